@@ -1,0 +1,82 @@
+import {
+  executeSync,
+  getOperationAST,
+  getVariableValues,
+  GraphQLError,
+  Kind,
+  parse,
+  validate,
+  type DocumentNode,
+} from 'graphql';
+import { z } from 'zod';
+import type { Answer, Call } from './call.js';
+import { invalidDocument, notAuthenticated } from './errors.js';
+import { schema } from './schema.js';
+
+const graphqlRequest = z.object({
+  query: z.string(),
+  variables: z.record(z.string(), z.unknown()).nullish(),
+  operationName: z.string().nullish(),
+});
+
+interface CheckedDocument {
+  document?: DocumentNode;
+  errors: readonly GraphQLError[];
+}
+
+/** Runs GraphQL against the schema. A bad document gets HTTP 400; a resolver's refusal gets HTTP 200. */
+export class GraphqlEndpoint {
+  // Validation costs more than all the rest of a request, and clients repeat a few documents.
+  readonly #documents = new Map<string, CheckedDocument>();
+  readonly #rootValue: object;
+
+  constructor(resolvers: object) {
+    this.#rootValue = resolvers;
+  }
+
+  read(body: unknown, authenticated: boolean): Call {
+    const { query, variables, operationName } = graphqlRequest.safeParse(body).data ?? { query: '' };
+    const { document, errors } = this.#documents.get(query) ?? this.#check(query);
+    const operation = document && getOperationAST(document, operationName);
+    const rootFields = operation?.selectionSet.selections.filter((selection) => selection.kind === Kind.FIELD);
+
+    return {
+      kind: operation?.operation === 'mutation' ? 'mutation' : 'query',
+      operations: rootFields?.map((field) => field.name.value) ?? [],
+      apply: (contextValue) => {
+        if (!authenticated) return { status: 401, body: { errors: [notAuthenticated()] } };
+        if (errors.length > 0) return badDocument(errors);
+        if (!operation) return badDocument([{ message: 'Name one operation of the document.' }]);
+        const values = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
+        if (values.errors) return badDocument(values.errors);
+
+        const rootValue = this.#rootValue;
+        const result = executeSync({
+          schema,
+          document,
+          operationName,
+          rootValue,
+          contextValue,
+          variableValues: variables,
+        });
+        return { status: 200, body: result };
+      },
+    };
+  }
+
+  #check(query: string): CheckedDocument {
+    try {
+      const document = parse(query);
+      const checked = { document, errors: validate(schema, document) };
+      this.#documents.set(query, checked);
+      return checked;
+    } catch (error) {
+      if (error instanceof GraphQLError) return { errors: [error] };
+      throw error;
+    }
+  }
+}
+
+function badDocument(errors: readonly { message: string }[]): Answer {
+  return { status: 400, body: { errors: errors.map(invalidDocument) } };
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+
+const body = z.string().min(1).max(250_000);
+const optionText = z.string().min(1).max(256);
+
+const content = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.enum(['thought', 'elicitation', 'response', 'error']), body }),
+  z.strictObject({
+    type: z.literal('action'),
+    action: z.string().min(1),
+    parameter: z.string(),
+    result: z.string().nullish(),
+  }),
+]);
+
+const selectMetadata = z.object({
+  options: z
+    .array(z.object({ value: optionText, label: optionText.optional() }))
+    .min(1)
+    .max(100),
+});
+
+export const activityInput = z
+  .object({
+    id: z.uuidv4().nullish(),
+    agentSessionId: z.string(),
+    content,
+    signal: z.string().nullish(),
+    signalMetadata: z.record(z.string(), z.unknown()).nullish(),
+    ephemeral: z.boolean().nullish(),
+  })
+  .refine(
+    ({ signal, content }) => signal !== 'select' || content.type === 'elicitation',
+    'Only an elicitation can have the select signal.',
+  )
+  .refine(
+    ({ signal, signalMetadata }) => signal !== 'select' || selectMetadata.safeParse(signalMetadata).success,
+    'The select signal needs signalMetadata.options: 1 to 100 of {value, label?}, 256 characters each.',
+  )
+  .refine(
+    ({ ephemeral, content }) => !ephemeral || content.type === 'thought' || content.type === 'action',
+    'Only a thought or an action can be ephemeral.',
+  );
+
+const links = z.array(z.object({ label: z.string().min(1), url: z.url() }));
+const planStep = z.object({
+  content: z.string().min(1),
+  status: z.enum(['pending', 'inProgress', 'completed', 'canceled']),
+});
+
+export const sessionUpdateInput = z
+  .object({
+    externalUrls: links.nullish(),
+    addedExternalUrls: links.nullish(),
+    plan: z.array(planStep).min(1).max(100).nullish(),
+  })
+  .refine(
+    ({ externalUrls, addedExternalUrls }) => !(externalUrls && addedExternalUrls),
+    'externalUrls cannot be combined with addedExternalUrls.',
+  );

@@ -1,0 +1,62 @@
+import { buildSchema, type GraphQLSchema } from 'graphql';
+
+/** The part of Linear's API that the stand-in serves, under Linear's names and types. Anything else is refused. */
+export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
+  scalar JSONObject
+
+  type Query {
+    viewer: User!
+  }
+  type User {
+    id: ID!
+    name: String!
+    email: String!
+    url: String!
+  }
+
+  type Mutation {
+    agentActivityCreate(input: AgentActivityCreateInput!): AgentActivityPayload!
+    agentSessionUpdate(id: String!, input: AgentSessionUpdateInput!): AgentSessionPayload!
+  }
+
+  enum AgentActivitySignal {
+    auth
+    continue
+    select
+    stop
+  }
+  input AgentActivityCreateInput {
+    id: String
+    agentSessionId: String!
+    content: JSONObject!
+    signal: AgentActivitySignal
+    signalMetadata: JSONObject
+    ephemeral: Boolean
+  }
+  type AgentActivityPayload {
+    success: Boolean!
+    lastSyncId: Float!
+    agentActivity: AgentActivity!
+  }
+  type AgentActivity {
+    id: ID!
+  }
+
+  input AgentSessionExternalUrlInput {
+    label: String!
+    url: String!
+  }
+  input AgentSessionUpdateInput {
+    externalUrls: [AgentSessionExternalUrlInput!]
+    addedExternalUrls: [AgentSessionExternalUrlInput!]
+    plan: JSONObject
+  }
+  type AgentSessionPayload {
+    success: Boolean!
+    lastSyncId: Float!
+    agentSession: AgentSession!
+  }
+  type AgentSession {
+    id: ID!
+  }
+`);
