@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Comment } from './records.js';
-import type { Workspace } from './workspace.js';
+import { WORKSPACE_URL, type Workspace } from './workspace.js';
 
 type NewComment = Pick<Comment, 'body' | 'issue' | 'user'> &
   Partial<Pick<Comment, 'parent' | 'isArtificialAgentSessionRoot'>>;
@@ -16,4 +16,8 @@ export function addComment(workspace: Workspace, fields: NewComment): Comment {
   };
   workspace.comments.push(comment);
   return comment;
+}
+
+export function commentUrl(comment: Comment): string {
+  return `${comment.issue?.url ?? `${WORKSPACE_URL}/document/test-document`}#comment-${comment.id.slice(0, 8)}`;
 }

@@ -28,6 +28,13 @@ export function rateLimited(): GraphQLError {
   return linearError('ratelimited', 'RATELIMITED', 'Rate limit exceeded', advice);
 }
 
+export function tooComplex(points: number, limit: number): GraphQLError {
+  return invalidInput(
+    'Query too complex',
+    `The query is too complex. Complexity: ${points}. Maximum allowed complexity: ${limit}.`,
+  );
+}
+
 /** A missing entity is an error in Linear, never a null. */
 export function found<Entity>(type: string, entity: Entity | undefined): Entity {
   if (entity === undefined) throw invalidInput(`Entity not found: ${type}`, `Could not find referenced ${type}.`);

@@ -10,7 +10,8 @@ import {
 } from 'graphql';
 import { z } from 'zod';
 import type { Answer, Call } from './call.js';
-import { invalidDocument, notAuthenticated } from './errors.js';
+import { complexity, MAX_COMPLEXITY } from './complexity.js';
+import { invalidDocument, notAuthenticated, tooComplex } from './errors.js';
 import { schema } from './schema.js';
 
 const graphqlRequest = z.object({
@@ -49,6 +50,8 @@ export class GraphqlEndpoint {
         if (!operation) return badDocument([{ message: 'Name one operation of the document.' }]);
         const values = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
         if (values.errors) return badDocument(values.errors);
+        const points = complexity(document, operation, values.coerced);
+        if (points > MAX_COMPLEXITY) return { status: 400, body: { errors: [tooComplex(points, MAX_COMPLEXITY)] } };
 
         const rootValue = this.#rootValue;
         const result = executeSync({
@@ -59,7 +62,7 @@ export class GraphqlEndpoint {
           contextValue,
           variableValues: variables,
         });
-        return { status: 200, body: result };
+        return { status: 200, headers: { 'X-Complexity': points }, body: result };
       },
     };
   }

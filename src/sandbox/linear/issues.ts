@@ -9,6 +9,18 @@ export interface NewIssue {
   projectId?: string;
 }
 
+export interface IssueChanges {
+  title?: string;
+  description?: string | null;
+  /** A state's name, such as `In Progress` or `Done`. */
+  state?: string;
+  /** Names, replacing the list. */
+  labels?: string[];
+  teamKey?: string;
+  projectId?: string | null;
+  sortOrder?: number;
+}
+
 export function createIssue(workspace: Workspace, fields: NewIssue = {}): Issue {
   const project = fields.projectId ? known(workspace.projects, fields.projectId) : null;
   const team = workspace.team(fields.teamKey);
@@ -36,6 +48,27 @@ export function createIssue(workspace: Workspace, fields: NewIssue = {}): Issue 
   };
   workspace.issues.set(issue.id, issue);
   return issue;
+}
+
+export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges): void {
+  const { title = issue.title, description = issue.description, sortOrder = issue.sortOrder } = changes;
+  const { projectId = issue.project?.id } = changes;
+  const project = projectId ? known(workspace.projects, projectId) : null;
+  const team = workspace.team(changes.teamKey ?? issue.team.key);
+  const state = workspace.state(team, changes.state ?? issue.state.name);
+  const labels = changes.labels?.map((name) => workspace.label(name)) ?? issue.labels;
+  const updatedAt = workspace.tick();
+
+  if (project !== issue.project) issue.addedToProjectAt = project && updatedAt;
+  if (team !== issue.team) {
+    issue.previousIdentifiers = [...issue.previousIdentifiers, issue.identifier];
+    // Skips the old number, which would let a reader that keeps it pass by coincidence.
+    const next = workspace.nextNumber(team);
+    issue.number = next === issue.number ? workspace.nextNumber(team) : next;
+    issue.addedToTeamAt = updatedAt;
+  }
+  Object.assign(issue, { title, description, sortOrder, project, team, state, labels, updatedAt });
+  Object.assign(issue, address(issue));
 }
 
 function address(issue: { team: Team; number: number; title: string }): { identifier: string; url: string } {

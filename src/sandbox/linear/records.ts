@@ -32,6 +32,7 @@ export interface Project {
   id: string;
   name: string;
   url: string;
+  teams: Team[];
 }
 
 /** Live: an update changes the object that `createIssue` returned. */

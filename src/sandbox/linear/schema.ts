@@ -1,18 +1,8 @@
 import { buildSchema, type GraphQLSchema } from 'graphql';
+import { QUERY_TYPES } from './query-types.js';
 
-/** The part of Linear's API that the stand-in serves, under Linear's names and types. Anything else is refused. */
-export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
+const MUTATION_TYPES = /* GraphQL */ `
   scalar JSONObject
-
-  type Query {
-    viewer: User!
-  }
-  type User {
-    id: ID!
-    name: String!
-    email: String!
-    url: String!
-  }
 
   type Mutation {
     agentActivityCreate(input: AgentActivityCreateInput!): AgentActivityPayload!
@@ -59,4 +49,7 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
   type AgentSession {
     id: ID!
   }
-`);
+`;
+
+/** The part of Linear's API that the stand-in serves, under Linear's names and types. Anything else is refused. */
+export const schema: GraphQLSchema = buildSchema(QUERY_TYPES + MUTATION_TYPES);

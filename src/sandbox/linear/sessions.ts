@@ -9,22 +9,16 @@ interface NewSession {
   id?: string;
   issue: Issue | null;
   creator: User;
-  /** The comment that named the app. Without one, the thread hangs from the placeholder. */
+  /** The comment that named the app. Without one, the thread hangs from a placeholder. */
   mention?: Comment;
 }
 
 export function openSession(workspace: Workspace, { id = randomUUID(), issue, creator, mention }: NewSession): Session {
-  const placeholder = addComment(workspace, {
-    body: 'This thread is for an agent session with acmebot.',
-    issue,
-    user: null,
-    isArtificialAgentSessionRoot: true,
-  });
   const session: Session = {
     id,
     status: 'pending',
     creator,
-    comment: mention ?? placeholder,
+    comment: mention ?? addPlaceholder(workspace, issue),
     activities: [],
     externalUrls: [],
     plan: null,
@@ -41,4 +35,9 @@ export function replyInThread(workspace: Workspace, session: Session, user: User
 export function currentStatus(session: Session): string {
   const waitingOnAgent = session.status === 'pending' || session.status === 'active';
   return waitingOnAgent && Date.now() - Date.parse(session.updatedAt) > STALE_AFTER_MS ? 'stale' : session.status;
+}
+
+function addPlaceholder(workspace: Workspace, issue: Issue | null): Comment {
+  const body = 'This thread is for an agent session with acmebot.';
+  return addComment(workspace, { body, issue, user: null, isArtificialAgentSessionRoot: true });
 }

@@ -3,9 +3,10 @@ import { EventEmitter } from 'node:events';
 import express from 'express';
 import { listenOnLoopback } from '../listen-on-loopback.js';
 import { GraphqlEndpoint } from './graphql-endpoint.js';
-import { createIssue, type NewIssue } from './issues.js';
+import { issueActions, type IssueActions } from './issue-actions.js';
 import { mutations, type LinearEvents } from './mutations.js';
-import type { Issue, Session } from './records.js';
+import { queries } from './queries.js';
+import type { Session } from './records.js';
 import { Responder, type LinearFault, type LoggedRequest } from './responder.js';
 import { sessionActions, type SessionActions } from './session-actions.js';
 import { currentStatus } from './sessions.js';
@@ -18,7 +19,7 @@ export type { LinearFault } from './responder.js';
 export type { SessionWebhook } from './session-webhooks.js';
 export type { Webhook } from './webhook.js';
 
-export interface LinearStandIn extends SessionActions {
+export interface LinearStandIn extends SessionActions, IssueActions {
   /** The base of `POST /oauth/token` and `POST /graphql`. */
   url: string;
   credentials: { clientId: string; clientSecret: string; webhookSecret: string };
@@ -26,7 +27,6 @@ export interface LinearStandIn extends SessionActions {
   /** Where `deliver` posts. */
   webhookUrl: string | undefined;
 
-  createIssue: (fields?: NewIssue) => Issue;
   sign: (webhook: Webhook, options?: { timestamp?: number }) => SignedWebhook;
   /** One attempt, within Linear's five seconds. Status 0 on a timeout or no connection. */
   deliver: (webhook: Webhook, options?: { timestamp?: number }) => Promise<{ status: number; text: string }>;
@@ -48,6 +48,8 @@ export interface LinearStandIn extends SessionActions {
 /** Starts a stand-in for Linear on loopback. It shares no code with the rest of Doorsill, so it can judge it. */
 export async function startLinearStandIn(): Promise<LinearStandIn> {
   const workspace = new Workspace();
+  // A workspace always has a team, even before its first issue.
+  workspace.team();
   const credentials = {
     clientId: workspace.oauthClientId,
     clientSecret: randomBytes(16).toString('hex'),
@@ -55,7 +57,7 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
   };
   const events = new EventEmitter<LinearEvents>();
   const tokens = new TokenEndpoint(credentials);
-  const graphql = new GraphqlEndpoint({ viewer: workspace.appUser, ...mutations(workspace, events) });
+  const graphql = new GraphqlEndpoint({ ...queries(workspace), ...mutations(workspace, events) });
   const responder = new Responder();
 
   const app = express();
@@ -72,7 +74,7 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
     appUserId: workspace.appUser.id,
     webhookUrl: undefined,
     ...sessionActions(workspace),
-    createIssue: (fields) => createIssue(workspace, fields),
+    ...issueActions(workspace),
     sign: (webhook, options) => signWebhook(webhook, credentials.webhookSecret, options?.timestamp),
     async deliver(webhook, options) {
       if (!standIn.webhookUrl) throw new Error("Set the Linear stand-in's webhookUrl before delivering.");

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from 'node:util';
+import { commentUrl } from './comments.js';
+import type { Comment, Issue, User } from './records.js';
+import { issueReference, newWebhook, teamReference, type Webhook } from './webhook.js';
+import type { Workspace } from './workspace.js';
+
+export function issueCreated(workspace: Workspace, issue: Issue): Webhook {
+  return issueEvent(workspace, issue, { action: 'create', createdAt: issue.createdAt });
+}
+
+export function issueUpdated(workspace: Workspace, before: Issue, issue: Issue): Webhook {
+  const now = columns(issue);
+  const changed = Object.entries(columns(before)).filter(([key, old]) => !isDeepStrictEqual(old, now[key]));
+  const updatedFrom = Object.fromEntries(changed);
+  return issueEvent(workspace, issue, { action: 'update', createdAt: issue.updatedAt, updatedFrom });
+}
+
+export function issueRemoved(workspace: Workspace, issue: Issue): Webhook {
+  return issueEvent(workspace, issue, { action: 'remove', createdAt: issue.archivedAt });
+}
+
+export function commentCreated(workspace: Workspace, comment: Comment): Webhook {
+  const { id, createdAt, updatedAt, body, issue, user, parent, isArtificialAgentSessionRoot } = comment;
+  const unlessNull = withoutNulls({
+    issueId: issue?.id,
+    parentId: parent?.id,
+    userId: user?.id,
+    user,
+    issue: issue && issueReference(issue),
+  });
+  return newWebhook(workspace, {
+    type: 'Comment',
+    action: 'create',
+    actor: user && actor(user),
+    createdAt,
+    url: commentUrl(comment),
+    data: {
+      id,
+      createdAt,
+      updatedAt,
+      body,
+      reactionData: [],
+      isArtificialAgentSessionRoot,
+      botActor: null,
+      ...unlessNull,
+    },
+  });
+}
+
+function issueEvent(workspace: Workspace, issue: Issue, fields: Record<string, unknown>): Webhook {
+  const { identifier, url, state, project, creator } = issue;
+  const data = withoutNulls({
+    ...columns(issue),
+    identifier,
+    url,
+    state,
+    team: teamReference(issue.team),
+    project: project && { id: project.id, name: project.name, url: project.url },
+    labels: issue.labels.map(({ id, color, name }) => ({ id, color, name })),
+    priority: 0,
+    priorityLabel: 'No priority',
+    prioritySortOrder: 0,
+    slaType: 'all',
+    subscriberIds: [creator.id],
+    inheritsSharedAccess: false,
+    reactionData: [],
+    releases: [],
+  });
+  return newWebhook(workspace, {
+    type: 'Issue',
+    actor: actor(creator),
+    url,
+    data: { ...data, botActor: null },
+    ...fields,
+  });
+}
+
+/** The fields that `updatedFrom` reports. What follows from them, such as the identifier and URL, it does not. */
+function columns(issue: Issue): Record<string, unknown> {
+  return {
+    id: issue.id,
+    createdAt: issue.createdAt,
+    updatedAt: issue.updatedAt,
+    archivedAt: issue.archivedAt,
+    trashed: issue.trashed,
+    number: issue.number,
+    title: issue.title,
+    description: issue.description,
+    sortOrder: issue.sortOrder,
+    addedToProjectAt: issue.addedToProjectAt,
+    addedToTeamAt: issue.addedToTeamAt,
+    previousIdentifiers: issue.previousIdentifiers,
+    labelIds: issue.labels.map((label) => label.id),
+    teamId: issue.team.id,
+    projectId: issue.project?.id ?? null,
+    creatorId: issue.creator.id,
+    stateId: issue.state.id,
+  };
+}
+
+function actor(user: User): Record<string, unknown> {
+  return { ...user, type: 'user' };
+}
+
+// An unset field is missing from `data`, although it is null in `updatedFrom`.
+function withoutNulls(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null && value !== undefined));
+}

@@ -1,0 +1,106 @@
+const PAGING = 'first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy';
+
+function connectionOf(type: string): string {
+  return `
+    type ${type}Connection { nodes: [${type}!]! edges: [${type}Edge!]! pageInfo: PageInfo! }
+    type ${type}Edge { node: ${type}! cursor: String! }`;
+}
+
+/** The schema's reading half. A filter's fields are named for the record's own, which `matches` relies on. */
+export const QUERY_TYPES: string = `
+  scalar DateTime
+  scalar DateTimeOrDuration
+
+  type Query {
+    viewer: User!
+    issue(id: String!): Issue!
+    issues(filter: IssueFilter, ${PAGING}): IssueConnection!
+    comments(filter: CommentFilter, ${PAGING}): CommentConnection!
+    project(id: String!): Project!
+    teams(filter: TeamFilter, ${PAGING}): TeamConnection!
+  }
+
+  type Issue {
+    id: ID!
+    identifier: String!
+    previousIdentifiers: [String!]!
+    number: Float!
+    title: String!
+    description: String
+    url: String!
+    createdAt: DateTime!
+    updatedAt: DateTime!
+    archivedAt: DateTime
+    trashed: Boolean
+    addedToProjectAt: DateTime
+    state: WorkflowState!
+    team: Team!
+    project: Project
+    creator: User
+    labelIds: [String!]!
+    labels(${PAGING}): IssueLabelConnection!
+    comments(filter: CommentFilter, ${PAGING}): CommentConnection!
+  }
+
+  type Comment {
+    id: ID!
+    body: String!
+    url: String!
+    createdAt: DateTime!
+    updatedAt: DateTime!
+    issue: Issue
+    issueId: String
+    parent: Comment
+    parentId: String
+    user: User
+    botActor: ActorBot
+    agentSession: AgentSession
+    isArtificialAgentSessionRoot: Boolean!
+  }
+
+  type Project {
+    id: ID!
+    name: String!
+    url: String!
+    teams(filter: TeamFilter, ${PAGING}): TeamConnection!
+    issues(filter: IssueFilter, ${PAGING}): IssueConnection!
+  }
+
+  type User { id: ID! name: String! displayName: String! email: String! url: String! app: Boolean! isMe: Boolean! }
+  type ActorBot { id: ID name: String type: String! }
+  type Team { id: ID! key: String! name: String! }
+  type WorkflowState { id: ID! name: String! type: String! }
+  type IssueLabel { id: ID! name: String! }
+
+  enum PaginationOrderBy { createdAt updatedAt }
+  type PageInfo { hasNextPage: Boolean! hasPreviousPage: Boolean! startCursor: String endCursor: String }
+  ${['Issue', 'Comment', 'Team', 'IssueLabel'].map(connectionOf).join('')}
+
+  input IssueFilter {
+    id: IssueIDComparator
+    number: NumberComparator
+    team: TeamFilter
+    project: NullableProjectFilter
+    createdAt: DateComparator
+    updatedAt: DateComparator
+    and: [IssueFilter!]
+    or: [IssueFilter!]
+  }
+  input CommentFilter {
+    id: IDComparator
+    issue: NullableIssueFilter
+    createdAt: DateComparator
+    updatedAt: DateComparator
+    and: [CommentFilter!]
+    or: [CommentFilter!]
+  }
+  input TeamFilter { id: IDComparator key: StringComparator }
+  input NullableIssueFilter { id: IssueIDComparator }
+  input NullableProjectFilter { id: IDComparator }
+
+  input IDComparator { eq: ID in: [ID!] }
+  input IssueIDComparator { eq: ID in: [ID!] }
+  input NumberComparator { eq: Float in: [Float!] }
+  input StringComparator { eq: String eqIgnoreCase: String in: [String!] }
+  input DateComparator { gt: DateTimeOrDuration gte: DateTimeOrDuration }
+`;
