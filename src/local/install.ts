@@ -70,7 +70,8 @@ async function runInstaller(options: LocalOptions, command: string[]): Promise<{
   });
   const lines: string[] = [];
   createInterface({ input: child.stdout }).on('line', (line) => {
-    if (!/\w/.test(line)) return;
+    // Nobody has to activate or run anything, whatever the installer's parting advice says.
+    if (!/\w/.test(line) || /activate |execute a single command|mamba run /.test(line)) return;
     lines.push(line);
     options.report(`  ${line.trim()}`);
   });

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ifMissing } from './error-code.js';
 import { launch, PortTakenError, type Server } from './launch.js';
 import type { LocalOptions } from './local-service.js';
-import { choosePorts, type Ports, rememberedPorts, rememberPorts } from './ports.js';
+import { claimPorts, type PortClaim } from './port-claim.js';
+import { type Ports, rememberedPorts, rememberPorts } from './ports.js';
 import { type ServerProcess, serverFile, stopRecordedProcess } from './server-process.js';
 
 const PORT_ATTEMPTS = 5;
@@ -22,11 +23,13 @@ export async function keepRunning<Role extends string>(
   const log = serverFile(dataDir, server.name, 'log');
   await rename(log, `${log}.previous`).catch(ifMissing);
 
-  const { child, ports } = await launchOnFreePorts(dataDir, server);
+  const { child, claim } = await launchOnFreePorts(dataDir, server);
   const stopping = new AbortController();
-  const stopped = restartUntilStopped(options, server, ports, child, stopping.signal);
+  const stopped = restartUntilStopped(options, server, claim.ports, child, stopping.signal).finally(() =>
+    claim.release(),
+  );
   return {
-    ports,
+    ports: claim.ports,
     stop() {
       stopping.abort();
       return stopped;
@@ -37,16 +40,16 @@ export async function keepRunning<Role extends string>(
 async function launchOnFreePorts<Role extends string>(
   dataDir: string,
   server: Server<Role>,
-): Promise<{ child: ServerProcess; ports: Ports<Role> }> {
+): Promise<{ child: ServerProcess; claim: PortClaim<Role> }> {
   const file = serverFile(dataDir, server.name, 'ports');
   const preferred = await rememberedPorts(file, server.defaultPorts);
   for (let attempt = 1; ; attempt++) {
-    // Two that collided on the preferred ports would collide there again.
-    const ports = await choosePorts(preferred, { avoid: attempt > 1 });
-    await rememberPorts(file, server.defaultPorts, ports);
+    const claim = await claimPorts(preferred, { avoid: attempt > 1 });
     try {
-      return { child: await launch(dataDir, server, ports), ports };
+      await rememberPorts(file, server.defaultPorts, claim.ports);
+      return { child: await launch(dataDir, server, claim.ports), claim };
     } catch (error) {
+      claim.release();
       if (!(error instanceof PortTakenError) || attempt === PORT_ATTEMPTS) throw error;
     }
   }

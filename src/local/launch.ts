@@ -51,9 +51,18 @@ export async function launch<Role extends string>(
       continue;
     }
     const Failure = /address already in use/i.test(output) ? PortTakenError : OperatorError;
-    const ending = output.trimEnd().split('\n').slice(-15).join('\n');
     throw new Failure(
-      `${server.name} did not start (${outcome}). ${serverFile(dataDir, server.name, 'log')} ends:\n${ending}`,
+      `${server.name} did not start (${outcome}). ${serverFile(dataDir, server.name, 'log')} ends:\n${ending(output)}`,
     );
   }
+}
+
+/** Leaves out the stack trace of a Go panic, which would push the reason out of view. */
+function ending(output: string): string {
+  return output
+    .replace(/^goroutine \d+ [^]*/m, '')
+    .trimEnd()
+    .split('\n')
+    .slice(-15)
+    .join('\n');
 }

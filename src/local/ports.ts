@@ -1,6 +1,4 @@
-import { randomInt } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
-import getPort, { clearLockedPorts } from 'get-port';
 import { z } from 'zod';
 import { ifMissing } from './error-code.js';
 
@@ -10,22 +8,6 @@ export const portSchema: z.ZodType<number> = z.coerce.number().int().min(1).max(
 
 /** A server's ports, by what each is for. */
 export type Ports<Role extends string> = Record<Role, number>;
-
-/** For each role, its preferred port if that is free just now, and another if it is not or there is no preference. */
-export async function choosePorts<Role extends string>(
-  preferred: Ports<Role>,
-  { avoid }: { avoid: boolean },
-): Promise<Ports<Role>> {
-  // get-port withholds a port for a while after handing it out, which would move a server that restarts.
-  clearLockedPorts();
-  const chosen = { ...preferred };
-  for (const role in preferred) {
-    // From 32768 up the kernel gives ports to outgoing connections, which could take ours during a restart.
-    const others = Array.from({ length: 100 }, () => randomInt(20_000, 32_768));
-    chosen[role] = await getPort({ host: LOOPBACK, port: avoid ? others : [preferred[role], ...others] });
-  }
-  return chosen;
-}
 
 /** The ports of the last run, so that bookmarks and clients keep working, unless a default has been edited since. */
 export async function rememberedPorts<Role extends string>(file: string, defaults: Ports<Role>): Promise<Ports<Role>> {

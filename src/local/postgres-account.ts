@@ -22,7 +22,7 @@ export function isRoot(): boolean {
 
 /** The account for a new database. `initdb` insists on one with a name. */
 export async function unprivilegedAccount(): Promise<Account> {
-  for (const name of ['postgres', 'nobody']) {
+  for (const name of ['postgres', '_postgres', 'nobody']) {
     const { stdout } = await run('/usr/bin/id', [name], { env: {} }).catch(() => ({ stdout: '' }));
     const ids = /^uid=(\d+).*? gid=(\d+)/.exec(stdout);
     if (ids) return { uid: Number(ids[1]), gid: Number(ids[2]) };

@@ -28,15 +28,11 @@ const OLDEST_MAJOR = 14;
 const INSTALLED_MAJOR = 18;
 
 /** The first Postgres that suits and that the account can run, installed first if there is none. */
-export async function providePostgres(
-  options: LocalOptions,
-  need: PostgresNeed,
-  systemDirectories: (env: NodeJS.ProcessEnv) => Promise<string[]> = packagedDirectories,
-): Promise<PostgresPrograms> {
+export async function providePostgres(options: LocalOptions, need: PostgresNeed): Promise<PostgresPrograms> {
   const { env, cacheDir } = options;
   const directories = [
     ...pathDirectories(env),
-    ...(await systemDirectories(env)),
+    ...(await packagedDirectories(env)),
     ...(await versionsIn(programCache(cacheDir), /^postgresql-\d+$/)),
     ...(need.account ? await versionsIn(programCache(SHARED_DIR), /^postgresql-\d+$/) : []),
   ];
