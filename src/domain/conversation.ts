@@ -1,0 +1,23 @@
+export interface Topic {
+  id: string;
+  name: string;
+  channelId: string;
+}
+
+export interface Message {
+  author: string;
+  text: string;
+  /** The person who wrote bridged text. */
+  onBehalfOf?: string;
+}
+
+export interface InboxItem {
+  id: string;
+  type: 'message';
+  message: Message;
+}
+
+/** The link names the topic, so it outlives a hand-off to another channel. */
+export function topicUrl(publicUrl: string, topic: Pick<Topic, 'id' | 'channelId'>): string {
+  return `${publicUrl}/channels/${topic.channelId}/topics/${topic.id}`;
+}

@@ -1,0 +1,26 @@
+export type RefusalKind = 'invalid' | 'unauthenticated' | 'forbidden' | 'not-found' | 'conflict';
+
+/** Asking again cannot help. The API answers 4xx, and an activity is not retried. */
+export class Refusal extends Error {
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Something Doorsill depends on cannot serve now. The API answers 503, and an activity is retried. */
+export class Unavailable extends Error {
+  constructor(
+    message: string,
+    /** How long the other side asked us to wait. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

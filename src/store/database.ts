@@ -1,0 +1,68 @@
+import pg from 'pg';
+
+export type Database = pg.Pool;
+export type Queryable = Pick<pg.ClientBase, 'query'>;
+/** A connection inside `transaction`. A function that asks for one relies on its locks. */
+export type Transaction = pg.PoolClient;
+
+export function openDatabase(url: string, onError: (error: Error) => void): Database {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'doorsill',
+    max: 20,
+    min: 4,
+    connectionTimeoutMillis: 5000,
+    keepAlive: true,
+  });
+  // Unheard, either event would end the process. The query that was using the connection fails by itself.
+  pool.on('error', onError);
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
+}
+
+const rosterLock = 7420;
+
+/**
+ * The agent tree holds still for the whole of `work`. Row locks are then taken in one order, so that nothing
+ * deadlocks: issue, session, topic, turn.
+ */
+export function transaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return run(db, `SELECT pg_advisory_xact_lock_shared(${rosterLock})`, work);
+}
+
+/** Runs alone: no other transaction sees the agent tree half changed, or gives work to an agent that is leaving. */
+export function rosterTransaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  return run(db, `SELECT pg_advisory_xact_lock(${rosterLock})`, work);
+}
+
+async function run<Result>(db: Database, lock: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  const tx = await db.connect();
+  let broken = false;
+  try {
+    // The timeout frees the locks of a process that froze.
+    await tx.query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = '15s'; ${lock}`);
+    const result = await work(tx);
+    await tx.query('COMMIT');
+    return result;
+  } catch (error) {
+    await tx.query('ROLLBACK').catch(() => (broken = true));
+    throw error;
+  } finally {
+    tx.release(broken);
+  }
+}
+
+/** The row of a query that always has one. */
+export function theRow<Row extends pg.QueryResultRow>({ rows: [row] }: pg.QueryResult<Row>): Row {
+  if (!row) throw new Error('A query that must return a row returned none.');
+  return row;
+}
+
+export async function ping(db: Queryable): Promise<void> {
+  await db.query('SELECT 1');
+}
+
+/** Postgres rejected the values themselves (SQLSTATE classes 22 and 54), so a retry would fail alike. */
+export function isRejectedData(error: unknown): error is Error {
+  return error instanceof pg.DatabaseError && /^(22|54)/.test(error.code ?? '');
+}

@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { type Account, systemAccounts } from '../domain/accounts.js';
+import type { Message, Topic } from '../domain/conversation.js';
+import { handOffNote } from '../domain/hand-off-note.js';
+import { type TurnKey, turnLimits } from '../domain/turns.js';
+import { managerOf, namedAgent } from './agents.js';
+import { addMember } from './channels.js';
+import { type Database, transaction, type Transaction } from './database.js';
+import { closeItems, reassignItems } from './inbox.js';
+import { lockIssueOfTopic } from './linear-issues.js';
+import { findLatestSessionId } from './linear-sessions.js';
+import { messageJson, postMessage } from './messages.js';
+import { recordOwner } from './ownership.js';
+import { getTopic, lockTopic, moveTopic, noSuchTopic } from './topics.js';
+import { cancelOpenTurns } from './turns.js';
+
+export interface HandOff {
+  topic: Topic;
+  manager: string;
+  cancelled: TurnKey[];
+}
+
+/** Moves a topic and its work to the Manager of `to`. Only the topic's own agent, or an admin, may. */
+export function handOff(db: Database, topicId: string, to: string, by: Account | 'admin'): Promise<HandOff> {
+  return transaction(db, async (tx) => {
+    const issueId = await lockIssueOfTopic(tx, topicId);
+    const before = await lockTopic(tx, topicId);
+    const mayMove = by === 'admin' || by.id === before.agentId;
+    if (!mayMove && by.id !== before.handedOffBy) throw noSuchTopic(topicId);
+
+    const named = await namedAgent(tx, to, 'to');
+    const manager = await managerOf(tx, named);
+    const alreadyThere = before.channelId === manager.homeChannelId;
+    // Whoever last handed it off may repeat that call, whose answer may have been lost, and no more.
+    if (!mayMove && !alreadyThere) throw noSuchTopic(topicId);
+    if (mayMove && issueId) await recordOwner(tx, { provider: 'linear', artifactId: issueId }, named.id);
+    if (alreadyThere) return { topic: before, manager: manager.handle, cancelled: [] };
+
+    // The open turn's items travel inside the note, which inherits the sessions that wait for them.
+    const cancelled = await cancelOpenTurns(tx, before.agentId, topicId);
+    const waiting = cancelled[0] ? await closeItems(tx, cancelled[0].turnId, 'handed_off') : [];
+    await reassignItems(tx, { from: before.agentId, to: manager.id, topicId });
+    await moveTopic(tx, before, manager.homeChannelId);
+    await tx.query('UPDATE topics SET handed_off_by = $2 WHERE id = $1', [topicId, by === 'admin' ? null : by.id]);
+
+    const topic = await getTopic(tx, topicId);
+    const from = by === 'admin' ? 'An admin' : `@${by.handle}`;
+    const latestSessionId = await findLatestSessionId(tx, topicId);
+    await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
+    await postMessage(tx, topic, {
+      author: systemAccounts.doorsill,
+      clientRequestId: `hand-off/${randomUUID()}`,
+      text: handOffNote({ from, to: named.handle, manager: manager.handle, ...(await history(tx, topicId)) }),
+      // Before the pending items that moved with the topic: they make sense only after it.
+      sourceAt: new Date(0),
+      linearSessionIds: waiting.length > 0 || !latestSessionId ? waiting : [latestSessionId],
+    });
+    return { topic, manager: manager.handle, cancelled };
+  });
+}
+
+/**
+ * The first prompt and whatever a hand-off cut short, whole, and as many of the latest other messages as fit a
+ * turn. Earlier notes only repeat these, and a pending message comes as an item of its own.
+ */
+async function history(tx: Transaction, topicId: string): Promise<{ messages: Message[]; omitted: number }> {
+  const { rows } = await tx.query<{ message: Message | null }>(
+    `WITH said AS (
+       SELECT messages.*, handle,
+         row_number() OVER (ORDER BY source_at, position) = 1
+           OR EXISTS (SELECT FROM inbox_items WHERE message_id = messages.id AND state = 'handed_off') AS essential,
+         EXISTS (SELECT FROM inbox_items WHERE message_id = messages.id AND state = 'pending' AND agent_id = (
+           SELECT agent_id FROM channels JOIN topics ON channels.id = channel_id WHERE topics.id = $1)) AS pending,
+         sum(octet_length(text)) OVER (ORDER BY source_at DESC, position DESC) AS bytes_since
+       FROM messages JOIN accounts ON accounts.id = author_id
+       WHERE topic_id = $1 AND author_id <> $2
+     )
+     SELECT CASE WHEN essential OR bytes_since <= $3 THEN ${messageJson} END AS message
+     FROM said WHERE essential OR NOT pending ORDER BY source_at, position`,
+    [topicId, systemAccounts.doorsill.id, turnLimits.bytes],
+  );
+  const messages = rows.flatMap(({ message }) => message ?? []);
+  return { messages, omitted: rows.length - messages.length };
+}

@@ -1,0 +1,88 @@
+import type { InboxItem } from '../domain/conversation.js';
+import { turnLimits } from '../domain/turns.js';
+import type { Queryable, Transaction } from './database.js';
+import { messageJson } from './messages.js';
+
+interface PendingItem {
+  id: string;
+  sizeBytes: number;
+  failedAttempts: number;
+}
+
+const offerable = `state = 'pending' AND NOT EXISTS (
+  SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)`;
+
+/** The topic whose work has waited longest, of those in which the agent is free to take a turn. */
+export async function findTopicWithWork(db: Queryable, agentId: string): Promise<string | undefined> {
+  const { rows } = await db.query<{ topicId: string }>(
+    `SELECT topic_id AS "topicId" FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY position LIMIT 1`,
+    [agentId],
+  );
+  return rows[0]?.topicId;
+}
+
+export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
+  const { rows } = await tx.query<PendingItem>(
+    `SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts" FROM inbox_items
+     WHERE agent_id = $1 AND topic_id = $2 AND ${offerable} ORDER BY source_at, position LIMIT $3`,
+    [agentId, topicId, turnLimits.items],
+  );
+  return rows;
+}
+
+export async function leaseItems(tx: Transaction, turnId: string, itemIds: string[]): Promise<InboxItem[]> {
+  const { rows } = await tx.query<InboxItem>(
+    `WITH leased AS (UPDATE inbox_items SET state = 'leased', turn_id = $1 WHERE id = ANY ($2) RETURNING *)
+     SELECT leased.id, 'message' AS type, ${messageJson} AS message
+     FROM leased JOIN messages ON messages.id = message_id JOIN accounts ON accounts.id = author_id
+     ORDER BY leased.source_at, leased.position`,
+    [turnId, itemIds],
+  );
+  return rows;
+}
+
+/** Takes a turn's items out of the inbox for good. Returns the Linear sessions that wait for their answer. */
+export async function closeItems(
+  tx: Transaction,
+  turnId: string,
+  state: 'done' | 'handed_off' | 'parked',
+): Promise<string[]> {
+  const { rows } = await tx.query<{ sessionId: string }>(
+    `WITH closed AS (UPDATE inbox_items SET state = $2 WHERE turn_id = $1 AND state = 'leased' RETURNING linear_session_ids)
+     SELECT DISTINCT unnest(linear_session_ids) AS "sessionId" FROM closed`,
+    [turnId, state],
+  );
+  return rows.map(({ sessionId }) => sessionId);
+}
+
+export async function countFailedAttempt(tx: Transaction, turnId: string): Promise<void> {
+  await tx.query(
+    `UPDATE inbox_items SET failed_attempts = failed_attempts + 1 WHERE turn_id = $1 AND state = 'leased'`,
+    [turnId],
+  );
+}
+
+export async function returnItems(tx: Transaction, turnId: string): Promise<void> {
+  await tx.query(`UPDATE inbox_items SET state = 'pending' WHERE turn_id = $1 AND state = 'leased'`, [turnId]);
+}
+
+/** Gives an agent's unfinished items, in one topic or in all, a fresh start with another agent. */
+export async function reassignItems(
+  tx: Transaction,
+  move: { from: string; to: string; topicId?: string },
+): Promise<void> {
+  const unfinished = `item.agent_id = $1 AND ($3::uuid IS NULL OR item.topic_id = $3)
+    AND item.state IN ('pending', 'leased', 'parked')`;
+  const values = [move.from, move.to, move.topicId];
+  // Nobody is sent their own message, or one that they already have.
+  await tx.query(
+    `UPDATE inbox_items item SET state = 'handed_off' WHERE ${unfinished} AND $1 <> $2::uuid AND (
+       EXISTS (SELECT FROM messages WHERE id = item.message_id AND author_id = $2)
+       OR EXISTS (SELECT FROM inbox_items WHERE message_id = item.message_id AND agent_id = $2))`,
+    values,
+  );
+  await tx.query(
+    `UPDATE inbox_items item SET agent_id = $2, state = 'pending', failed_attempts = 0, turn_id = NULL WHERE ${unfinished}`,
+    values,
+  );
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import type { Account } from '../domain/accounts.js';
+import { itemsForTurn, type LeasedTurn } from '../domain/turns.js';
+import { managersBelowSupervisor } from './agents.js';
+import { type Database, transaction, type Transaction } from './database.js';
+import { findTopicWithWork, leaseItems, offerableItems } from './inbox.js';
+import { findIssueOfTopic } from './linear-issues.js';
+import { lockTopic } from './topics.js';
+import { openTurn } from './turns.js';
+
+export interface LeaseRequest {
+  agent: Account;
+  leaseSeconds: number;
+  /** Starts whatever will notice the lease expiring. If it throws, nothing is leased. */
+  beforeCommit(turn: LeasedTurn): Promise<void>;
+}
+
+export async function leaseTurn(db: Database, request: LeaseRequest): Promise<LeasedTurn | undefined> {
+  for (;;) {
+    const topicId = await findTopicWithWork(db, request.agent.id);
+    if (!topicId) return undefined;
+    const turn = await transaction(db, (tx) => leaseTopic(tx, topicId, request));
+    if (turn) return turn;
+    // Another caller took that topic first.
+  }
+}
+
+async function leaseTopic(tx: Transaction, topicId: string, request: LeaseRequest): Promise<LeasedTurn | undefined> {
+  const topic = await lockTopic(tx, topicId);
+  const chosen = itemsForTurn(await offerableItems(tx, request.agent.id, topicId));
+  if (chosen.length === 0) return undefined;
+
+  const turnId = randomUUID();
+  await openTurn(tx, { turnId, topicId }, request.agent.id, request.leaseSeconds);
+  const isRouting = topic.channelKind === 'routing' && topic.agentId === request.agent.id;
+  const turn: LeasedTurn = {
+    id: turnId,
+    agent: request.agent.handle,
+    topic: { id: topic.id, name: topic.name, channelId: topic.channelId },
+    channel: topic.channel,
+    issue: (await findIssueOfTopic(tx, topicId)) ?? null,
+    managers: isRouting ? await managersBelowSupervisor(tx) : [],
+    items: await leaseItems(
+      tx,
+      turnId,
+      chosen.map(({ id }) => id),
+    ),
+    attempt: 1 + Math.max(...chosen.map(({ failedAttempts }) => failedAttempts)),
+  };
+  await request.beforeCommit(turn);
+  return turn;
+}

@@ -1,0 +1,47 @@
+import { parkedError } from '../domain/session-updates.js';
+import { backOffMs, type TurnKey, turnLimits, type TurnReading } from '../domain/turns.js';
+import { type Database, transaction } from './database.js';
+import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
+import { queueSessionUpdate, sessionsWithUpdatesDue } from './session-updates.js';
+import { lockTopic } from './topics.js';
+import { lockTurn, markEnded, markSettled } from './turns.js';
+
+/** Reads the turn, and ends it if its lease has run out. */
+export function readTurn(db: Database, { turnId, topicId }: TurnKey): Promise<TurnReading> {
+  return transaction(db, async (tx) => {
+    // The lease holds this lock until it commits or rolls back, so a missing row is missing for good.
+    await lockTopic(tx, topicId);
+    const turn = await lockTurn(tx, turnId);
+    if (!turn) return { state: 'never-leased' };
+    if (turn.state !== 'open') return { state: turn.state, backOffMs: backOffMs(turn.failedAttempts) };
+    if (turn.leaseMs > 0) return { state: 'open', leaseMs: turn.leaseMs };
+
+    await markEnded(tx, turnId, 'expired', 'The lease expired: the agent stopped sending heartbeats.');
+    await countFailedAttempt(tx, turnId);
+    return { state: 'expired', backOffMs: backOffMs(turn.failedAttempts + 1) };
+  });
+}
+
+export interface Settlement {
+  parked: boolean;
+  /** The topic's Linear sessions that have something to be told. */
+  sessionIds: string[];
+}
+
+/** Offers again, or parks, whatever an ended turn still holds, and lets go of its topic. */
+export function settleTurn(db: Database, { turnId, topicId }: TurnKey): Promise<Settlement> {
+  return transaction(db, async (tx) => {
+    await lockTopic(tx, topicId);
+    const turn = await lockTurn(tx, turnId);
+    // By its last attempt an item goes alone, so the turn's count is that item's.
+    const parked = turn !== undefined && turn.failedAttempts >= turnLimits.attempts;
+    if (parked) {
+      const waiting = await closeItems(tx, turnId, 'parked');
+      await queueSessionUpdate(tx, waiting, parkedError(turnId, turn.agent, turn.error ?? ''));
+    } else {
+      await returnItems(tx, turnId);
+    }
+    await markSettled(tx, turnId);
+    return { parked, sessionIds: await sessionsWithUpdatesDue(tx, topicId) };
+  });
+}
