@@ -1,0 +1,53 @@
+import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import type { RosterEntry } from './domain/accounts.js';
+import { dropReasons, rejections } from './domain/webhooks.js';
+
+export interface Metrics {
+  registry: Registry;
+  webhooksAccepted: Counter<'provider'>;
+  webhooksDropped: Counter<'provider' | 'reason'>;
+  webhooksRejected: Counter<'provider' | 'reason'>;
+  sessionUpdates: Counter<'kind' | 'outcome'>;
+  turns: Counter<'outcome'>;
+}
+
+export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics {
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry });
+  const counter = <Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> =>
+    new Counter({ name: `doorsill_${name}_total`, help, labelNames, registers: [registry] });
+
+  const metrics: Metrics = {
+    registry,
+    webhooksAccepted: counter('webhooks_accepted', 'Webhooks that Temporal holds, repeats included.', ['provider']),
+    webhooksDropped: counter('webhooks_dropped', 'Webhooks answered 200 with no workflow.', ['provider', 'reason']),
+    webhooksRejected: counter('webhooks_rejected', 'Webhooks not answered 200.', ['provider', 'reason']),
+    sessionUpdates: counter('session_updates', 'Activities and links for Linear sessions.', ['kind', 'outcome']),
+    turns: counter('turns', 'Turns that ended.', ['outcome']),
+  };
+  // From zero, so that an alert on a rate sees the first one.
+  for (const [provider, reasons] of Object.entries(dropReasons)) {
+    metrics.webhooksAccepted.inc({ provider }, 0);
+    for (const reason of reasons) metrics.webhooksDropped.inc({ provider, reason }, 0);
+    for (const reason of Object.keys(rejections)) metrics.webhooksRejected.inc({ provider, reason }, 0);
+  }
+
+  registry.registerMetric(inboxGauge(readRoster));
+  return metrics;
+}
+
+function inboxGauge(readRoster: () => Promise<RosterEntry[]>): Gauge {
+  return new Gauge({
+    name: 'doorsill_inbox_items',
+    help: 'Unfinished inbox items. Absent while Postgres is down.',
+    labelNames: ['agent', 'state'],
+    registers: [],
+    async collect() {
+      const roster = await readRoster().catch(() => []);
+      this.reset();
+      for (const { handle, inbox } of roster) {
+        for (const [state, count] of Object.entries(inbox)) this.set({ agent: handle, state }, count);
+      }
+    },
+  });
+}

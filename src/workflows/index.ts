@@ -1,0 +1,3 @@
+export { agentSession } from './agent-session.js';
+export { sessionDelivery } from './session-delivery.js';
+export { turn } from './turn.js';

@@ -1,0 +1,30 @@
+import { continueAsNew, sleep, workflowInfo } from '@temporalio/workflow';
+import type { TurnKey, TurnReading } from '../domain/turns.js';
+import { show } from './show.js';
+import { step } from './step.js';
+import { listenForWake } from './wake.js';
+
+export const turnId = (id: string): string => `turn/${id}`;
+
+/** Watches a lease until its turn ends. Then Linear hears the outcome, or the items are offered again or parked. */
+export async function turn(key: TurnKey, leaseMs: number): Promise<TurnReading['state']> {
+  const alarm = listenForWake();
+  let reading: TurnReading = { state: 'open', leaseMs };
+  while (reading.state === 'open') {
+    await alarm.wait(reading.leaseMs);
+    reading = await step((run) => run.readTurn(key));
+    if (reading.state === 'open' && workflowInfo().continueAsNewSuggested) return continueAsNew<typeof turn>(key, 1);
+  }
+
+  if (reading.state !== 'never-leased' && reading.backOffMs > 0) {
+    show(
+      { stage: 'backing-off' },
+      `The turn ${reading.state}. Its items are offered again after ${reading.backOffMs} ms.`,
+    );
+    await sleep(reading.backOffMs);
+  }
+  const { parked, sessionIds } = await step((run) => run.settleTurn(key));
+  for (const sessionId of sessionIds) await step((run) => run.wakeSession(sessionId));
+  show({ stage: parked ? 'parked' : 'done' });
+  return reading.state;
+}

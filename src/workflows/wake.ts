@@ -1,0 +1,29 @@
+import type { Duration } from '@temporalio/common';
+import { condition, defineSignal, setHandler } from '@temporalio/workflow';
+
+/** Carries nothing: the rows say what happened. */
+export const wakeSignal = defineSignal('wake');
+
+export interface Alarm {
+  /** Whether a wake-up has come since the last look. */
+  rang(): boolean;
+  /** Returns at the next wake-up, or after `limit`. */
+  wait(limit: Duration): Promise<void>;
+}
+
+export function listenForWake(): Alarm {
+  let woken = false;
+  setHandler(wakeSignal, () => void (woken = true));
+  function rang(): boolean {
+    const was = woken;
+    woken = false;
+    return was;
+  }
+  return {
+    rang,
+    async wait(limit) {
+      await condition(() => woken, limit);
+      rang();
+    },
+  };
+}
