@@ -1,0 +1,32 @@
+import type { ErrorRequestHandler, RequestHandler } from 'express';
+import type { Logger } from 'pino';
+import { messageOf, Refusal, type RefusalKind, Unavailable } from '../domain/failures.js';
+import { requestFaultStatus, sendProblem } from '../problem.js';
+
+const statuses: Record<RefusalKind, number> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  'not-found': 404,
+  conflict: 409,
+};
+
+export const noSuchRoute: RequestHandler = (request, response) => {
+  sendProblem(response, 404, `Doorsill has no route ${request.method} ${request.path}.`);
+};
+
+export function errorHandler(log: Logger): ErrorRequestHandler {
+  return (error: unknown, request, response, _next) => {
+    if (error instanceof Refusal) {
+      if (error.kind === 'unauthenticated') response.set('WWW-Authenticate', 'Bearer');
+      return sendProblem(response, statuses[error.kind], error.message);
+    }
+    const status = requestFaultStatus(error);
+    if (status === 413) return sendProblem(response, 413, 'body: It is over the limit of 5 MiB.');
+    if (status) return sendProblem(response, status, `The request could not be read: ${messageOf(error)}`);
+
+    log.error({ err: error, method: request.method, path: request.path }, 'Request failed');
+    if (error instanceof Unavailable) return sendProblem(response, 503, error.message);
+    sendProblem(response, 500, "Doorsill could not finish this request. The server's log has the cause.");
+  };
+}

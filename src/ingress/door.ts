@@ -1,0 +1,97 @@
+import { promisify } from 'node:util';
+import express, { type Request, type RequestHandler, type Response } from 'express';
+import type { Logger } from 'pino';
+import { messageOf } from '../domain/failures.js';
+import type { Secret } from '../domain/secret.js';
+import { type Drop, type Provider, type RejectionReason, rejections } from '../domain/webhooks.js';
+import type { Metrics } from '../metrics.js';
+import { requestFaultStatus, sendProblem } from '../problem.js';
+import { isSignedBy } from './signature.js';
+
+/** What differs between providers. `Event` is what a verified webhook normalises to. */
+export interface Door<Event extends object> {
+  provider: Provider;
+  secret: Secret;
+  deliveryHeader: string;
+  signature(request: Request): string | undefined;
+  /** Throws, naming the cause, if the body is malformed. */
+  read(body: Buffer, request: Request): Event | Drop;
+  /** Resolves once Temporal holds the delivery, or with the reason why it need not. */
+  hold(deliveryId: string, event: Event): Promise<Drop | undefined>;
+}
+
+class Rejection extends Error {
+  constructor(
+    readonly reason: RejectionReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const readBytes = promisify(express.raw({ type: () => true, limit: '5mb', inflate: false }));
+
+/** Verifies, normalises, starts the workflow, answers. Every webhook ends in exactly one counter. */
+export function webhookHandler<Event extends object>(door: Door<Event>, log: Logger, metrics: Metrics): RequestHandler {
+  const { provider } = door;
+  return async (request, response) => {
+    const deliveryId = request.get(door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
+    try {
+      const body = await verifiedBody(door, request, response);
+      if (!deliveryId) {
+        throw new Rejection('bad_delivery_id', `${door.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);
+      }
+      const event = await orReject('malformed', 'The body is malformed: ', () => door.read(body, request));
+      const dropped = 'drop' in event ? event : await orReject('not_held', '', () => door.hold(deliveryId, event));
+
+      response.json(dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });
+      if (dropped) {
+        metrics.webhooksDropped.inc({ provider, reason: dropped.drop });
+        const level = dropped.drop === 'stale_timestamp' ? 'warn' : 'info';
+        log[level]({ provider, deliveryId, reason: dropped.drop }, `Webhook dropped. ${dropped.detail}`);
+      } else {
+        metrics.webhooksAccepted.inc({ provider });
+        log.info({ provider, deliveryId }, 'Webhook accepted');
+      }
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      metrics.webhooksRejected.inc({ provider, reason: error.reason });
+      log.warn({ provider, deliveryId, reason: error.reason }, `Webhook rejected. ${error.message}`);
+      sendProblem(response, rejections[error.reason], publicDetail(error));
+    }
+  };
+}
+
+async function verifiedBody<Event extends object>(
+  door: Door<Event>,
+  request: Request,
+  response: Response,
+): Promise<Buffer> {
+  await readBytes(request, response).catch((error: unknown) => {
+    throw requestFaultStatus(error) === 413
+      ? new Rejection('too_large', 'The body is over the limit of 5 MiB.')
+      : new Rejection('incomplete', `The body could not be read: ${messageOf(error)}`);
+  });
+  const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+  const secret = await orReject('no_secret', '', () => door.secret.read());
+  if (isSignedBy(secret, body, door.signature(request))) return body;
+  throw new Rejection('bad_signature', `The signature is missing, or was not made with ${door.secret.name}.`);
+}
+
+async function orReject<Result>(
+  reason: RejectionReason,
+  lead: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Rejection(reason, lead + messageOf(error));
+  }
+}
+
+/** Our own troubles can name paths and addresses, which are for the log. */
+function publicDetail({ reason, message }: Rejection): string {
+  if (reason === 'no_secret') return 'Doorsill has no signing secret to check this with.';
+  return reason === 'not_held' ? 'Doorsill could not store this in time. Send it again.' : message;
+}
