@@ -1,0 +1,37 @@
+import { ApiError, DoorsillClient } from '../client/index.js';
+import { type ClientConfig, loadClientConfig, processEnvironment } from '../config.js';
+import { messageOf } from '../domain/failures.js';
+import { OperatorError } from '../domain/operator-error.js';
+import { findLocalAdminToken, findLocalUrl } from '../local-access.js';
+import { openSecret } from '../secrets.js';
+import { isLoopback } from '../settings.js';
+
+/** Calls the server that the settings name, or else the one that `doorsill start` runs here. */
+export async function callServer<Answer>(call: (client: DoorsillClient) => Promise<Answer>): Promise<Answer> {
+  const config = loadClientConfig(processEnvironment());
+  const url = config.url ?? (await findLocalUrl(config.dataDir)) ?? config.listenUrl;
+  const client = new DoorsillClient(url, await readToken(config, url));
+  try {
+    return await call(client);
+  } catch (error) {
+    if (error instanceof ApiError) throw new OperatorError(error.message);
+    const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    throw new OperatorError(`Cannot reach Doorsill at ${url}. Run \`doorsill start\`, or set DOORSILL_URL. (${cause})`);
+  }
+}
+
+async function readToken(config: ClientConfig, url: string): Promise<string> {
+  const given = [config.token, config.adminToken].find((source) => !('unset' in source));
+  // The local server's token must not travel to another one.
+  const source = given ?? (!config.url || isLoopback(url) ? findLocalAdminToken(config.dataDir) : undefined);
+  if (!source) {
+    throw new OperatorError(
+      `No token for ${url}. Set DOORSILL_TOKEN, or run \`doorsill start\` on this machine first.`,
+    );
+  }
+  return openSecret(source, console.error)
+    .read()
+    .catch((error: unknown) => {
+      throw new OperatorError(messageOf(error));
+    });
+}

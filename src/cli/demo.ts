@@ -1,0 +1,1 @@
+export async function demo(_flags: { once?: boolean }): Promise<void> {}

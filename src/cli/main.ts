@@ -1,0 +1,72 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import { OperatorError } from '../domain/operator-error.js';
+import { packageFile } from '../package-file.js';
+
+// Each command loads its own code, so that help and the small commands start at once.
+const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as Record<
+  string,
+  string
+>;
+const program = new Command('doorsill')
+  .description(description ?? '')
+  .version(version ?? '')
+  .showHelpAfterError();
+const publicUrl = new Option('--public-url <url>', 'base of links and webhooks (overrides DOORSILL_PUBLIC_URL)');
+
+program
+  .command('start')
+  .description('run everything in one process, with a local Postgres and Temporal unless others are configured')
+  .addOption(publicUrl)
+  .action(async (flags) => (await import('./start.js')).start(flags));
+program
+  .command('serve')
+  .description('run the webhook doors and the API alone')
+  .addOption(publicUrl)
+  .action(async (flags) => (await import('./serve.js')).serve(flags));
+program
+  .command('worker')
+  .description('run workflows and activities alone')
+  .addOption(publicUrl)
+  .action(async (flags) => (await import('./worker.js')).worker(flags));
+program
+  .command('migrate')
+  .description('bring the database at DATABASE_URL up to date')
+  .action(async () => (await import('./migrate.js')).migrate());
+program
+  .command('demo')
+  .description('play a story against stand-ins, with scripted agents; needs no account or setting')
+  .option('--once', 'exit when the story ends, with 0 only if each step was seen')
+  .action(async (flags) => (await import('./demo.js')).demo(flags));
+
+const agent = program.command('agent').description('manage the agents of a running server');
+const agentCommands = (): Promise<typeof import('./agent.js')> => import('./agent.js');
+agent
+  .command('add <handle>')
+  .description('register an agent and print its token; the first one is the supervisor')
+  .addOption(new Option('--role <role>', 'managers own issues; peers work for one').choices(['manager', 'peer']))
+  .option('--parent <handle>', 'whom it reports to (default: the supervisor)')
+  .option('--json', 'print JSON')
+  .action(async (handle, flags) => (await agentCommands()).add(handle, flags));
+agent
+  .command('list')
+  .description('show the agent tree, with the work in each inbox')
+  .option('--json', 'print JSON')
+  .action(async (flags) => (await agentCommands()).list(flags));
+agent
+  .command('remove <handle>')
+  .description('remove an agent; its work passes to its parent')
+  .action(async (handle) => (await agentCommands()).remove(handle));
+agent
+  .command('rotate-token <handle>')
+  .description("replace an agent's token; the old one stops working at once")
+  .option('--json', 'print JSON')
+  .action(async (handle, flags) => (await agentCommands()).rotateToken(handle, flags));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof OperatorError ? error.message : error);
+  process.exitCode = 1;
+}

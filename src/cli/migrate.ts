@@ -1,0 +1,9 @@
+import { connectDatabase } from '../connections.js';
+import { withSettings } from './lifetime.js';
+
+export function migrate(): Promise<void> {
+  return withSettings({}, async ({ config, log, teardown }) => {
+    await connectDatabase(config, log, teardown);
+    log.info('The database is up to date');
+  });
+}

@@ -1,0 +1,131 @@
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
+import type { z } from 'zod';
+import { OperatorError } from './domain/operator-error.js';
+import type { SecretSource } from './secrets.js';
+import { clientSettings, serverSettings } from './settings.js';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Config {
+  host: string;
+  port: number;
+  publicUrl: string | undefined;
+  dataDir: string;
+  cacheDir: string;
+  leaseSeconds: number;
+  logLevel: string;
+  adminToken: SecretSource;
+  databaseUrl: string | undefined;
+  temporalAddress: string | undefined;
+  linear: {
+    enabled: boolean;
+    apiUrl: string;
+    clientId: string;
+    clientSecret: SecretSource;
+    webhookSecret: SecretSource;
+  };
+  /** For Temporal's own variables, and for the programs that `start` runs. */
+  environment: Record<string, string>;
+}
+
+export interface ClientConfig {
+  url: string | undefined;
+  /** Where a server with these settings would listen. */
+  listenUrl: string;
+  token: SecretSource;
+  adminToken: SecretSource;
+  dataDir: string;
+}
+
+const userPaths = envPaths('doorsill', { suffix: '' });
+
+export function processEnvironment(): Environment {
+  return process.env;
+}
+
+export function loadConfig(given: Environment): Config {
+  const env = withoutBlanks(given);
+  const settings = parse(serverSettings, env);
+  return {
+    host: settings.DOORSILL_HOST,
+    port: settings.DOORSILL_PORT,
+    publicUrl: settings.DOORSILL_PUBLIC_URL,
+    dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
+    cacheDir: userPaths.cache,
+    leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
+    logLevel: settings.DOORSILL_LOG_LEVEL,
+    adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
+    databaseUrl: settings.DATABASE_URL,
+    temporalAddress: settings.TEMPORAL_ADDRESS,
+    linear: linearConfig(env, settings),
+    environment: env,
+  };
+}
+
+export function loadClientConfig(given: Environment): ClientConfig {
+  const env = withoutBlanks(given);
+  const settings = parse(clientSettings, env);
+  return {
+    url: settings.DOORSILL_URL,
+    listenUrl: `http://127.0.0.1:${settings.DOORSILL_PORT}`,
+    token: token(env, 'DOORSILL_TOKEN'),
+    adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
+    dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
+  };
+}
+
+function linearConfig(env: Record<string, string>, settings: z.output<typeof serverSettings>): Config['linear'] {
+  const clientSecret = secret(env, 'LINEAR_OAUTH_CLIENT_SECRET');
+  const webhookSecret = secret(env, 'LINEAR_WEBHOOK_SIGNING_SECRET');
+  const clientId = settings.LINEAR_OAUTH_CLIENT_ID ?? '';
+  const enabled = allOrNone("the Linear app's settings page", {
+    LINEAR_OAUTH_CLIENT_ID: clientId !== '',
+    [clientSecret.name]: !('unset' in clientSecret),
+    [webhookSecret.name]: !('unset' in webhookSecret),
+  });
+  if (enabled && !settings.DOORSILL_PUBLIC_URL) {
+    throw new OperatorError(
+      'DOORSILL_PUBLIC_URL is not set, and Linear needs it for links. ' +
+        'Set it, or pass --public-url, to the address at which people reach Doorsill.',
+    );
+  }
+  return { enabled, apiUrl: settings.LINEAR_API_URL, clientId, clientSecret, webhookSecret };
+}
+
+/** Half an app is a mistake that would otherwise show only at the first webhook. */
+function allOrNone(whereToLook: string, isSet: Record<string, boolean>): boolean {
+  const names = Object.keys(isSet);
+  const missing = names.filter((name) => !isSet[name]);
+  if (missing.length === 0 || missing.length === names.length) return missing.length === 0;
+  throw new OperatorError(missing.map((name) => `${name} is not set. Copy it from ${whereToLook}.`).join('\n'));
+}
+
+function secret(env: Record<string, string>, name: string): SecretSource {
+  const value = env[name];
+  const file = env[`${name}_FILE`];
+  if (value && file) throw new OperatorError(`${name} and ${name}_FILE are both set. Unset one of them.`);
+  if (value) return { name, value: () => value };
+  return file ? { name, file: resolve(file) } : { name, unset: true };
+}
+
+function token(env: Record<string, string>, name: string): SecretSource {
+  if (/[^!-~]/.test(env[name] ?? '')) {
+    throw new OperatorError(`${name} travels in a header, so it must be printable ASCII with no spaces.`);
+  }
+  return secret(env, name);
+}
+
+/** No message quotes a value: `DATABASE_URL` holds a password, and any setting can have a secret pasted into it. */
+function parse<Schema extends z.ZodType>(schema: Schema, env: Record<string, string>): z.output<Schema> {
+  const result = schema.safeParse(env);
+  if (result.success) return result.data;
+  const faults = new Set(result.error.issues.map(({ path, message }) => `${path.join('.')} ${message}`));
+  throw new OperatorError([...faults].join('\n'));
+}
+
+function withoutBlanks(env: Environment): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
+}

@@ -1,0 +1,67 @@
+import { Client } from '@temporalio/client';
+import { loadClientConnectConfig } from '@temporalio/envconfig';
+import { NativeConnection } from '@temporalio/worker';
+import type { Logger } from 'pino';
+import type { Config } from './config.js';
+import { messageOf } from './domain/failures.js';
+import { OperatorError } from './domain/operator-error.js';
+import { createMetrics, type Metrics } from './metrics.js';
+import { packageFile } from './package-file.js';
+import { listRoster } from './store/agents.js';
+import { type Database, openDatabase, ping } from './store/database.js';
+import { migrate } from './store/migrate.js';
+import type { Teardown } from './teardown.js';
+import { prepareNamespace } from './temporal/namespace.js';
+import { installTemporalRuntime } from './temporal/runtime.js';
+
+/** What the server and the worker of one process share. */
+export interface Connections {
+  db: Database;
+  /** Client and worker must share this, or no workflow can start eagerly. */
+  temporalConnection: NativeConnection;
+  temporal: Client;
+  log: Logger;
+  metrics: Metrics;
+}
+
+/** Connects to Postgres and Temporal, and brings both up to date. */
+export async function connect(config: Config, log: Logger, teardown: Teardown): Promise<Connections> {
+  const db = await connectDatabase(config, log, teardown);
+  const { namespace = 'default', connectionOptions } = temporalSettings(config);
+
+  installTemporalRuntime(log);
+  const temporalConnection = await NativeConnection.connect(connectionOptions).catch((error: unknown) => {
+    throw new OperatorError(
+      `Cannot reach Temporal at ${connectionOptions.address}. Start it, or correct TEMPORAL_ADDRESS. (${messageOf(error)})`,
+    );
+  });
+  teardown.add(() => temporalConnection.close());
+  await prepareNamespace(temporalConnection, namespace, log);
+
+  const temporal = new Client({ connection: temporalConnection, namespace });
+  return { db, temporalConnection, temporal, log, metrics: createMetrics(() => listRoster(db)) };
+}
+
+export async function connectDatabase({ databaseUrl }: Config, log: Logger, teardown: Teardown): Promise<Database> {
+  if (!databaseUrl) throw notSet('DATABASE_URL', 'Postgres');
+  const db = openDatabase(databaseUrl, (error) => log.warn(`Lost a Postgres connection: ${error.message}`));
+  teardown.add(() => db.end());
+  await ping(db).catch((error: unknown) => {
+    throw new OperatorError(`Cannot use Postgres. Start it, or correct DATABASE_URL. (${messageOf(error)})`);
+  });
+  for (const migration of await migrate(db, packageFile('migrations'))) log.info({ migration }, 'Migrated');
+  return db;
+}
+
+function temporalSettings({ temporalAddress, environment }: Config): ReturnType<typeof loadClientConnectConfig> {
+  if (!temporalAddress) throw notSet('TEMPORAL_ADDRESS', 'Temporal');
+  // Variables alone: a profile that someone keeps for Temporal's CLI must not redirect Doorsill.
+  return loadClientConnectConfig({
+    disableFile: true,
+    overrideEnvVars: { ...environment, TEMPORAL_ADDRESS: temporalAddress },
+  });
+}
+
+function notSet(name: string, service: string): OperatorError {
+  return new OperatorError(`${name} is not set. Set it, or use \`doorsill start\`, which runs a local ${service}.`);
+}

@@ -1,0 +1,88 @@
+import { once, setMaxListeners } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import express from 'express';
+import { createCallers } from './api/callers.js';
+import { errorHandler, noSuchRoute } from './api/errors.js';
+import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
+import { apiRouter } from './api/router.js';
+import type { Config } from './config.js';
+import type { Connections } from './connections.js';
+import { messageOf } from './domain/failures.js';
+import { OperatorError } from './domain/operator-error.js';
+import { webhookHandler } from './ingress/door.js';
+import { linearDoor } from './ingress/linear.js';
+import { openSecret } from './secrets.js';
+import { ping } from './store/database.js';
+import { createInboxListener } from './store/inbox-listener.js';
+import type { Teardown } from './teardown.js';
+
+/** Serves the webhook doors and the API. Returns the address that it listens on. */
+export async function startServer(config: Config, connections: Connections, teardown: Teardown): Promise<string> {
+  const { db, temporal, log, metrics } = connections;
+  const warn = (message: string): void => log.warn(message);
+  const adminToken = openSecret(config.adminToken, warn);
+  await adminToken.read().catch((error: unknown) => {
+    throw new OperatorError(`The API needs an admin token: any long random string. ${messageOf(error)}`);
+  });
+
+  const checks: ReadinessChecks = {
+    Postgres: () => ping(db),
+    Temporal: () => temporal.workflowService.describeNamespace({ namespace: temporal.options.namespace }),
+  };
+  const linearSecret = openSecret(config.linear.webhookSecret, warn);
+  if (config.linear.enabled) {
+    checks[linearSecret.name] = () => linearSecret.read();
+    // Not fatal: a secret store may mount the file after we start.
+    await linearSecret.read().catch((error: unknown) => warn(`Linear's webhooks get 503 for now. ${messageOf(error)}`));
+  }
+
+  const callers = createCallers(db, adminToken);
+  const inbox = createInboxListener(db);
+  teardown.add(() => inbox.close());
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+
+  const app = express()
+    .disable('x-powered-by')
+    .disable('etag')
+    .post('/webhooks', webhookHandler(linearDoor(linearSecret, db, temporal), log, metrics))
+    .use(
+      '/api/v1',
+      apiRouter({ db, temporal, callers, inbox, log, leaseSeconds: config.leaseSeconds, stopping: stopping.signal }),
+    )
+    .use(operationsRoutes(checks, metrics.registry, callers))
+    .use(noSuchRoute, errorHandler(log));
+
+  // A request that takes longer to arrive than any provider waits for its answer is cut off.
+  const server = createServer(
+    { requestTimeout: 10_000, connectionsCheckingInterval: 500, keepAliveTimeout: 65_000 },
+    app,
+  );
+  const url = await listen(server, config);
+  teardown.add(() => {
+    stopping.abort();
+    return drain(server);
+  });
+  return url;
+}
+
+async function listen(server: Server, { host, port }: Config): Promise<string> {
+  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+    throw new OperatorError(
+      `Cannot listen on ${host}:${port}. Change DOORSILL_PORT or DOORSILL_HOST. (${messageOf(error)})`,
+    );
+  });
+  const { address, port: bound } = server.address() as AddressInfo;
+  const reachable = ['0.0.0.0', '::'].includes(address) ? '127.0.0.1' : address;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${bound}`;
+}
+
+/** Lets requests in flight finish, and drops each connection as it falls idle. */
+async function drain(server: Server): Promise<void> {
+  const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
+  const closeAll = setTimeout(() => server.closeAllConnections(), 10_000);
+  await once(server.close(), 'close');
+  clearInterval(closeIdle);
+  clearTimeout(closeAll);
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+
+/** Each message completes a sentence that begins with the setting's name. */
+function wholeNumber(min: number, max: number, example: number): z.ZodType<number> {
+  const error = `must be a whole number from ${min} to ${max}, such as ${example}.`;
+  return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+}
+
+/** With no trailing slash, ready to have a path added. */
+function baseUrl(example: string): z.ZodType<string> {
+  const error = `must be an http or https URL with no query or password, such as ${example}.`;
+  return z
+    .url({ protocol: /^https?$/, error, abort: true })
+    .transform((text) => new URL(text))
+    .refine((url) => !url.search && !url.hash && !url.username && !url.password, { error })
+    .transform((url) => url.origin + url.pathname.replace(/\/+$/, ''));
+}
+
+export function isLoopback(url: string): boolean {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(new URL(url).hostname);
+}
+
+function apiUrl(standard: string): z.ZodType<string> {
+  return baseUrl(standard)
+    .refine((url) => url.startsWith('https:') || isLoopback(url), 'must use https, unless it is on loopback.')
+    .default(standard);
+}
+
+/** Every setting that is not a secret. A secret is given as `NAME` or `NAME_FILE`. */
+export const serverSettings = z.object({
+  DOORSILL_HOST: z.string().default('127.0.0.1'),
+  DOORSILL_PORT: wholeNumber(0, 65_535, 7420).default(7420),
+  DOORSILL_PUBLIC_URL: baseUrl('https://doorsill.example.com').optional(),
+  DOORSILL_DATA_DIR: z.string().optional(),
+  DOORSILL_LEASE_SECONDS: wholeNumber(1, 86_400, 60).default(60),
+  DOORSILL_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error.').default('info'),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must be a Postgres URL, such as postgres://user:password@host:5432/doorsill.')
+    .optional(),
+  TEMPORAL_ADDRESS: z
+    .string()
+    .regex(/^[^/\s]+$/, 'must be a host and port with no scheme, such as temporal.example.com:7233.')
+    .optional(),
+  LINEAR_OAUTH_CLIENT_ID: z.string().optional(),
+  LINEAR_API_URL: apiUrl('https://api.linear.app'),
+});
+
+export const clientSettings = serverSettings.pick({ DOORSILL_DATA_DIR: true, DOORSILL_PORT: true }).extend({
+  DOORSILL_URL: baseUrl('http://127.0.0.1:7420').optional(),
+});
