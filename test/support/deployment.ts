@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { Client, Connection } from '@temporalio/client';
+import { msToTs } from '@temporalio/common';
+import pg from 'pg';
+import { DoorsillClient } from '../../src/client/index.js';
+import { linearSettings } from '../../src/demo/stand-in-settings.js';
+import { newToken } from '../../src/domain/tokens.js';
+import { type LinearStandIn, startLinearStandIn } from '../../src/sandbox/linear/stand-in.js';
+import { doorsill, type Program, type Settings } from './program.js';
+import { createScratchDatabase } from './scratch-database.js';
+import type { Services } from './services.js';
+
+export const publicUrl = 'https://doorsill.example.com';
+
+export type TestAgent = DoorsillClient & { id: string; handle: string; homeChannelId: string; token: string };
+
+/** Real Doorsill processes with a database, a Temporal namespace and stand-ins of their own. */
+export class Deployment {
+  url = '';
+  readonly adminToken = newToken();
+  readonly programs: Program[] = [];
+  readonly agentTokens: string[] = [];
+  readonly db: pg.Pool;
+
+  private constructor(
+    readonly settings: Settings,
+    readonly temporal: Client,
+    readonly linear: LinearStandIn,
+  ) {
+    this.settings.DOORSILL_ADMIN_TOKEN = this.adminToken;
+    this.db = new pg.Pool({ connectionString: settings.DATABASE_URL, max: 4 }).on('error', () => {});
+  }
+
+  /** No process runs until `start`. */
+  static async create({ postgresUrl, temporalAddress }: Services, settings: Settings = {}): Promise<Deployment> {
+    const [temporal, databaseUrl, linear] = await Promise.all([
+      createNamespace(temporalAddress),
+      createScratchDatabase(postgresUrl),
+      startLinearStandIn(),
+    ]);
+    const standard = {
+      DOORSILL_PORT: '0',
+      DOORSILL_PUBLIC_URL: publicUrl,
+      DATABASE_URL: databaseUrl,
+      TEMPORAL_ADDRESS: temporalAddress,
+      TEMPORAL_NAMESPACE: temporal.options.namespace,
+      ...linearSettings(linear),
+    };
+    return new Deployment({ ...standard, ...settings }, temporal, linear);
+  }
+
+  /** Runs any command with this deployment's settings, and does not wait for it. */
+  run(commandLine: string[], settings: Settings = {}): Program {
+    const program = doorsill(commandLine, { ...this.settings, ...settings });
+    this.programs.push(program);
+    return program;
+  }
+
+  /** Resolves when the process is ready. Webhooks and new clients then go to it, if it listens. */
+  async start(command: 'start' | 'serve' | 'worker' = 'start', settings: Settings = {}): Promise<Program> {
+    const program = this.run([command], settings);
+    const { url } = await program.logged('Doorsill is ready');
+    if (typeof url === 'string') {
+      this.url = url;
+      this.linear.webhookUrl = `${url}/webhooks`;
+    }
+    return program;
+  }
+
+  get admin(): DoorsillClient {
+    return new DoorsillClient(this.url, this.adminToken);
+  }
+
+  async addAgent(
+    handle = `agent-${randomUUID().slice(0, 8)}`,
+    place: { role?: 'manager' | 'peer'; parent?: string } = {},
+  ): Promise<TestAgent> {
+    const agent = await this.admin.addAgent({ handle, ...place });
+    this.agentTokens.push(agent.token);
+    return Object.assign(new DoorsillClient(this.url, agent.token), agent);
+  }
+
+  /** The sum of a metric's series that have these labels. */
+  async metric(name: string, labels: Record<string, string> = {}): Promise<number> {
+    const response = await fetch(`${this.url}/metrics`, { headers: { Authorization: `Bearer ${this.adminToken}` } });
+    const wanted = Object.entries(labels).map(([label, value]) => `${label}="${value}"`);
+    return (await response.text())
+      .split('\n')
+      .filter((line) => line.split(/[{ ]/)[0] === name && wanted.every((label) => line.includes(label)))
+      .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
+    await Promise.all([this.db.end(), this.linear.close(), this.temporal.connection.close()]);
+  }
+}
+
+async function createNamespace(address: string): Promise<Client> {
+  const namespace = randomUUID();
+  const connection = await Connection.connect({ address });
+  await connection.workflowService.registerNamespace({ namespace, workflowExecutionRetentionPeriod: msToTs('1d') });
+  const temporal = new Client({ connection, namespace });
+  // The server's caches learn of a namespace a moment after it is registered.
+  while (!(await temporal.workflow.count().catch(() => false))) await setTimeout(25);
+  return temporal;
+}

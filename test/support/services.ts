@@ -1,0 +1,33 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadConfig } from '../../src/config.js';
+import { removeDataDir } from '../../src/local/data-dir.js';
+import { startLocalPostgres } from '../../src/local/postgres.js';
+import { startLocalTemporal } from '../../src/local/temporal.js';
+
+export interface Services {
+  postgresUrl: string;
+  temporalAddress: string;
+}
+
+/** A real Postgres and Temporal in a scratch directory, found or installed as `doorsill start` does it. */
+export async function startServices(): Promise<Services & { stop(): Promise<void> }> {
+  const dataDir = await mkdtemp(join(tmpdir(), 'doorsill-services-'));
+  const options = { dataDir, cacheDir: loadConfig({}).cacheDir, env: process.env, report: console.error };
+  try {
+    const postgres = await startLocalPostgres(options);
+    const temporal = await startLocalTemporal(options);
+    return {
+      postgresUrl: postgres.url,
+      temporalAddress: temporal.address,
+      async stop() {
+        await Promise.all([postgres.stop(), temporal.stop()]);
+        await removeDataDir(dataDir);
+      },
+    };
+  } catch (error) {
+    await removeDataDir(dataDir);
+    throw error;
+  }
+}
