@@ -1,3 +1,5 @@
+import type { Notification } from './forge/notification.js';
+
 export interface Topic {
   id: string;
   name: string;
@@ -11,11 +13,9 @@ export interface Message {
   onBehalfOf?: string;
 }
 
-export interface InboxItem {
-  id: string;
-  type: 'message';
-  message: Message;
-}
+export type InboxItem = { id: string } & (
+  { type: 'message'; message: Message } | { type: 'forge'; notification: Notification }
+);
 
 /** The link names the topic, so it outlives a hand-off to another channel. */
 export function topicUrl(publicUrl: string, topic: Pick<Topic, 'id' | 'channelId'>): string {

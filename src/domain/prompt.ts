@@ -1,3 +1,4 @@
+import { renderNotification } from './forge/render.js';
 import { quote, quoteMessage } from './quote.js';
 import type { LeasedTurn } from './turns.js';
 
@@ -11,7 +12,9 @@ export function renderPrompt(turn: LeasedTurn): string {
     ...aboutRouting(turn),
     ...aboutIssue(turn),
     ...aboutAttempt(turn),
-    ...turn.items.map((item) => `New message:\n${quoteMessage(item.message)}`),
+    ...turn.items.map((item) =>
+      item.type === 'forge' ? renderNotification(item.notification) : `New message:\n${quoteMessage(item.message)}`,
+    ),
   ].join('\n\n');
 }
 

@@ -1,6 +1,6 @@
-/** Postgres cannot store NUL. It is the only character that Doorsill changes. */
+/** Postgres cannot store NUL. It is the only character that Doorsill changes; half of a surrogate pair is none. */
 export function storable(text: string): string {
-  return text.replaceAll('\0', '\uFFFD');
+  return text.replaceAll('\0', '\uFFFD').toWellFormed();
 }
 
 /** At most `limit` UTF-16 units, ending in an ellipsis if anything was cut. */

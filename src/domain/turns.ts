@@ -11,6 +11,13 @@ export interface TurnKey {
   topicId: string;
 }
 
+/** The workflows whose rows a request has changed. */
+export interface Disturbed {
+  turns?: TurnKey[];
+  subscriptionIds?: string[];
+  endedSubscriptionIds?: string[];
+}
+
 export interface LeasedTurn {
   id: string;
   agent: string;
