@@ -108,7 +108,7 @@ CREATE INDEX inbox_items_by_turn ON inbox_items (turn_id) WHERE turn_id IS NOT N
 -- Triggers, so that no way of making work available can forget to wake the agent's long poll.
 CREATE FUNCTION wake_agent() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  PERFORM pg_notify('inbox', NEW.agent_id::text);
+  PERFORM pg_notify('wake_ups', NEW.agent_id::text);
   RETURN NULL;
 END $$;
 

@@ -24,7 +24,7 @@ const rosterLock = 7420;
 
 /**
  * The agent tree holds still for the whole of `work`. Row locks are then taken in one order, so that nothing
- * deadlocks: issue, session, topic, turn.
+ * deadlocks: issue, session, topic, turn, cursor, subscription.
  */
 export function transaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return run(db, `SELECT pg_advisory_xact_lock_shared(${rosterLock})`, work);

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { type Account, systemAccounts } from '../domain/accounts.js';
 import type { Message, Topic } from '../domain/conversation.js';
 import { handOffNote } from '../domain/hand-off-note.js';
-import { type TurnKey, turnLimits } from '../domain/turns.js';
+import { type Disturbed, turnLimits } from '../domain/turns.js';
 import { managerOf, namedAgent } from './agents.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
+import { passSubscriptions } from './forge/pass-subscriptions.js';
 import { closeItems, reassignItems } from './inbox.js';
 import { lockIssueOfTopic } from './linear-issues.js';
 import { findLatestSessionId } from './linear-sessions.js';
@@ -17,7 +18,7 @@ import { cancelOpenTurns } from './turns.js';
 export interface HandOff {
   topic: Topic;
   manager: string;
-  cancelled: TurnKey[];
+  disturbed: Disturbed;
 }
 
 /** Moves a topic and its work to the Manager of `to`. Only the topic's own agent, or an admin, may. */
@@ -34,12 +35,14 @@ export function handOff(db: Database, topicId: string, to: string, by: Account |
     // Whoever last handed it off may repeat that call, whose answer may have been lost, and no more.
     if (!mayMove && !alreadyThere) throw noSuchTopic(topicId);
     if (mayMove && issueId) await recordOwner(tx, { provider: 'linear', artifactId: issueId }, named.id);
-    if (alreadyThere) return { topic: before, manager: manager.handle, cancelled: [] };
+    if (alreadyThere) return { topic: before, manager: manager.handle, disturbed: {} };
 
     // The open turn's items travel inside the note, which inherits the sessions that wait for them.
     const cancelled = await cancelOpenTurns(tx, before.agentId, topicId);
     const waiting = cancelled[0] ? await closeItems(tx, cancelled[0].turnId, 'handed_off') : [];
-    await reassignItems(tx, { from: before.agentId, to: manager.id, topicId });
+    const move = { from: before.agentId, to: manager.id, topicId };
+    const endedSubscriptionIds = await passSubscriptions(tx, move);
+    await reassignItems(tx, move);
     await moveTopic(tx, before, manager.homeChannelId);
     await tx.query('UPDATE topics SET handed_off_by = $2 WHERE id = $1', [topicId, by === 'admin' ? null : by.id]);
 
@@ -55,7 +58,7 @@ export function handOff(db: Database, topicId: string, to: string, by: Account |
       sourceAt: new Date(0),
       linearSessionIds: waiting.length > 0 || !latestSessionId ? waiting : [latestSessionId],
     });
-    return { topic, manager: manager.handle, cancelled };
+    return { topic, manager: manager.handle, disturbed: { turns: cancelled, endedSubscriptionIds } };
   });
 }
 

@@ -1,4 +1,5 @@
-import type { InboxItem } from '../domain/conversation.js';
+import type { InboxItem, Message } from '../domain/conversation.js';
+import type { Notification } from '../domain/forge/notification.js';
 import { turnLimits } from '../domain/turns.js';
 import type { Queryable, Transaction } from './database.js';
 import { messageJson } from './messages.js';
@@ -12,43 +13,62 @@ interface PendingItem {
 const offerable = `state = 'pending' AND NOT EXISTS (
   SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)`;
 
-/** The topic whose work has waited longest, of those in which the agent is free to take a turn. */
-export async function findTopicWithWork(db: Queryable, agentId: string): Promise<string | undefined> {
-  const { rows } = await db.query<{ topicId: string }>(
-    `SELECT topic_id AS "topicId" FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY position LIMIT 1`,
+/**
+ * The topic whose work has waited longest, of those in which the agent is free to take a turn.
+ * If all the work is held, the one that is due first, with how long that is.
+ */
+export async function findTopicWithWork(
+  db: Queryable,
+  agentId: string,
+): Promise<{ topicId: string; heldMs: number } | undefined> {
+  const { rows } = await db.query<{ topicId: string; heldMs: number }>(
+    `SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM held_until - now()) * 1000), 0)::float8 AS "heldMs"
+     FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY "heldMs", position LIMIT 1`,
     [agentId],
   );
-  return rows[0]?.topicId;
+  return rows[0];
 }
 
+/** Once one held item is due the others go with it, so that a review whose parts came apart is still one turn. */
 export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
   const { rows } = await tx.query<PendingItem>(
-    `SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts" FROM inbox_items
-     WHERE agent_id = $1 AND topic_id = $2 AND ${offerable} ORDER BY source_at, position LIMIT $3`,
+    `WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
+     SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts" FROM waiting
+     WHERE held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp()
+     ORDER BY source_at, position LIMIT $3`,
     [agentId, topicId, turnLimits.items],
   );
   return rows;
 }
 
 export async function leaseItems(tx: Transaction, turnId: string, itemIds: string[]): Promise<InboxItem[]> {
-  const { rows } = await tx.query<InboxItem>(
+  const { rows } = await tx.query<{ id: string; message: Message; notification: Notification | null }>(
     `WITH leased AS (UPDATE inbox_items SET state = 'leased', turn_id = $1 WHERE id = ANY ($2) RETURNING *)
-     SELECT leased.id, 'message' AS type, ${messageJson} AS message
-     FROM leased JOIN messages ON messages.id = message_id JOIN accounts ON accounts.id = author_id
+     SELECT leased.id, ${messageJson} AS message, content AS notification
+     FROM leased LEFT JOIN messages ON messages.id = message_id LEFT JOIN accounts ON accounts.id = author_id
+       LEFT JOIN forge_notifications ON forge_notifications.id = notification_id
      ORDER BY leased.source_at, leased.position`,
     [turnId, itemIds],
   );
-  return rows;
+  return rows.map(({ id, message, notification }) =>
+    notification ? { id, type: 'forge', notification } : { id, type: 'message', message },
+  );
 }
 
-/** Takes a turn's items out of the inbox for good. Returns the Linear sessions that wait for their answer. */
+/**
+ * Takes a turn's items out of the inbox for good, and returns the Linear sessions that wait for their answer.
+ * A hand-off takes only the messages: notifications move with their subscriptions.
+ */
 export async function closeItems(
   tx: Transaction,
   turnId: string,
   state: 'done' | 'handed_off' | 'parked',
 ): Promise<string[]> {
   const { rows } = await tx.query<{ sessionId: string }>(
-    `WITH closed AS (UPDATE inbox_items SET state = $2 WHERE turn_id = $1 AND state = 'leased' RETURNING linear_session_ids)
+    `WITH closed AS (
+       UPDATE inbox_items SET state = $2
+       WHERE turn_id = $1 AND state = 'leased' AND ($2 <> 'handed_off' OR message_id IS NOT NULL)
+       RETURNING linear_session_ids)
      SELECT DISTINCT unnest(linear_session_ids) AS "sessionId" FROM closed`,
     [turnId, state],
   );

@@ -13,13 +13,16 @@ export interface LeaseRequest {
   leaseSeconds: number;
   /** Starts whatever will notice the lease expiring. If it throws, nothing is leased. */
   beforeCommit(turn: LeasedTurn): Promise<void>;
+  /** Told how long it is until there is work, when all of it is held. */
+  onHeld(milliseconds: number): void;
 }
 
 export async function leaseTurn(db: Database, request: LeaseRequest): Promise<LeasedTurn | undefined> {
   for (;;) {
-    const topicId = await findTopicWithWork(db, request.agent.id);
-    if (!topicId) return undefined;
-    const turn = await transaction(db, (tx) => leaseTopic(tx, topicId, request));
+    const work = await findTopicWithWork(db, request.agent.id);
+    if (work?.heldMs) request.onHeld(work.heldMs);
+    if (!work || work.heldMs > 0) return undefined;
+    const turn = await transaction(db, (tx) => leaseTopic(tx, work.topicId, request));
     if (turn) return turn;
     // Another caller took that topic first.
   }

@@ -1,36 +1,39 @@
 import type { Agent } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
-import type { TurnKey } from '../domain/turns.js';
+import type { Disturbed } from '../domain/turns.js';
 import { getAgent, namedAgent } from './agents.js';
 import { type Database, rosterTransaction, type Transaction } from './database.js';
+import { passSubscriptions } from './forge/pass-subscriptions.js';
 import { reassignItems } from './inbox.js';
 import { moveTopic } from './topics.js';
 import { cancelOpenTurns } from './turns.js';
 
-/** Its topics, unfinished items, issues and children pass to its parent. Returns the turns that this cut short. */
-export function removeAgent(db: Database, handle: string): Promise<TurnKey[]> {
+/** Its topics, unfinished items, subscriptions, issues and children pass to its parent. */
+export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
   return rosterTransaction(db, async (tx) => {
     const agent = await namedAgent(tx, handle);
-    const cancelled = await cancelOpenTurns(tx, agent.id);
+    const turns = await cancelOpenTurns(tx, agent.id);
     if (agent.parentId === null) await refuseIfRelied(tx, agent);
-    else await passWork(tx, agent, await getAgent(tx, agent.parentId));
+    const endedSubscriptionIds = agent.parentId ? await passWork(tx, agent, await getAgent(tx, agent.parentId)) : [];
 
     await tx.query('DELETE FROM tokens WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM channel_members WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM agents WHERE id = $1', [agent.id]);
     await tx.query('UPDATE accounts SET removed_at = now() WHERE id = $1', [agent.id]);
-    return cancelled;
+    return { turns, endedSubscriptionIds };
   });
 }
 
-async function passWork(tx: Transaction, agent: Agent, parent: Agent): Promise<void> {
+async function passWork(tx: Transaction, agent: Agent, parent: Agent): Promise<string[]> {
   const topics = await tx.query<{ id: string; name: string }>('SELECT id, name FROM topics WHERE channel_id = $1', [
     agent.homeChannelId,
   ]);
   for (const topic of topics.rows) await moveTopic(tx, topic, parent.homeChannelId);
+  const endedSubscriptionIds = await passSubscriptions(tx, { from: agent.id, to: parent.id });
   await reassignItems(tx, { from: agent.id, to: parent.id });
   await tx.query('UPDATE forge_authored_artifacts SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   await tx.query('UPDATE agents SET parent_id = $2 WHERE parent_id = $1', [agent.id, parent.id]);
+  return endedSubscriptionIds;
 }
 
 async function refuseIfRelied(tx: Transaction, supervisor: Agent): Promise<void> {

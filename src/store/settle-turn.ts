@@ -1,6 +1,7 @@
 import { parkedError } from '../domain/session-updates.js';
 import { backOffMs, type TurnKey, turnLimits, type TurnReading } from '../domain/turns.js';
 import { type Database, transaction } from './database.js';
+import { acksOfTurn } from './forge/acknowledgements.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
 import { queueSessionUpdate, sessionsWithUpdatesDue } from './session-updates.js';
 import { lockTopic } from './topics.js';
@@ -26,6 +27,7 @@ export interface Settlement {
   parked: boolean;
   /** The topic's Linear sessions that have something to be told. */
   sessionIds: string[];
+  hasAcks: boolean;
 }
 
 /** Offers again, or parks, whatever an ended turn still holds, and lets go of its topic. */
@@ -42,6 +44,7 @@ export function settleTurn(db: Database, { turnId, topicId }: TurnKey): Promise<
       await returnItems(tx, turnId);
     }
     await markSettled(tx, turnId);
-    return { parked, sessionIds: await sessionsWithUpdatesDue(tx, topicId) };
+    const hasAcks = (await acksOfTurn(tx, turnId)).length > 0;
+    return { parked, hasAcks, sessionIds: await sessionsWithUpdatesDue(tx, topicId) };
   });
 }

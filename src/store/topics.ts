@@ -1,5 +1,7 @@
+import type { Account } from '../domain/accounts.js';
 import type { Topic } from '../domain/conversation.js';
 import { Refusal } from '../domain/failures.js';
+import { isMember } from './channels.js';
 import { type Queryable, theRow, type Transaction } from './database.js';
 
 export interface ServedTopic extends Topic {
@@ -33,6 +35,13 @@ export async function lockTopic(tx: Transaction, id: string): Promise<ServedTopi
   // Two statements: a join in the locking one would lose the row if the topic moved while we waited.
   await tx.query('SELECT FROM topics WHERE id = $1 FOR NO KEY UPDATE', [id]);
   return getTopic(tx, id);
+}
+
+/** The same, for an account that must be a member of the topic's channel. */
+export async function lockOwnTopic(tx: Transaction, id: string, account: Account): Promise<ServedTopic> {
+  const topic = await lockTopic(tx, id);
+  if (!(await isMember(tx, topic.channelId, account.id))) throw noSuchTopic(id);
+  return topic;
 }
 
 /** Matches the name in any letter case. The row stays locked until the transaction ends. */

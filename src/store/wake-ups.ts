@@ -1,24 +1,32 @@
 import { EventEmitter } from 'node:events';
 import type { PoolClient } from 'pg';
-import type { Database } from './database.js';
+import type { Database, Queryable } from './database.js';
 
-export interface InboxListener {
+/** An agent's ID is the key of its inbox, which triggers wake. */
+export const sweepsKey = 'sweeps';
+
+/** Takes effect when the transaction commits. */
+export async function wakeUp(db: Queryable, key: string): Promise<void> {
+  await db.query(`SELECT pg_notify('wake_ups', $1)`, [key]);
+}
+
+export interface WakeUps {
   /**
-   * Calls `wake` whenever the agent may have new work, until the returned function is called. A lost connection
+   * Calls `wake` whenever what `key` names may have changed, until the returned function is called. A lost connection
    * wakes everyone, and the next `watch` makes a new one.
    */
-  watch(agentId: string, wake: () => void): Promise<() => void>;
+  watch(key: string, wake: () => void): Promise<() => void>;
   close(): Promise<void>;
 }
 
 /** One listening connection serves all the long polls of a process. */
-export function createInboxListener(db: Database): InboxListener {
+export function createWakeUps(db: Database): WakeUps {
   const watchers = new EventEmitter().setMaxListeners(0);
   let listening: Promise<PoolClient> | undefined;
 
   async function listen(): Promise<PoolClient> {
     const client = await db.connect();
-    await client.query('LISTEN inbox').catch((error: unknown) => {
+    await client.query('LISTEN wake_ups').catch((error: unknown) => {
       client.release(true);
       throw error;
     });
@@ -26,20 +34,20 @@ export function createInboxListener(db: Database): InboxListener {
     client.once('error', () => {
       listening = undefined;
       client.release(true);
-      for (const agentId of watchers.eventNames()) watchers.emit(agentId);
+      for (const key of watchers.eventNames()) watchers.emit(key);
     });
     return client;
   }
 
   return {
-    async watch(agentId, wake) {
+    async watch(key, wake) {
       listening ??= listen().catch((error: unknown) => {
         listening = undefined;
         throw error;
       });
       await listening;
-      watchers.on(agentId, wake);
-      return () => watchers.off(agentId, wake);
+      watchers.on(key, wake);
+      return () => watchers.off(key, wake);
     },
     async close() {
       const client = await listening?.catch(() => undefined);

@@ -1,0 +1,83 @@
+import type { ArtifactKind } from '../../domain/forge/artifact.js';
+import { containerRevision } from '../../domain/forge/container.js';
+import type { ForgeEvent } from '../../domain/forge/event.js';
+import type { Cursor, Target } from '../../domain/forge/reader.js';
+import { revisionOf } from '../../domain/forge/snapshot.js';
+import type { Provider } from '../../domain/webhooks.js';
+import { type Queryable, theRow, type Transaction } from '../database.js';
+
+export const cursorColumns = `id, provider, scope, kind, artifact_id AS "artifactId", repo_id AS "repoId",
+  node_id AS "nodeId", repo, number, snapshot, revision, etags, pulse`;
+
+/** By its row's ID, or as a webhook knows it. */
+export type CursorKey =
+  string | { provider: Provider; scope: Cursor['scope']; artifactId: string; kind?: ArtifactKind };
+
+/** The row stays locked, so the last unsubscribe cannot remove it before this transaction's subscription is in. */
+export async function getOrCreateCursor(tx: Transaction, target: Target): Promise<string> {
+  const { provider, scope, kind, artifactId, repoId, nodeId, repo, number, snapshot } = target;
+  const revision = target.scope === 'artifact' ? revisionOf(target.snapshot) : containerRevision(target.snapshot);
+  const result = await tx.query<{ id: string }>(
+    `INSERT INTO forge_artifact_cursors (provider, scope, kind, artifact_id, repo_id, node_id, repo, number, snapshot, revision)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+     ON CONFLICT (provider, artifact_id, scope, kind) DO UPDATE SET repo = $7, number = $8 RETURNING id`,
+    [provider, scope, kind, artifactId, repoId, nodeId, repo, number, snapshot, revision],
+  );
+  return theRow(result).id;
+}
+
+export async function lockCursor(tx: Transaction, key: CursorKey): Promise<Cursor | undefined> {
+  const [where, values] =
+    typeof key === 'string'
+      ? ['id = $1', [key]]
+      : [
+          'provider = $1 AND artifact_id = $2 AND scope = $3 AND kind = coalesce($4, kind)',
+          [key.provider, key.artifactId, key.scope, key.kind],
+        ];
+  const query = `SELECT ${cursorColumns} FROM forge_artifact_cursors WHERE ${where} FOR NO KEY UPDATE`;
+  return (await tx.query<Cursor>(query, values)).rows[0];
+}
+
+/** The cursor as it stands, with the ticket of a read that begins now. */
+export async function beginRead(db: Queryable, id: string): Promise<{ cursor: Cursor; ticket: number } | undefined> {
+  const { rows } = await db.query<Cursor & { ticket: number }>(
+    `SELECT ${cursorColumns}, nextval('forge_read_tickets')::float8 AS ticket FROM forge_artifact_cursors WHERE id = $1`,
+    [id],
+  );
+  return rows[0] && { cursor: rows[0], ticket: rows[0].ticket };
+}
+
+export async function saveCursor(tx: Transaction, cursor: Cursor, wasRead: boolean): Promise<void> {
+  const { id, repo, number, snapshot, revision, etags, pulse } = cursor;
+  await tx.query(
+    `UPDATE forge_artifact_cursors SET repo = $2, number = $3, snapshot = $4, revision = $5, etags = $6, pulse = $7,
+       read_at = CASE WHEN $8 THEN clock_timestamp() ELSE read_at END
+     WHERE id = $1`,
+    [id, repo, number, snapshot, revision, etags, pulse, wasRead],
+  );
+}
+
+/** GitHub cannot say which pull requests a commit heads when they come from forks, so our snapshots do. */
+export async function findCursorsAtHead(db: Queryable, repoId: string, headSha: string): Promise<string[]> {
+  const { rows } = await db.query<{ id: string }>(
+    `SELECT id FROM forge_artifact_cursors WHERE repo_id = $1 AND snapshot #>> '{fields,head}' = $2`,
+    [repoId, headSha],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Whether anyone watches the event's GitHub repository, or its Linear issue or project. */
+export async function isWatched(db: Queryable, { provider, repoId, artifact, arrival }: ForgeEvent): Promise<boolean> {
+  const { rowCount } = await (repoId
+    ? db.query('SELECT FROM forge_artifact_cursors WHERE repo_id = $1 LIMIT 1', [repoId])
+    : db.query('SELECT FROM forge_artifact_cursors WHERE provider = $1 AND artifact_id IN ($2, $3) LIMIT 1', [
+        provider,
+        artifact?.id,
+        arrival?.containerId,
+      ]));
+  return rowCount === 1;
+}
+
+export async function hasCursors(db: Queryable, provider: Provider): Promise<boolean> {
+  return (await db.query('SELECT FROM forge_artifact_cursors WHERE provider = $1 LIMIT 1', [provider])).rowCount === 1;
+}

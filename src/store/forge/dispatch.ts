@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import type { Change } from '../../domain/forge/changes.js';
+import { isPartOfReview, type Notification, reviewHoldMs } from '../../domain/forge/notification.js';
+import type { Cursor } from '../../domain/forge/reader.js';
+import type { Transaction } from '../database.js';
+
+export interface Subscriber {
+  id: string;
+  agentId: string;
+  topicId: string;
+  /** False until the read that follows subscribing. */
+  started: boolean;
+  lastSequence: number;
+  /** Whether its workflow has anything to wait for, or to advance over. */
+  behind: boolean;
+}
+
+/** In one order everywhere, so that nothing deadlocks. A hand-off waits here, or is waited for. */
+export async function lockSubscribers(tx: Transaction, cursorId: string): Promise<Subscriber[]> {
+  const { rows } = await tx.query<Subscriber>(
+    `SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
+       last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
+     FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`,
+    [cursorId],
+  );
+  return rows;
+}
+
+/**
+ * Numbers the changes for each subscriber, and puts them in its inbox. With no changes it records that the
+ * revision moved in silence. It never touches `delivered_revision`.
+ */
+export async function dispatch(
+  tx: Transaction,
+  { provider, kind, revision }: Cursor,
+  subscribers: Subscriber[],
+  changes: Change[],
+  closesThrough?: number,
+): Promise<void> {
+  const rows = subscribers.flatMap(({ id: subscriptionId, agentId, topicId, lastSequence }) =>
+    (changes.length > 0 ? changes : [undefined]).map((change, index) => ({
+      id: randomUUID(),
+      subscription_id: subscriptionId,
+      agent_id: agentId,
+      topic_id: topicId,
+      sequence: lastSequence + index + 1,
+      content:
+        change &&
+        ({ subscriptionId, provider, kind, revision, ...change.about, ...change.notice } satisfies Notification),
+      source_ms: change?.at,
+      hold_ms: change && isPartOfReview(change.notice) ? reviewHoldMs : undefined,
+    })),
+  );
+  if (rows.length === 0) return;
+  await tx.query(
+    `WITH given AS (
+       SELECT * FROM jsonb_to_recordset($1) AS given (id uuid, subscription_id uuid, agent_id uuid, topic_id uuid,
+         sequence integer, content jsonb, source_ms float8, hold_ms integer)
+     ), notifications AS (
+       INSERT INTO forge_notifications (id, subscription_id, sequence, revision, content, closes_through)
+       SELECT id, subscription_id, sequence, $2, content, $3 FROM given
+     ), items AS (
+       INSERT INTO inbox_items (agent_id, topic_id, notification_id, source_at, size_bytes, held_until)
+       SELECT agent_id, topic_id, id,
+         -- What has no time of its own goes last, even if the provider's clock is ahead of ours.
+         coalesce(to_timestamp(source_ms / 1000), greatest(now(), to_timestamp(max(source_ms) OVER () / 1000), (
+           SELECT max(source_at) FROM inbox_items
+           WHERE agent_id = given.agent_id AND topic_id = given.topic_id AND state IN ('pending', 'leased')))),
+         octet_length(content::text), clock_timestamp() + hold_ms * interval '1 millisecond'
+       FROM given WHERE content IS NOT NULL ORDER BY sequence
+     )
+     UPDATE agent_forge_subscriptions SET last_sequence = (SELECT max(sequence) FROM given WHERE subscription_id = agent_forge_subscriptions.id)
+     WHERE id IN (SELECT subscription_id FROM given)`,
+    [JSON.stringify(rows), revision, closesThrough],
+  );
+}
+
+/** New subscribers begin here. What a webhook told them a moment ago must not take them back before it. */
+export async function startSubscribers(tx: Transaction, subscribers: Subscriber[], revision: string): Promise<void> {
+  if (subscribers.length === 0) return;
+  await tx.query(
+    `WITH early AS (UPDATE forge_notifications SET revision = $2 WHERE subscription_id = ANY ($1))
+     UPDATE agent_forge_subscriptions SET delivered_revision = $2 WHERE id = ANY ($1)`,
+    [subscribers.map(({ id }) => id), revision],
+  );
+}
