@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { outsideText } from '../domain/fields.js';
 import { shorten } from '../domain/text.js';
+import { id } from './shapes.js';
 
 // Lenient on purpose: Linear omits unset fields or sends null, and adds keys that it does not declare.
-const id = z.string().regex(/^[\w-]{1,64}$/, 'must be an ID of 1 to 64 letters, digits or dashes');
 const label = outsideText
   .transform((text) => shorten(text, 1000))
   .nullish()

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { Refusal } from '../domain/failures.js';
+import type { ArtifactCursor, ArtifactReading } from '../domain/forge/reader.js';
+import type { ConditionalReads } from './conditional.js';
+import { Deleted } from './errors.js';
+import { commentOf, fieldsOf, inlineCommentOf, reviewsOf } from './normalise.js';
+import { readChecks } from './read-checks.js';
+import * as shapes from './shapes.js';
+
+const comments = z.array(shapes.comment);
+const inlineComments = z.array(shapes.inlineComment);
+const reviews = z.array(shapes.review);
+
+export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor): Promise<ArtifactReading> {
+  const path = `/issues/${cursor.number}`;
+  const issue = await reads.get(path, shapes.issue).catch((error: unknown) => {
+    if (error instanceof Deleted) return undefined;
+    throw error;
+  });
+  if (!issue) return gone('deleted');
+
+  // Octokit follows a 301 in silence, whether the repository was renamed or the issue moved.
+  const repo = issue.repository_url?.split('/').slice(-2).join('/') ?? cursor.repo;
+  if (repo !== cursor.repo || issue.number !== cursor.number) {
+    const home = await reads.get('', shapes.repository);
+    if (home.id !== cursor.repoId) throw nameWasReused(cursor);
+    if (home.full_name !== repo || issue.number !== cursor.number) return gone('transferred');
+  } else if (issue.node_id && cursor.nodeId && issue.node_id !== cursor.nodeId) {
+    if ((await reads.get('', shapes.repository)).id !== cursor.repoId) throw nameWasReused(cursor);
+  }
+
+  const said = await reads.changed(`${path}/comments`, comments);
+  return {
+    observation: { at: issue.updated_at, fields: fieldsOf(repo, issue), comments: said.entries.map(commentOf) },
+    etags: reads.etags,
+    counts: { comments: said.total, reviews: 0 },
+  };
+}
+
+/** One request after another: GitHub counts concurrent ones against its secondary limit. */
+export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactCursor): Promise<ArtifactReading> {
+  const path = `/pulls/${cursor.number}`;
+  const pull = await reads.get(path, shapes.pullRequest);
+  const home = pull.base?.repo;
+  if (home && home.id !== cursor.repoId) throw nameWasReused(cursor);
+
+  const said = await reads.changed(`/issues/${cursor.number}/comments`, comments);
+  const judged = await reads.changed(`${path}/reviews`, reviews);
+  const annotated = await reads.changed(`${path}/comments`, inlineComments);
+  const { checks, unfinishedSuiteIds } = await readChecks(reads, pull.head.sha);
+  return {
+    observation: {
+      at: pull.updated_at,
+      fields: fieldsOf(home?.full_name ?? cursor.repo, pull),
+      comments: [...said.entries.map(commentOf), ...annotated.entries.map(inlineCommentOf)],
+      reviews: judged.entries.flatMap(reviewsOf),
+      checks,
+      // Null while GitHub works it out. A closed pull request conflicts with nothing.
+      conflict: pull.state === 'closed' ? false : typeof pull.mergeable === 'boolean' ? !pull.mergeable : undefined,
+    },
+    etags: reads.etags,
+    counts: { comments: said.total, reviews: judged.total },
+    unfinishedSuiteIds,
+  };
+}
+
+function gone(how: 'deleted' | 'transferred'): ArtifactReading {
+  return { observation: { at: 0, fields: { state: { state: 'closed', gone: how } } }, etags: {} };
+}
+
+function nameWasReused({ repo }: ArtifactCursor): Refusal {
+  return new Refusal('not-found', `${repo} now names another repository. Subscribe again under the new name.`);
+}

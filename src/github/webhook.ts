@@ -1,0 +1,33 @@
+import { JSONParse } from 'json-with-bigint';
+import { z } from 'zod';
+import { parseOrRefuse } from '../domain/fields.js';
+import type { ForgeEvent } from '../domain/forge/event.js';
+import type { Drop } from '../domain/webhooks.js';
+import { type EventReader, eventReaders } from './events.js';
+import { repository } from './shapes.js';
+
+const envelope = z.object({ action: z.string().max(200).nullish() });
+const inRepository = z.object({ repository });
+
+/** The event's name and the content type are unsigned, so neither is trusted to describe the body. */
+export function readGitHubWebhook(event: string | undefined, text: string): ForgeEvent | Drop {
+  const body: unknown = JSONParse(
+    text.startsWith('payload=') ? (new URLSearchParams(text).get('payload') ?? '') : text,
+  );
+  const { action } = parseOrRefuse(envelope, body);
+  if (!event) throw new Error('X-GitHub-Event is missing.');
+  const actions: Record<string, EventReader> | undefined = Object.hasOwn(eventReaders, event)
+    ? eventReaders[event]
+    : undefined;
+  if (!actions) return { drop: 'unused_event', detail: `Doorsill has no use for ${event.slice(0, 100)}.` };
+  const read = Object.hasOwn(actions, action ?? '') ? actions[action ?? ''] : undefined;
+  if (!read) return { drop: 'unused_action', detail: `Doorsill has no use for ${event} ${action}.` };
+
+  const { repository: repo } = parseOrRefuse(inRepository, body);
+  return {
+    provider: 'github',
+    name: action ? `${event}.${action}` : event,
+    repoId: repo.id,
+    ...read(body, repo, action ?? ''),
+  };
+}
