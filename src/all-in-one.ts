@@ -14,7 +14,7 @@ export interface Running {
   /** Only for a Temporal that Doorsill started. */
   temporalUiUrl: string | undefined;
   /** Rejects if the worker dies by itself. */
-  ended: Promise<void>;
+  ended: Promise<unknown>;
 }
 
 /** Ingress, API and worker in this process, with a local Postgres or Temporal wherever none is configured. */

@@ -14,6 +14,7 @@ export interface Config {
   dataDir: string;
   cacheDir: string;
   leaseSeconds: number;
+  reconcileMinutes: number;
   logLevel: string;
   adminToken: SecretSource;
   databaseUrl: string | undefined;
@@ -25,6 +26,7 @@ export interface Config {
     clientSecret: SecretSource;
     webhookSecret: SecretSource;
   };
+  github: { enabled: boolean; apiUrl: string; appId: string; privateKey: SecretSource; webhookSecret: SecretSource };
   /** For Temporal's own variables, and for the programs that `start` runs. */
   environment: Record<string, string>;
 }
@@ -54,11 +56,13 @@ export function loadConfig(given: Environment): Config {
     dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
     cacheDir: userPaths.cache,
     leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
+    reconcileMinutes: settings.DOORSILL_RECONCILE_MINUTES,
     logLevel: settings.DOORSILL_LOG_LEVEL,
     adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
     databaseUrl: settings.DATABASE_URL,
     temporalAddress: settings.TEMPORAL_ADDRESS,
     linear: linearConfig(env, settings),
+    github: githubConfig(env, settings),
     environment: env,
   };
 }
@@ -91,6 +95,18 @@ function linearConfig(env: Record<string, string>, settings: z.output<typeof ser
     );
   }
   return { enabled, apiUrl: settings.LINEAR_API_URL, clientId, clientSecret, webhookSecret };
+}
+
+function githubConfig(env: Record<string, string>, settings: z.output<typeof serverSettings>): Config['github'] {
+  const privateKey = secret(env, 'GITHUB_APP_PRIVATE_KEY');
+  const webhookSecret = secret(env, 'GITHUB_WEBHOOK_SECRET');
+  const appId = settings.GITHUB_APP_ID ?? '';
+  const enabled = allOrNone("the GitHub App's settings page", {
+    GITHUB_APP_ID: appId !== '',
+    [privateKey.name]: !('unset' in privateKey),
+    [webhookSecret.name]: !('unset' in webhookSecret),
+  });
+  return { enabled, apiUrl: settings.GITHUB_API_URL, appId, privateKey, webhookSecret };
 }
 
 /** Half an app is a mistake that would otherwise show only at the first webhook. */

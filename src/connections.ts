@@ -5,10 +5,12 @@ import type { Logger } from 'pino';
 import type { Config } from './config.js';
 import { messageOf } from './domain/failures.js';
 import { OperatorError } from './domain/operator-error.js';
+import { type Forges, openForges } from './forge/forges.js';
 import { createMetrics, type Metrics } from './metrics.js';
 import { packageFile } from './package-file.js';
 import { listRoster } from './store/agents.js';
 import { type Database, openDatabase, ping } from './store/database.js';
+import { hasCursors } from './store/forge/cursors.js';
 import { migrate } from './store/migrate.js';
 import type { Teardown } from './teardown.js';
 import { prepareNamespace } from './temporal/namespace.js';
@@ -20,13 +22,23 @@ export interface Connections {
   /** Client and worker must share this, or no workflow can start eagerly. */
   temporalConnection: NativeConnection;
   temporal: Client;
+  forges: Forges;
   log: Logger;
   metrics: Metrics;
 }
 
 /** Connects to Postgres and Temporal, and brings both up to date. */
 export async function connect(config: Config, log: Logger, teardown: Teardown): Promise<Connections> {
+  const forges = await openForges(config, (message) => log.warn(message));
   const db = await connectDatabase(config, log, teardown);
+  for (const provider of ['github', 'linear'] as const) {
+    if (!forges.readers[provider] && (await hasCursors(db, provider))) {
+      log.warn(
+        { provider },
+        `Agents have subscriptions on ${provider}, but its app is not configured. They will hear nothing.`,
+      );
+    }
+  }
   const { namespace = 'default', connectionOptions } = temporalSettings(config);
 
   installTemporalRuntime(log);
@@ -39,7 +51,7 @@ export async function connect(config: Config, log: Logger, teardown: Teardown): 
   await prepareNamespace(temporalConnection, namespace, log);
 
   const temporal = new Client({ connection: temporalConnection, namespace });
-  return { db, temporalConnection, temporal, log, metrics: createMetrics(() => listRoster(db)) };
+  return { db, temporalConnection, temporal, forges, log, metrics: createMetrics(() => listRoster(db)) };
 }
 
 export async function connectDatabase({ databaseUrl }: Config, log: Logger, teardown: Teardown): Promise<Database> {

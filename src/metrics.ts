@@ -9,6 +9,11 @@ export interface Metrics {
   webhooksRejected: Counter<'provider' | 'reason'>;
   sessionUpdates: Counter<'kind' | 'outcome'>;
   turns: Counter<'outcome'>;
+  forgeEvents: Counter<'provider' | 'outcome'>;
+  subscribersMatched: Counter<'provider'>;
+  changes: Counter<'change' | 'source'>;
+  sweeps: Counter<'outcome'>;
+  sweepCounts: Counter<'count'>;
 }
 
 export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics {
@@ -24,6 +29,13 @@ export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics
     webhooksRejected: counter('webhooks_rejected', 'Webhooks not answered 200.', ['provider', 'reason']),
     sessionUpdates: counter('session_updates', 'Activities and links for Linear sessions.', ['kind', 'outcome']),
     turns: counter('turns', 'Turns that ended.', ['outcome']),
+    forgeEvents: counter('forge_events', 'Webhooks about issues and pull requests, applied.', ['provider', 'outcome']),
+    subscribersMatched: counter('forge_subscribers_matched', 'Subscribers that those webhooks concerned.', [
+      'provider',
+    ]),
+    changes: counter('forge_changes', 'Changes that subscribers were told of.', ['change', 'source']),
+    sweeps: counter('sweeps', 'Sweeps that ended.', ['outcome']),
+    sweepCounts: counter('sweep_work', 'What sweeps did: targets, requests, diffs and so on.', ['count']),
   };
   // From zero, so that an alert on a rate sees the first one.
   for (const [provider, reasons] of Object.entries(dropReasons)) {

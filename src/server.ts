@@ -11,15 +11,17 @@ import type { Connections } from './connections.js';
 import { messageOf } from './domain/failures.js';
 import { OperatorError } from './domain/operator-error.js';
 import { webhookHandler } from './ingress/door.js';
+import { forgeEventHolder } from './ingress/forge-events.js';
+import { githubDoor } from './ingress/github.js';
 import { linearDoor } from './ingress/linear.js';
 import { openSecret } from './secrets.js';
 import { ping } from './store/database.js';
-import { createInboxListener } from './store/inbox-listener.js';
+import { createWakeUps } from './store/wake-ups.js';
 import type { Teardown } from './teardown.js';
 
 /** Serves the webhook doors and the API. Returns the address that it listens on. */
 export async function startServer(config: Config, connections: Connections, teardown: Teardown): Promise<string> {
-  const { db, temporal, log, metrics } = connections;
+  const { db, temporal, forges, log, metrics } = connections;
   const warn = (message: string): void => log.warn(message);
   const adminToken = openSecret(config.adminToken, warn);
   await adminToken.read().catch((error: unknown) => {
@@ -31,25 +33,40 @@ export async function startServer(config: Config, connections: Connections, tear
     Temporal: () => temporal.workflowService.describeNamespace({ namespace: temporal.options.namespace }),
   };
   const linearSecret = openSecret(config.linear.webhookSecret, warn);
-  if (config.linear.enabled) {
-    checks[linearSecret.name] = () => linearSecret.read();
+  const githubSecret = openSecret(config.github.webhookSecret, warn);
+  for (const secret of [config.linear.enabled && linearSecret, config.github.enabled && githubSecret]) {
+    if (!secret) continue;
+    checks[secret.name] = () => secret.read();
     // Not fatal: a secret store may mount the file after we start.
-    await linearSecret.read().catch((error: unknown) => warn(`Linear's webhooks get 503 for now. ${messageOf(error)}`));
+    await secret.read().catch((error: unknown) => warn(`${messageOf(error)} Its webhooks get 503 until then.`));
   }
 
   const callers = createCallers(db, adminToken);
-  const inbox = createInboxListener(db);
-  teardown.add(() => inbox.close());
+  const wakeUps = createWakeUps(db);
+  teardown.add(() => wakeUps.close());
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
   const app = express()
     .disable('x-powered-by')
     .disable('etag')
-    .post('/webhooks', webhookHandler(linearDoor(linearSecret, db, temporal), log, metrics))
+    .post(
+      '/webhooks',
+      webhookHandler(linearDoor(linearSecret, db, temporal, forgeEventHolder(db, temporal)), log, metrics),
+    )
+    .post('/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), log, metrics))
     .use(
       '/api/v1',
-      apiRouter({ db, temporal, callers, inbox, log, leaseSeconds: config.leaseSeconds, stopping: stopping.signal }),
+      apiRouter({
+        db,
+        temporal,
+        forges,
+        callers,
+        wakeUps,
+        log,
+        leaseSeconds: config.leaseSeconds,
+        stopping: stopping.signal,
+      }),
     )
     .use(operationsRoutes(checks, metrics.registry, callers))
     .use(noSuchRoute, errorHandler(log));

@@ -33,6 +33,7 @@ export const serverSettings = z.object({
   DOORSILL_PUBLIC_URL: baseUrl('https://doorsill.example.com').optional(),
   DOORSILL_DATA_DIR: z.string().optional(),
   DOORSILL_LEASE_SECONDS: wholeNumber(1, 86_400, 60).default(60),
+  DOORSILL_RECONCILE_MINUTES: wholeNumber(1, 10_080, 30).default(30),
   DOORSILL_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error.').default('info'),
   DATABASE_URL: z
     .string()
@@ -44,6 +45,11 @@ export const serverSettings = z.object({
     .optional(),
   LINEAR_OAUTH_CLIENT_ID: z.string().optional(),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
+  GITHUB_APP_ID: z
+    .string()
+    .regex(/^[\w.]+$/, "must be the App ID from the App's settings page, such as 123456.")
+    .optional(),
+  GITHUB_API_URL: apiUrl('https://api.github.com'),
 });
 
 export const clientSettings = serverSettings.pick({ DOORSILL_DATA_DIR: true, DOORSILL_PORT: true }).extend({

@@ -1,46 +1,57 @@
-import { Worker } from '@temporalio/worker';
+import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
+import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
 import { createActivities } from './activities/index.js';
 import type { Config } from './config.js';
 import type { Connections } from './connections.js';
 import { messageOf } from './domain/failures.js';
-import { createLinearCaller } from './linear/client.js';
 import { packageFile } from './package-file.js';
-import { openSecret } from './secrets.js';
 import type { Teardown } from './teardown.js';
+import { scheduleReconcile } from './temporal/schedule.js';
 import { taskQueues } from './temporal/start-options.js';
 
-/** Runs workflows and activities. `ended` rejects if the worker dies by itself. */
+/** Few at a time, so that a burst from GitHub leaves the processor and the database to sessions. */
+const forgeLimits = {
+  maxConcurrentWorkflowTaskExecutions: 10,
+  maxConcurrentLocalActivityExecutions: 8,
+  maxConcurrentActivityTaskExecutions: 8,
+} satisfies Partial<WorkerOptions>;
+
+/** Runs workflows and activities. `ended` rejects if a worker dies by itself. */
 export async function startWorker(
   config: Config,
   connections: Connections,
   teardown: Teardown,
-): Promise<{ ended: Promise<void> }> {
-  const { db, temporal, temporalConnection, log, metrics } = connections;
-  const clientSecret = openSecret(config.linear.clientSecret, (message) => log.warn(message));
-  const linear = createLinearCaller({ ...config.linear, clientSecret });
+): Promise<{ ended: Promise<unknown> }> {
+  const { db, temporal, temporalConnection, forges, log, metrics } = connections;
   if (config.linear.enabled) {
     // Mints the token now, so that the first thought does not wait for it and a wrong secret shows at once.
-    linear(10_000, async () => undefined).catch((error: unknown) => log.warn(messageOf(error)));
+    forges.linear(10_000, async () => undefined).catch((error: unknown) => log.warn(messageOf(error)));
   }
 
-  const worker = await Worker.create({
+  const shared = {
     connection: temporalConnection,
     namespace: temporal.options.namespace,
-    taskQueue: taskQueues.sessions,
     workflowBundle: { codePath: packageFile('dist/workflow-bundle.js') },
-    activities: createActivities({ db, temporal, linear, publicUrl: config.publicUrl ?? '', log, metrics }),
-    interceptors: { activity: [failureInterceptor] },
+    activities: createActivities({ db, temporal, forges, publicUrl: config.publicUrl ?? '', log, metrics }),
+    interceptors: { activity: [failureInterceptor, heartbeatInterceptor] },
     // Each cached workflow costs about 0.3 MB, and ours are short enough to replay cheaply.
-    maxCachedWorkflows: 200,
+    maxCachedWorkflows: 100,
     // How long a workflow waits for the worker that had it cached, which may be dead.
     stickyQueueScheduleToStartTimeout: '1s',
     shutdownGraceTime: '10s',
-  });
-  const ended = worker.run();
-  teardown.add(async () => {
-    if (worker.getState() === 'RUNNING') worker.shutdown();
-    await ended;
-  });
-  return { ended };
+  } satisfies Partial<WorkerOptions>;
+
+  const running: Promise<void>[] = [];
+  for (const own of [{ taskQueue: taskQueues.sessions }, { taskQueue: taskQueues.forge, ...forgeLimits }]) {
+    const worker = await Worker.create({ ...shared, ...own });
+    const ended = worker.run();
+    running.push(ended);
+    teardown.add(async () => {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      await ended;
+    });
+  }
+  await scheduleReconcile(temporal, config.reconcileMinutes);
+  return { ended: Promise.all(running) };
 }

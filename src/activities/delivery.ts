@@ -17,13 +17,13 @@ export interface DeliveryActivities {
   recordUndelivered(delivery: SessionDelivery, reason: string): Promise<void>;
 }
 
-export function createDeliveryActivities({ db, linear, log, metrics }: Dependencies): DeliveryActivities {
+export function createDeliveryActivities({ db, forges, log, metrics }: Dependencies): DeliveryActivities {
   return {
     async acknowledgeSession(sessionId) {
       // A known session's thought belongs to its own workflow. If Postgres cannot say, Linear's deadline wins.
       const known = await pTimeout(isKnownSession(db, sessionId), { milliseconds: 500 }).catch(() => false);
       if (known) return false;
-      await linear(timeBudgetMs(), (sdk) => createActivity(sdk, sessionId, acknowledgement));
+      await forges.linear(timeBudgetMs(), (sdk) => createActivity(sdk, sessionId, acknowledgement));
       metrics.sessionUpdates.inc({ kind: acknowledgement.kind, outcome: 'sent' });
       return true;
     },

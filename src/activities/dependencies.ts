@@ -1,13 +1,13 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
-import type { CallLinear } from '../linear/client.js';
+import type { Forges } from '../forge/forges.js';
 import type { Metrics } from '../metrics.js';
 import type { Database } from '../store/database.js';
 
 export interface Dependencies {
   db: Database;
   temporal: Client;
-  linear: CallLinear;
+  forges: Forges;
   publicUrl: string;
   log: Logger;
   metrics: Metrics;

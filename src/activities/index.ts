@@ -1,14 +1,25 @@
 import { createDeliveryActivities, type DeliveryActivities } from './delivery.js';
 import type { Dependencies } from './dependencies.js';
+import { createForgeEventActivities, type ForgeEventActivities } from './forge-events.js';
+import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
 import { createSessionActivities, type SessionActivities } from './session.js';
+import { createSubscriptionActivities, type SubscriptionActivities } from './subscription.js';
 import { createTurnActivities, type TurnActivities } from './turn.js';
 
-export type Activities = DeliveryActivities & SessionActivities & TurnActivities;
+export type Activities = DeliveryActivities &
+  SessionActivities &
+  TurnActivities &
+  ForgeEventActivities &
+  SubscriptionActivities &
+  ReconcileActivities;
 
 export function createActivities(dependencies: Dependencies): Activities {
   return {
     ...createDeliveryActivities(dependencies),
     ...createSessionActivities(dependencies),
     ...createTurnActivities(dependencies),
+    ...createForgeEventActivities(dependencies),
+    ...createSubscriptionActivities(dependencies),
+    ...createReconcileActivities(dependencies),
   };
 }

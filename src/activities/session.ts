@@ -24,14 +24,14 @@ export interface SessionActivities {
 export function createSessionActivities({
   db,
   temporal,
-  linear,
+  forges,
   publicUrl,
   log,
   metrics,
 }: Dependencies): SessionActivities {
   function send(sessionId: string, update: DueUpdate): Promise<void> {
     const url = update.topic ? topicUrl(publicUrl, update.topic) : publicUrl;
-    return linear(timeBudgetMs(), (sdk) =>
+    return forges.linear(timeBudgetMs(), (sdk) =>
       update.kind === 'link'
         ? addExternalUrl(sdk, sessionId, { label: update.body, url })
         : createActivity(sdk, sessionId, { ...update, body: fitForLinear(update.body, url) }),
@@ -47,7 +47,7 @@ export function createSessionActivities({
   return {
     async wakeSession(sessionId) {
       const session = await describeSession(db, sessionId);
-      if (session.hasUpdatesDue) await wakeSession(temporal, sessionId, session, timeBudgetMs());
+      if (session.hasUpdatesDue) await wakeSession(temporal, sessionId, session);
     },
 
     async sendNextUpdate(sessionId) {

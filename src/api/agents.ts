@@ -6,7 +6,7 @@ import { removeAgent } from '../store/remove-agent.js';
 import { issueToken } from '../store/tokens.js';
 import type { ApiDependencies } from './dependencies.js';
 import { handlePath, newAgent } from './schemas.js';
-import { wakeTurns } from './wake-turns.js';
+import { wake } from './wake.js';
 
 export function agentRoutes(api: ApiDependencies): Router {
   const { db, callers, log } = api;
@@ -28,7 +28,7 @@ export function agentRoutes(api: ApiDependencies): Router {
 
     .delete('/:handle', async (request, response) => {
       const { handle } = parseOrRefuse(handlePath, request.params);
-      await wakeTurns(api, await removeAgent(db, handle));
+      await wake(api, await removeAgent(db, handle));
       log.info({ agent: handle }, 'Agent removed');
       response.sendStatus(204);
     })

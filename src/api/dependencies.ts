@@ -1,14 +1,16 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
+import type { Forges } from '../forge/forges.js';
 import type { Database } from '../store/database.js';
-import type { InboxListener } from '../store/inbox-listener.js';
+import type { WakeUps } from '../store/wake-ups.js';
 import type { Callers } from './callers.js';
 
 export interface ApiDependencies {
   db: Database;
   temporal: Client;
   callers: Callers;
-  inbox: InboxListener;
+  wakeUps: WakeUps;
+  forges: Forges;
   leaseSeconds: number;
   /** Aborted when the server begins to stop, which ends long polls. */
   stopping: AbortSignal;

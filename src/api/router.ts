@@ -1,6 +1,8 @@
 import express, { Router } from 'express';
 import { agentRoutes } from './agents.js';
 import type { ApiDependencies } from './dependencies.js';
+import { reconcileRoutes } from './reconcile.js';
+import { subscriptionRoutes } from './subscriptions.js';
 import { topicRoutes } from './topics.js';
 import { turnRoutes } from './turns.js';
 
@@ -20,5 +22,7 @@ export function apiRouter(api: ApiDependencies): Router {
       .use('/agents', agentRoutes(api))
       .use('/turns', turnRoutes(api))
       .use('/topics', topicRoutes(api))
+      .use('/subscriptions', subscriptionRoutes(api))
+      .use(reconcileRoutes(api))
   );
 }

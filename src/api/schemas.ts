@@ -25,3 +25,4 @@ export const completion = z.object({
 });
 export const failure = z.object({ error: outsideText.transform((text) => shorten(text, 10_000)) });
 export const handOffRequest = z.object({ to: handle });
+export const reconcileRequest = z.object({ wait: z.boolean().default(true) });

@@ -6,7 +6,7 @@ import { getOwnTurn, renewLease } from '../store/turns.js';
 import type { ApiDependencies } from './dependencies.js';
 import { completion, failure, idPath, turnRequest } from './schemas.js';
 import { waitForTurn } from './wait-for-turn.js';
-import { wakeTurns } from './wake-turns.js';
+import { wake } from './wake.js';
 
 export function turnRoutes(api: ApiDependencies): Router {
   const { db, callers, leaseSeconds, log } = api;
@@ -14,7 +14,7 @@ export function turnRoutes(api: ApiDependencies): Router {
   async function end(request: Request, outcome: TurnEnd): Promise<void> {
     const { id } = parseOrRefuse(idPath, request.params);
     const unsettled = await endTurn(db, await callers.agent(request), id, outcome);
-    if (unsettled) await wakeTurns(api, [unsettled]);
+    if (unsettled) await wake(api, { turns: [unsettled] });
   }
 
   return Router()

@@ -40,6 +40,12 @@ program
   .option('--once', 'exit when the story ends, with 0 only if each step was seen')
   .action(async (flags) => (await import('./demo.js')).demo(flags));
 
+program
+  .command('reconcile')
+  .description('have a running server bring, now, whatever webhooks have missed')
+  .option('--json', 'print JSON')
+  .action(async (flags) => (await import('./reconcile.js')).reconcile(flags));
+
 const agent = program.command('agent').description('manage the agents of a running server');
 const agentCommands = (): Promise<typeof import('./agent.js')> => import('./agent.js');
 agent

@@ -7,8 +7,10 @@ export function start(flags: ServerFlags): Promise<void> {
     const { url, temporalUiUrl, ended } = await startAllInOne(config, log, teardown, (line) => console.error(line));
     log.info({ url, temporalUiUrl }, 'Doorsill is ready');
 
-    const webhooks = config.linear.enabled ? `${config.publicUrl}/webhooks` : 'off, as no Linear app is configured';
-    console.error(`\nDoorsill         ${url}\nLinear webhooks  ${webhooks}`);
+    const base = config.publicUrl ?? url;
+    const linear = config.linear.enabled ? `${base}/webhooks` : 'off, as no Linear app is configured';
+    const github = config.github.enabled ? `${base}/webhooks/github` : 'off, as no GitHub App is configured';
+    console.error(`\nDoorsill         ${url}\nLinear webhooks  ${linear}\nGitHub webhooks  ${github}`);
     console.error(`${temporalUiUrl ? `Temporal UI      ${temporalUiUrl}\n` : ''}Press Ctrl-C to stop.\n`);
     await Promise.race([stopped, ended]);
     log.info('Stopping');

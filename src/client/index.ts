@@ -1,5 +1,7 @@
 import type { Role, RosterEntry } from '../domain/accounts.js';
 import type { InboxItem, Topic } from '../domain/conversation.js';
+import type { Subscription } from '../domain/forge/subscription.js';
+import type { Sweep } from '../domain/forge/sweep.js';
 
 export interface Turn {
   id: string;
@@ -17,6 +19,9 @@ export interface AddedAgent {
   token: string;
   homeChannelId: string;
 }
+
+export type SubscriptionRequest = Pick<Subscription, 'provider' | 'repo' | 'kind'> &
+  Partial<Pick<Subscription, 'scope' | 'number' | 'project' | 'topicId'>>;
 
 /** The server's answer to a request that it did not carry out. */
 export class ApiError extends Error {
@@ -74,6 +79,37 @@ export class DoorsillClient {
 
   handOff(topicId: string, to: string): Promise<{ topic: Topic; manager: string }> {
     return this.#call('POST', ['topics', topicId, 'handoff'], { to });
+  }
+
+  subscribe(request: SubscriptionRequest): Promise<Subscription> {
+    return this.#call('POST', ['subscriptions'], request);
+  }
+
+  getSubscription(id: string): Promise<Subscription> {
+    return this.#call('GET', ['subscriptions', id]);
+  }
+
+  async listSubscriptions(): Promise<Subscription[]> {
+    return (await this.#call<{ subscriptions: Subscription[] }>('GET', ['subscriptions'])).subscriptions;
+  }
+
+  unsubscribe(id: string): Promise<void> {
+    return this.#call('DELETE', ['subscriptions', id]);
+  }
+
+  /** Resolves when a sweep that began after the call has ended. */
+  reconcile(): Promise<Sweep> {
+    return this.#call('POST', ['reconcile']);
+  }
+
+  /** Does not wait. The sweep will have an ID above `after`. */
+  requestSweep(): Promise<{ after: number }> {
+    return this.#call('POST', ['reconcile'], { wait: false });
+  }
+
+  /** Newest first. */
+  async listSweeps(): Promise<Sweep[]> {
+    return (await this.#call<{ sweeps: Sweep[] }>('GET', ['sweeps'])).sweeps;
   }
 
   async #call<Answer>(method: string, path: string[], body?: object, signal?: AbortSignal): Promise<Answer> {

@@ -8,3 +8,8 @@ export function within<Result>(temporal: Client, milliseconds: number, call: () 
     message: `Temporal did not answer within ${milliseconds} ms.`,
   });
 }
+
+/** Inside the time that a local activity has. */
+export function promptly<Result>(temporal: Client, call: () => Promise<Result>): Promise<Result> {
+  return within(temporal, 3500, call);
+}

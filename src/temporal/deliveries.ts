@@ -1,5 +1,8 @@
 import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import type { Checked } from '../domain/claim-check.js';
+import type { ForgeEvent } from '../domain/forge/event.js';
 import type { SessionDelivery } from '../domain/session-event.js';
+import { forgeDelivery } from '../workflows/forge-delivery.js';
 import { sessionDelivery } from '../workflows/session-delivery.js';
 import { startOptions } from './start-options.js';
 
@@ -22,6 +25,20 @@ export async function startSessionDelivery(
   await temporal.workflow
     .start(sessionDelivery, { ...options, ...oncePerDelivery, args: [delivery] })
     .catch(unlessHeld);
+}
+
+export async function startForgeDelivery(
+  temporal: Client,
+  deliveryId: string,
+  { provider, name, subject }: ForgeEvent,
+  checked: Checked<ForgeEvent>,
+): Promise<void> {
+  const options = startOptions('forge', deliveryId, `${name} for ${subject}`, {
+    provider,
+    artifact: subject,
+    stage: 'received',
+  });
+  await temporal.workflow.start(forgeDelivery, { ...options, ...oncePerDelivery, args: [checked] }).catch(unlessHeld);
 }
 
 function unlessHeld(error: unknown): void {

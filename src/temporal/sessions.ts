@@ -1,18 +1,17 @@
 import type { Client } from '@temporalio/client';
 import { agentSession, agentSessionId } from '../workflows/agent-session.js';
 import { wakeSignal } from '../workflows/wake.js';
-import { within } from './deadline.js';
+import { promptly } from './deadline.js';
 import { startOptions } from './start-options.js';
 
 export async function wakeSession(
   temporal: Client,
   sessionId: string,
   { name, agent }: { name: string; agent: string | null },
-  timeoutMs: number,
 ): Promise<void> {
   const labels = { provider: 'linear', artifact: name, agent, stage: 'sending' } as const;
   const options = startOptions('sessions', agentSessionId(sessionId), `Status to Linear for ${name}`, labels);
-  await within(temporal, timeoutMs, () =>
+  await promptly(temporal, () =>
     temporal.workflow.signalWithStart(agentSession, { ...options, args: [sessionId], signal: wakeSignal }),
   );
 }

@@ -2,9 +2,9 @@ import type { WorkflowOptions } from '@temporalio/client';
 import { labelPairs, type Labels } from '../workflows/search-attributes.js';
 
 /** Sessions have a queue of their own, so that no backlog elsewhere can spend Linear's ten seconds. */
-export const taskQueues = { sessions: 'doorsill-sessions' } as const;
+export const taskQueues = { sessions: 'doorsill-sessions', forge: 'doorsill-forge' } as const;
 
-type StartOptions = Pick<
+export type StartOptions = Pick<
   WorkflowOptions,
   'workflowId' | 'taskQueue' | 'staticSummary' | 'typedSearchAttributes' | 'workflowTaskTimeout'
 >;

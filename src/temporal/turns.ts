@@ -3,10 +3,8 @@ import { messageOf, Unavailable } from '../domain/failures.js';
 import type { LeasedTurn, TurnKey } from '../domain/turns.js';
 import { turn, turnId } from '../workflows/turn.js';
 import { wakeSignal } from '../workflows/wake.js';
-import { within } from './deadline.js';
+import { promptly } from './deadline.js';
 import { startOptions } from './start-options.js';
-
-const timeoutMs = 4000;
 
 export async function startTurn(temporal: Client, leased: LeasedTurn, leaseSeconds: number): Promise<void> {
   const { id, agent, topic, issue } = leased;
@@ -14,7 +12,7 @@ export async function startTurn(temporal: Client, leased: LeasedTurn, leaseSecon
   const labels = { provider: issue && 'linear', artifact, agent, stage: 'leased' } as const;
   const options = startOptions('sessions', turnId(id), `Turn of @${agent} in ${topic.name}`, labels);
   const key = { turnId: id, topicId: topic.id };
-  await within(temporal, timeoutMs, () =>
+  await promptly(temporal, () =>
     temporal.workflow.start(turn, { ...options, args: [key, leaseSeconds * 1000], requestEagerStart: true }),
   ).catch((error: unknown) => {
     throw new Unavailable(`No turn can begin until Temporal is back. ${messageOf(error)}`);
@@ -24,7 +22,7 @@ export async function startTurn(temporal: Client, leased: LeasedTurn, leaseSecon
 /** Also revives a turn's workflow that someone terminated. */
 export async function wakeTurn(temporal: Client, key: TurnKey): Promise<void> {
   const options = startOptions('sessions', turnId(key.turnId), 'Turn, revived', { stage: 'leased' });
-  await within(temporal, timeoutMs, () =>
+  await promptly(temporal, () =>
     temporal.workflow.signalWithStart(turn, { ...options, args: [key, 1], signal: wakeSignal }),
   );
 }

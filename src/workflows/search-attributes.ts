@@ -8,7 +8,18 @@ export const searchAttributes = {
 };
 
 export type Stage =
-  'received' | 'delivered' | 'sending' | 'leased' | 'backing-off' | 'parked' | 'retrying' | 'failed' | 'done';
+  | 'received'
+  | 'delivered'
+  | 'sending'
+  | 'reading'
+  | 'awaiting-ack'
+  | 'overdue'
+  | 'leased'
+  | 'backing-off'
+  | 'parked'
+  | 'retrying'
+  | 'failed'
+  | 'done';
 
 /** What the Temporal UI can find a workflow by. */
 export interface Labels {

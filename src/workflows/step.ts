@@ -19,6 +19,13 @@ const untilDone = proxyActivities<Activities>({
   retry: { initialInterval: '1s', maximumInterval: '1m' },
 });
 
+/** For work of many requests, which is on no hot path. */
+export const slowly = proxyActivities<Activities>({
+  startToCloseTimeout: '1h',
+  heartbeatTimeout: '10s',
+  retry: { initialInterval: '1s', maximumInterval: '5m' },
+});
+
 /**
  * Tries once as a local activity, for speed. After that it goes on as an ordinary activity with back-off,
  * which an operator can see and reset. It throws only when retrying cannot help.

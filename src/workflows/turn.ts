@@ -6,7 +6,7 @@ import { listenForWake } from './wake.js';
 
 export const turnId = (id: string): string => `turn/${id}`;
 
-/** Watches a lease until its turn ends. Then Linear hears the outcome, or the items are offered again or parked. */
+/** Watches a lease until its turn ends. Then Linear and subscriptions hear of it, or the items are offered again or parked. */
 export async function turn(key: TurnKey, leaseMs: number): Promise<TurnReading['state']> {
   const alarm = listenForWake();
   let reading: TurnReading = { state: 'open', leaseMs };
@@ -23,8 +23,9 @@ export async function turn(key: TurnKey, leaseMs: number): Promise<TurnReading['
     );
     await sleep(reading.backOffMs);
   }
-  const { parked, sessionIds } = await step((run) => run.settleTurn(key));
+  const { parked, sessionIds, hasAcks } = await step((run) => run.settleTurn(key));
   for (const sessionId of sessionIds) await step((run) => run.wakeSession(sessionId));
+  if (hasAcks) await step((run) => run.sendAcks(key.turnId));
   show({ stage: parked ? 'parked' : 'done' });
   return reading.state;
 }

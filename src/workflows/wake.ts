@@ -8,12 +8,15 @@ export interface Alarm {
   /** Whether a wake-up has come since the last look. */
   rang(): boolean;
   /** Returns at the next wake-up, or after `limit`. */
-  wait(limit: Duration): Promise<void>;
+  wait(limit?: Duration): Promise<void>;
+  /** For another signal that is a wake-up too. */
+  ring(): void;
 }
 
 export function listenForWake(): Alarm {
   let woken = false;
-  setHandler(wakeSignal, () => void (woken = true));
+  const ring = (): void => void (woken = true);
+  setHandler(wakeSignal, ring);
   function rang(): boolean {
     const was = woken;
     woken = false;
@@ -21,8 +24,9 @@ export function listenForWake(): Alarm {
   }
   return {
     rang,
+    ring,
     async wait(limit) {
-      await condition(() => woken, limit);
+      await (limit === undefined ? condition(() => woken) : condition(() => woken, limit));
       rang();
     },
   };

@@ -1,0 +1,78 @@
+import type { Checked } from '../domain/claim-check.js';
+import { Refusal } from '../domain/failures.js';
+import type { ForgeEvent, ReadRequest } from '../domain/forge/event.js';
+import { refresh } from '../forge/refresh.js';
+import { claim } from '../store/claim-checks.js';
+import { commitMembers, commitObservation, type Committed } from '../store/forge/commit.js';
+import { findCursorsAtHead } from '../store/forge/cursors.js';
+import type { Dependencies } from './dependencies.js';
+
+export interface ForgeEventActivities {
+  /** Safe to repeat: a snapshot that has taken an observation finds no change in it the second time. */
+  applyEvent(event: Checked<ForgeEvent>): Promise<{ toWake: string[]; reads: ReadRequest[] }>;
+  /** Safe to repeat, for the same reason. */
+  readAfterEvent(request: ReadRequest): Promise<{ toWake: string[]; lagging: boolean }>;
+}
+
+export function createForgeEventActivities({ db, forges, log, metrics }: Dependencies): ForgeEventActivities {
+  async function commitArtifact({ provider, artifact }: ForgeEvent): Promise<Committed | undefined> {
+    // The app's replies in a session come back as comments.
+    if (!artifact || (artifact.authorId && artifact.authorId === (await forges.linearAppUserId()))) return undefined;
+    return commitObservation(db, { provider, scope: 'artifact', artifactId: artifact.id }, artifact.observation);
+  }
+
+  async function readsFor(
+    { repoId, artifact, checks }: ForgeEvent,
+    committed: Committed | undefined,
+  ): Promise<ReadRequest[]> {
+    if (committed && (committed.tied || artifact?.doubtful)) {
+      return [{ cursorId: committed.cursorId, part: 'whole', notBefore: artifact?.observation.at }];
+    }
+    const cursorIds = repoId && checks ? await findCursorsAtHead(db, repoId, checks.headSha) : [];
+    return cursorIds.map((cursorId) => ({ cursorId, part: 'checks', finishedSuiteId: checks?.finishedSuiteId }));
+  }
+
+  return {
+    async applyEvent(checked) {
+      const event = await claim(db, checked);
+      const { provider, name, subject, arrival } = event;
+      const ofArtifact = await commitArtifact(event);
+      const container =
+        arrival && ({ provider, scope: 'container', artifactId: arrival.containerId, kind: arrival.kind } as const);
+      const ofContainer = container && (await commitMembers(db, container, arrival.member));
+      const commits = [ofArtifact, ofContainer].filter((committed) => committed !== undefined);
+      const reads = await readsFor(event, ofArtifact);
+
+      const changes = commits.flatMap((committed) => committed.changes.map(({ notice }) => notice.change));
+      const subscribers = commits.reduce((sum, committed) => sum + committed.subscribers, 0);
+      const outcome =
+        changes.length > 0 ? 'notified' : reads.length > 0 ? 'needs_read' : subscribers > 0 ? 'no_change' : 'unmatched';
+      metrics.forgeEvents.inc({ provider, outcome });
+      metrics.subscribersMatched.inc({ provider }, subscribers);
+      for (const change of changes) metrics.changes.inc({ change, source: 'webhook' });
+      log.info({ provider, event: name, subject, outcome, subscribers, changes }, 'Forge event');
+      return { toWake: commits.flatMap(({ toWake }) => toWake), reads };
+    },
+
+    async readAfterEvent(request) {
+      try {
+        const {
+          toWake = [],
+          lagging = false,
+          changes = [],
+          subscribers,
+        } = (await refresh(db, forges.readers, request)) ?? {};
+        for (const { notice } of changes) metrics.changes.inc({ change: notice.change, source: 'webhook' });
+        log.info(
+          { ...request, lagging, subscribers, changes: changes.map(({ notice }) => notice.change) },
+          'Read after event',
+        );
+        return { toWake, lagging };
+      } catch (error) {
+        // REST can answer 404 for what a webhook has just told of.
+        if (error instanceof Refusal && error.kind === 'not-found') return { toWake: [], lagging: true };
+        throw error;
+      }
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { cancellationSignal } from '@temporalio/activity';
+import { type Sweep, sweepCounts } from '../domain/forge/sweep.js';
+import type { Provider } from '../domain/webhooks.js';
+import { sweepBatch } from '../forge/sweep-batch.js';
+import { findGaps, sendCatchUp } from '../store/forge/catch-up.js';
+import type { Committed } from '../store/forge/commit.js';
+import { labelSubscriptions } from '../store/forge/subscriptions.js';
+import { addToSweep, beginSweep, endSweep } from '../store/forge/sweeps.js';
+import { describeSession } from '../store/linear-sessions.js';
+import { findUnfinished, type Unfinished } from '../store/unfinished.js';
+import { wakeSession } from '../temporal/sessions.js';
+import { wakeSubscriptions } from '../temporal/subscriptions.js';
+import { wakeTurn } from '../temporal/turns.js';
+import type { Dependencies } from './dependencies.js';
+
+export interface ReconcileActivities {
+  /** Safe to repeat: one run has one row. */
+  beginSweep(runId: string): Promise<number>;
+  /** Safe to repeat: each target is marked as it is done, and a second read finds no change. */
+  sweepBatch(sweepId: number): Promise<{ more: boolean; reads: number }>;
+  /** Safe to repeat: a gap that has its catch-up is no longer a gap. */
+  sendCatchUps(sweepId: number): Promise<void>;
+  /** Returns where to go on from, if there may be more. Safe to repeat: a wake-up carries nothing. */
+  wakeUnfinished(after: string): Promise<string | null>;
+  /** Safe to repeat: a sweep ends once. */
+  endSweep(sweepId: number): Promise<Sweep>;
+}
+
+const wakeBatchSize = 200;
+
+export function createReconcileActivities({ db, temporal, forges, log, metrics }: Dependencies): ReconcileActivities {
+  const { readers } = forges;
+
+  async function wake(work: Unfinished): Promise<void> {
+    if (work.kind === 'turn') return wakeTurn(temporal, { turnId: work.id, topicId: work.topicId });
+    if (work.kind === 'session') return wakeSession(temporal, work.id, await describeSession(db, work.id));
+    return wakeSubscriptions(temporal, await labelSubscriptions(db, [work.id]));
+  }
+
+  function onCommit({ changes }: Committed): void {
+    for (const { notice } of changes) metrics.changes.inc({ change: notice.change, source: 'sweep' });
+  }
+
+  return {
+    beginSweep: (runId) => beginSweep(db, runId, Object.keys(readers) as Provider[]),
+    sweepBatch: (sweepId) => sweepBatch({ db, readers, log, sweepId, signal: cancellationSignal(), onCommit }),
+
+    async sendCatchUps(sweepId) {
+      for (const gap of await findGaps(db))
+        if (await sendCatchUp(db, gap)) await addToSweep(db, sweepId, { catchUps: 1 });
+    },
+
+    async wakeUnfinished(after) {
+      const unfinished = await findUnfinished(db, after, wakeBatchSize);
+      for (const work of unfinished) await wake(work);
+      const last = unfinished[wakeBatchSize - 1];
+      return last ? `${last.kind}/${last.id}` : null;
+    },
+
+    async endSweep(sweepId) {
+      const sweep = await endSweep(db, sweepId);
+      for (const count of sweepCounts) metrics.sweepCounts.inc({ count }, sweep[count]);
+      metrics.sweeps.inc({ outcome: Object.keys(sweep.cutShort).length > 0 ? 'cut_short' : 'complete' });
+      log.info({ sweep }, 'Sweep ended');
+      return sweep;
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import type { Wanted } from '../domain/forge/reader.js';
+import { repoName } from '../github/shapes.js';
+import { teamKey } from '../linear/shapes.js';
+
+const optional = <Schema extends z.ZodType>(schema: Schema) =>
+  schema.nullish().transform((value) => value ?? undefined);
+
+export const subscriptionFields = z.object({
+  provider: z.enum(['github', 'linear']),
+  repo: z.string('Give owner/name on GitHub, or the team key on Linear.'),
+  kind: z.enum(['issue', 'pull_request']),
+  scope: optional(z.enum(['artifact', 'container'])),
+  number: optional(z.int32().positive()),
+  project: optional(z.guid("Give the Linear project's UUID.")),
+  topicId: optional(z.guid('This is not an ID that Doorsill gave out.')),
+});
+
+export const subscriptionRequest = subscriptionFields.transform((fields, context): Wanted & { topicId?: string } => {
+  const { provider, kind, scope = 'artifact', number, project, topicId } = fields;
+  const isLinear = provider === 'linear';
+  const rules: [isBroken: boolean, field: string, advice: string][] = [
+    [!isLinear && !repoName.safeParse(fields.repo).success, 'repo', 'On GitHub it is owner/name, such as acme/app.'],
+    [isLinear && !teamKey.safeParse(fields.repo).success, 'repo', 'On Linear it is the team key, such as ENG.'],
+    [isLinear && kind !== 'issue', 'kind', 'Linear has issues only. Set kind to "issue".'],
+    [
+      scope === 'artifact' && number === undefined,
+      'number',
+      'Give the number of the issue or pull request. To hear of new ones instead, set scope to "container".',
+    ],
+    [
+      scope === 'container' && number !== undefined,
+      'number',
+      'A container has none. Leave it out, or set scope to "artifact".',
+    ],
+    [
+      isLinear && scope === 'container' && !project,
+      'project',
+      "A Linear container is a project. Give the project's UUID.",
+    ],
+    [
+      !(isLinear && scope === 'container') && project !== undefined,
+      'project',
+      'Only a Linear container has one. Leave it out.',
+    ],
+  ];
+  for (const [isBroken, field, message] of rules)
+    if (isBroken) context.addIssue({ code: 'custom', path: [field], message });
+
+  const shared = { provider, kind, topicId, repo: isLinear ? fields.repo.toUpperCase() : fields.repo };
+  return number === undefined ? { ...shared, scope: 'container', project } : { ...shared, scope: 'artifact', number };
+});

@@ -1,0 +1,62 @@
+import { Unavailable } from '../domain/failures.js';
+import type { ReadRequest } from '../domain/forge/event.js';
+import type { ArtifactCursor, ForgeReader, ForgeReaders, Pulse, Tally } from '../domain/forge/reader.js';
+import type { Database } from '../store/database.js';
+import { commitMembers, commitObservation, type Committed } from '../store/forge/commit.js';
+import { beginRead } from '../store/forge/cursors.js';
+import { readerFor } from './forges.js';
+
+export interface Refresh extends ReadRequest {
+  /** Taken before this read began, or null if none can be had. Left out, it is asked for. */
+  pulse?: Pulse | null;
+  tally?: Tally;
+}
+
+/** `lagging`: the provider showed less than the event that called for the read. */
+export type Refreshed = Committed & { lagging: boolean };
+
+/** Reads an artifact or container, and commits what it saw. Resolves with nothing if nobody subscribes any more. */
+export async function refresh(db: Database, readers: ForgeReaders, request: Refresh): Promise<Refreshed | undefined> {
+  const { cursorId, part, notBefore = 0, finishedSuiteId = '', tally = { requests: 0, notModified: 0 } } = request;
+  const begun = await beginRead(db, cursorId);
+  if (!begun) return undefined;
+  const { cursor, ticket } = begun;
+  const reader = readerFor(readers, cursor.provider);
+  if (cursor.scope === 'container') {
+    const committed = await commitMembers(db, cursorId, await reader.readContainer(cursor, tally));
+    return committed && { ...committed, lagging: false };
+  }
+
+  const { fields } = cursor.snapshot;
+  const needsPulse = part === 'whole' && request.pulse === undefined;
+  const pulse = needsPulse ? (await tryPulses(reader, [cursor], tally)).get(cursorId) : request.pulse;
+  const reading = await (part === 'checks' && reader.readChecks && fields.head
+    ? reader.readChecks(cursor, fields.head, tally)
+    : reader.readArtifact(cursor, tally));
+
+  const observation = { ...reading.observation, read: { part, ticket, basis: fields } };
+  const kept = { etags: reading.etags, pulse: pulse?.isShownBy(reading) ? pulse.digest : null };
+  const committed = await commitObservation(db, cursorId, observation, kept);
+  const isBehind = observation.at < notBefore && !observation.fields.state?.gone;
+  const lagging =
+    isBehind || committed?.tied === true || reading.unfinishedSuiteIds?.includes(finishedSuiteId) === true;
+  return committed && { ...committed, lagging };
+}
+
+/** Pulses only save reads, so any failure but a rate limit leaves us with none. */
+export async function tryPulses(
+  reader: ForgeReader,
+  cursors: ArtifactCursor[],
+  tally: Tally,
+  onFailure?: (error: unknown) => void,
+): Promise<Map<string, Pulse>> {
+  return reader.pulses(cursors, tally).catch((error: unknown) => {
+    if (isRateLimit(error)) throw error;
+    onFailure?.(error);
+    return new Map();
+  });
+}
+
+export function isRateLimit(error: unknown): boolean {
+  return error instanceof Unavailable && error.retryAfterMs !== undefined;
+}

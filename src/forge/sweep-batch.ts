@@ -1,0 +1,85 @@
+import type { Logger } from 'pino';
+import { messageOf, Unavailable } from '../domain/failures.js';
+import type { ForgeReaders, Tally } from '../domain/forge/reader.js';
+import { targetName } from '../domain/forge/subscription.js';
+import type { Provider } from '../domain/webhooks.js';
+import type { Database } from '../store/database.js';
+import type { Committed } from '../store/forge/commit.js';
+import { addToSweep, cutSweepShort, markSwept, nextTargets, type SweepTarget } from '../store/forge/sweeps.js';
+import { readerFor } from './forges.js';
+import { isRateLimit, refresh, tryPulses } from './refresh.js';
+
+interface Sweeping {
+  db: Database;
+  readers: ForgeReaders;
+  log: Logger;
+  sweepId: number;
+  /** Aborted when the worker stops. The next attempt goes on from the same target. */
+  signal: AbortSignal;
+  onCommit(committed: Committed): void;
+}
+
+const batchSize = 100;
+/** So many unanswered reads in a row are an outage, and not bad targets. */
+const outageAfter = 10;
+
+/** Checks the next targets of a sweep. `reads` is how many of them had to be read. */
+export async function sweepBatch(sweeping: Sweeping): Promise<{ more: boolean; reads: number }> {
+  const { db, readers, log, sweepId } = sweeping;
+  const targets = await nextTargets(db, sweepId, Object.keys(readers) as Provider[], batchSize);
+  const progress = { reads: 0 };
+  for (const provider of new Set(targets.map((target) => target.provider))) {
+    const own = targets.filter((target) => target.provider === provider);
+    await sweepProvider(sweeping, provider, own, progress).catch(async (error: unknown) => {
+      if (!(error instanceof Unavailable)) throw error;
+      log.warn({ sweepId, provider }, `The sweep leaves the rest of this provider until next time. ${error.message}`);
+      await cutSweepShort(db, sweepId, provider, error.message);
+    });
+  }
+  return { more: targets.length === batchSize, ...progress };
+}
+
+async function sweepProvider(
+  sweeping: Sweeping,
+  provider: Provider,
+  targets: SweepTarget[],
+  progress: { reads: number },
+): Promise<void> {
+  const { db, readers, log, sweepId, signal } = sweeping;
+  const artifacts = targets.filter((target) => target.scope === 'artifact');
+  const warn = (error: unknown): void => log.warn({ sweepId, provider }, `Reading a whole batch. ${messageOf(error)}`);
+  const pulses = await counted(sweeping, async (tally) =>
+    artifacts.length === 0 ? undefined : tryPulses(readerFor(readers, provider), artifacts, tally, warn),
+  );
+  const unchanged = targets.filter(({ id, due, pulse }) => !due && pulses?.get(id)?.digest === pulse);
+  await markSwept(
+    db,
+    sweepId,
+    unchanged.map(({ id }) => id),
+  );
+  await addToSweep(db, sweepId, { targets: unchanged.length });
+
+  let unanswered = 0;
+  for (const target of targets.filter((one) => !unchanged.includes(one))) {
+    signal.throwIfAborted();
+    progress.reads += 1;
+    const read = { cursorId: target.id, part: 'whole', pulse: pulses?.get(target.id) ?? null } as const;
+    const outcome = await counted(sweeping, (tally) => refresh(db, readers, { ...read, tally })).then(
+      (committed) => ({ committed, error: undefined }),
+      (error: unknown) => ({ committed: undefined, error }),
+    );
+    const { committed, error } = outcome;
+    if (isRateLimit(error)) throw error;
+    if (error) log.warn({ sweepId, provider, target: targetName(target) }, `Could not read it. ${messageOf(error)}`);
+    if (committed) sweeping.onCommit(committed);
+    await markSwept(db, sweepId, [target.id], error !== undefined);
+    await addToSweep(db, sweepId, { targets: 1, failures: error ? 1 : 0, diffs: committed?.changes.length ? 1 : 0 });
+    unanswered = error instanceof Unavailable ? unanswered + 1 : 0;
+    if (unanswered === outageAfter) throw error;
+  }
+}
+
+async function counted<Result>({ db, sweepId }: Sweeping, work: (tally: Tally) => Promise<Result>): Promise<Result> {
+  const tally = { requests: 0, notModified: 0 };
+  return work(tally).finally(() => addToSweep(db, sweepId, tally));
+}

@@ -1,0 +1,19 @@
+import type { ForgeEvent } from '../domain/forge/event.js';
+import type { Secret } from '../domain/secret.js';
+import { readGitHubWebhook } from '../github/webhook.js';
+import type { Door } from './door.js';
+import type { HoldForgeEvent } from './forge-events.js';
+
+/** GitHub gives up after ten seconds, and does not send it again. */
+const deadlineMs = 9000;
+
+export function githubDoor(secret: Secret, hold: HoldForgeEvent): Door<ForgeEvent> {
+  return {
+    provider: 'github',
+    secret,
+    deliveryHeader: 'X-GitHub-Delivery',
+    signature: (request) => request.get('X-Hub-Signature-256')?.match(/^sha256=(.*)$/)?.[1],
+    read: (body, request) => readGitHubWebhook(request.get('X-GitHub-Event'), body.toString()),
+    hold: (deliveryId, event) => hold(deliveryId, event, deadlineMs),
+  };
+}

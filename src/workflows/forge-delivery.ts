@@ -1,0 +1,30 @@
+import { sleep } from '@temporalio/workflow';
+import type { Checked } from '../domain/claim-check.js';
+import type { ForgeEvent, ReadRequest } from '../domain/forge/event.js';
+import { show } from './show.js';
+import { slowly, step } from './step.js';
+
+/** How long to let a provider's API catch up with its webhook. After that the sweep has it. */
+const lagWaits = ['1s', '5s', '30s'] as const;
+
+/** Applies an event to the snapshots it concerns, which notifies their subscribers, and reads what it leaves open. */
+export async function forgeDelivery(event: Checked<ForgeEvent>): Promise<void> {
+  const { toWake, reads } = await step((run) => run.applyEvent(event));
+  await wake(toWake);
+  if (reads.length > 0) show({ stage: 'reading' });
+  await Promise.all(reads.map(readUntilCurrent));
+  show({ stage: 'done' });
+}
+
+async function readUntilCurrent(request: ReadRequest): Promise<void> {
+  for (const wait of [...lagWaits, undefined]) {
+    const { toWake, lagging } = await slowly.readAfterEvent(request);
+    await wake(toWake);
+    if (!lagging || !wait) return;
+    await sleep(wait);
+  }
+}
+
+async function wake(subscriptionIds: string[]): Promise<void> {
+  if (subscriptionIds.length > 0) await step((run) => run.wakeSubscriptions(subscriptionIds));
+}
