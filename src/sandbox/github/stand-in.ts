@@ -1,0 +1,154 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import express from 'express';
+import { listenOnLoopback } from '../listen-on-loopback.js';
+import { Access } from './access.js';
+import { accountRoutes } from './account-routes.js';
+import { ArtifactFinder, type Lag } from './artifact-finder.js';
+import { artifactRoutes } from './artifact-routes.js';
+import { checkActions, type CheckActions } from './check-actions.js';
+import { checkRoutes, logRoutes } from './check-routes.js';
+import type { Clock } from './clock.js';
+import { commentActions, type CommentActions } from './comment-actions.js';
+import type { GitHubFault } from './faults.js';
+import { graphqlRoutes } from './graphql-routes.js';
+import { issueActions, type IssueActions } from './issue-actions.js';
+import { manifestFlow } from './manifest-flow.js';
+import { pullActions, type PullActions } from './pull-actions.js';
+import type { Json } from './records.js';
+import { isPresent, knownArtifact, knownRepository, type ArtifactRef, type RepositoryRef } from './references.js';
+import { Refusal } from './refusal.js';
+import { repositoryActions, type RepositoryActions } from './repository-actions.js';
+import { repositoryRoutes } from './repository-routes.js';
+import { Responder, type LoggedRequest } from './responder.js';
+import { artifactView, type ArtifactView } from './views.js';
+import { postWebhook, signWebhook, type SignedWebhook, type Webhook } from './webhook.js';
+import { PEOPLE, World } from './world.js';
+import { writeRoutes } from './write-routes.js';
+
+export type { GitHubFault } from './faults.js';
+export type { ArtifactRef, CommitRef, RepositoryRef } from './references.js';
+export type { ArtifactView, RepositoryView } from './views.js';
+export type { Webhook } from './webhook.js';
+export type { Author } from './world.js';
+
+export interface GitHubStandIn extends RepositoryActions, IssueActions, PullActions, CommentActions, CheckActions {
+  /** The base of REST. */
+  url: string;
+  /** The base of every `html_url`, which has no page behind it, and of the App manifest form. */
+  webUrl: string;
+  credentials: {
+    appId: string;
+    privateKey: string;
+    webhookSecret: string;
+    reviewer: { appId: string; privateKey: string };
+    pat: string;
+  };
+  /** Who writes under each of the credentials. */
+  logins: { app: string; reviewer: string; pat: string };
+  /** Where `deliver` posts. */
+  webhookUrl: string | undefined;
+
+  sign: (webhook: Webhook, options?: { form?: boolean }) => SignedWebhook;
+  /** One attempt, within GitHub's ten seconds. Status 0 on a timeout or no connection. */
+  deliver: (webhook: Webhook, options?: { form?: boolean }) => Promise<{ status: number; text: string }>;
+  /** The webhooks of writes made through the API, unsent. `events` tells of them before the write is answered. */
+  outbox: Webhook[];
+  events: EventEmitter<{ webhooks: [Webhook[]] }>;
+
+  /** What is stored now, whatever REST lags. */
+  artifact: (artifact: ArtifactRef) => ArtifactView;
+  artifacts: (repo: RepositoryRef) => ArtifactView[];
+  /** Logged on arrival, so a hung request shows. */
+  requests: LoggedRequest[];
+  issuedTokens: string[];
+  /** As posted to the App manifest form. */
+  manifests: Json[];
+
+  clock: Pick<Clock, 'now' | 'hold' | 'release' | 'advance'>;
+  /** From now on IDs pass 2^53, where neighbours round to one number. Those of Apps and installations stay small. */
+  useHugeIds: () => void;
+  /** Lists of artifacts, checks and GraphQL never lag. */
+  lag: (artifact: ArtifactRef, lag: Lag) => void;
+  /** Installation tokens only: the PAT stays good. */
+  revokeTokens: () => void;
+  fail: (fault: GitHubFault) => void;
+  /** Lifts every fault and lag, and ends hung requests without applying them. */
+  heal: () => void;
+  /** Stops the server. An issue or a pull request is closed by `closeArtifact`. */
+  close: () => Promise<void>;
+}
+
+/** Starts a stand-in for GitHub on loopback. It shares no code with the rest of Doorsill, so it can judge it. */
+export async function startGitHubStandIn({
+  enterprise = false,
+}: { enterprise?: boolean } = {}): Promise<GitHubStandIn> {
+  const app = express();
+  const { url: webUrl, close } = await listenOnLoopback(app);
+  const restPath = enterprise ? '/api/v3' : '';
+  const world = new World({ webUrl, apiUrl: webUrl + restPath });
+  const access = new Access(world);
+  const [main, reviewer] = await Promise.all([access.createKey(world.mainApp), access.createKey(world.reviewerApp)]);
+  const credentials = { ...main, reviewer, webhookSecret: randomBytes(20).toString('hex'), pat: access.pat };
+  const finder = new ArtifactFinder(world);
+  const manifest = manifestFlow(world, credentials);
+  const responder = new Responder();
+
+  function emit(webhooks: Webhook[]): void {
+    standIn.outbox.push(...webhooks);
+    if (webhooks.length > 0) standIn.events.emit('webhooks', webhooks);
+  }
+
+  const inRepository = { ...artifactRoutes(world, finder), ...checkRoutes(world), ...writeRoutes(world, finder, emit) };
+  const rest = {
+    ...accountRoutes(world, access),
+    ...repositoryRoutes(world, access, inRepository),
+    ...manifest.apiRoutes,
+  };
+  const notFound = (): Refusal => new Refusal(404, 'Not Found');
+  app.use(express.text({ type: () => true, limit: '10mb' }));
+  app.use(restPath || '/', responder.router(rest));
+  app.use(enterprise ? '/api' : '/', responder.router(graphqlRoutes(world, access)));
+  app.use(
+    responder.router({ ...logRoutes(world), ...manifest.webRoutes, 'GET /{*any}': notFound, 'POST /{*any}': notFound }),
+  );
+
+  const standIn: GitHubStandIn = {
+    url: world.apiUrl,
+    webUrl,
+    credentials,
+    logins: { app: world.bot(world.mainApp).login, reviewer: world.bot(world.reviewerApp).login, pat: PEOPLE.patOwner },
+    webhookUrl: undefined,
+    ...repositoryActions(world),
+    ...issueActions(world),
+    ...pullActions(world),
+    ...commentActions(world),
+    ...checkActions(world),
+    sign: (webhook, options) => signWebhook(webhook, credentials.webhookSecret, options?.form),
+    async deliver(webhook, options) {
+      if (!standIn.webhookUrl) throw new Error("Set the GitHub stand-in's webhookUrl before delivering.");
+      return postWebhook(standIn.webhookUrl, standIn.sign(webhook, options));
+    },
+    outbox: [],
+    events: new EventEmitter(),
+    artifact: (ref) => artifactView(world, knownArtifact(world, ref)),
+    artifacts: (repo) =>
+      [...knownRepository(world, repo).artifacts.values()]
+        .filter(isPresent)
+        .map((artifact) => artifactView(world, artifact)),
+    requests: responder.requests,
+    issuedTokens: access.issuedTokens,
+    manifests: manifest.manifests,
+    clock: world.clock,
+    useHugeIds: () => world.useHugeIds(),
+    lag: (ref, lag) => finder.lag(knownArtifact(world, ref), lag),
+    revokeTokens: () => access.revokeTokens(),
+    fail: (fault) => responder.fail(fault),
+    heal() {
+      responder.heal();
+      finder.heal();
+    },
+    close,
+  };
+  return standIn;
+}
