@@ -5,12 +5,15 @@ import { timestamp, wallSeconds } from './clock.js';
 import type { App, Installation, Repository, User } from './records.js';
 import { Refusal } from './refusal.js';
 import { permissionOf } from './repositories.js';
-import { PEOPLE, type World } from './world.js';
+import { getOrCreate, PEOPLE, type World } from './world.js';
 
 const TOKEN_LIFE_MS = 3_600_000;
 const JWT_LIFE_SECONDS = 600;
 
 const jwtClaims = z.object({ iss: z.coerce.string(), iat: z.int(), exp: z.int() });
+
+// A key pair costs more than most tests do, so the stand-ins of one process share theirs.
+const keyPairs = new Map<string, ReturnType<typeof newKeyPair>>();
 
 /** Who holds a token: a person, or an App's bot within one installation. */
 export interface Caller {
@@ -30,13 +33,8 @@ export class Access {
     this.#world = world;
   }
 
-  /** The key is PKCS#1, like the file that GitHub hands out. */
   async createKey(app: App): Promise<{ appId: string; privateKey: string }> {
-    const { publicKey, privateKey } = await promisify(generateKeyPair)('rsa', {
-      modulusLength: 2048,
-      publicKeyEncoding: { type: 'spki', format: 'pem' },
-      privateKeyEncoding: { type: 'pkcs1', format: 'pem' },
-    });
+    const { publicKey, privateKey } = await getOrCreate(keyPairs, app.slug, newKeyPair);
     this.#keys.set(String(app.id), { app, publicKey });
     return { appId: String(app.id), privateKey };
   }
@@ -92,6 +90,15 @@ export class Access {
 
 export function canSee({ user, installation }: Caller, repository: Repository): boolean {
   return installation ? installation.repositories.has(repository) : permissionOf(repository, user) !== 'none';
+}
+
+/** The private key is PKCS#1, like the file that GitHub hands out. */
+function newKeyPair(): Promise<{ publicKey: string; privateKey: string }> {
+  return promisify(generateKeyPair)('rsa', {
+    modulusLength: 2048,
+    publicKeyEncoding: { type: 'spki', format: 'pem' },
+    privateKeyEncoding: { type: 'pkcs1', format: 'pem' },
+  });
 }
 
 function readClaims(payload: string): z.infer<typeof jwtClaims> | undefined {

@@ -115,7 +115,8 @@ export function repositoryActions(world: World): RepositoryActions {
 
     ping() {
       const hook = { type: 'App', id: 1, name: 'web', active: true, events: APP_EVENTS, app_id: world.mainApp.id };
-      return [newWebhook('ping', { zen: 'Keep it logically awesome.', hook_id: hook.id, hook })];
+      const sender = userShape(world, world.author());
+      return [newWebhook('ping', { zen: 'Keep it logically awesome.', hook_id: hook.id, hook, sender })];
     },
   };
   return actions;

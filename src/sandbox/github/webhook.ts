@@ -34,8 +34,10 @@ export function repositoryWebhooks(
 ): Webhook[] {
   const installation = world.installation(world.mainApp, repository);
   if (!installation) return [];
+  const { owner } = repository;
   const envelope = {
     repository: repositoryShape(world, repository),
+    organization: { login: owner.login, id: owner.id, node_id: owner.nodeId },
     sender: userShape(world, sender ?? world.user('ghost'), 'webhook'),
     installation: { id: installation.id, node_id: `II_${installation.id}` },
   };
