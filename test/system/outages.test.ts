@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { afterAll, afterEach, describe, expect, inject, test } from 'vitest';
+import { postCounted } from '../support/counted-webhook.js';
+import { faultyLink } from '../support/faulty-link.js';
+import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { idleDeployment } from '../support/idle-deployment.js';
+
+const { postgresUrl, temporalAddress } = inject('services');
+const [postgres, temporal] = await Promise.all([faultyLink(new URL(postgresUrl).host), faultyLink(temporalAddress)]);
+afterAll(() => [postgres, temporal].forEach((link) => link.close()));
+const doorsill = await idleDeployment();
+await doorsill.start('start', {
+  DATABASE_URL: Object.assign(new URL(doorsill.settings.DATABASE_URL!), { host: postgres.address }).href,
+  TEMPORAL_ADDRESS: temporal.address,
+});
+const { linear } = doorsill;
+const { delegation, deliver, ended, answer, seen } = linearStory(doorsill);
+const supervisor = await doorsill.addAgent('supervisor');
+afterEach(() => [postgres, temporal].forEach((link) => link.restore()));
+
+async function readiness(): Promise<[number, string?]> {
+  const response = await fetch(`${doorsill.url}/readyz`);
+  return [response.status, ((await response.json()) as { detail?: string }).detail];
+}
+
+async function reachesRetrying(workflowId: string): Promise<void> {
+  const query = `WorkflowId = '${workflowId}' AND DoorsillStage = 'retrying'`;
+  await expect.poll(async () => (await doorsill.temporal.workflow.count(query)).count, { interval: 200 }).toBe(1);
+}
+
+describe('while Postgres is down', () => {
+  test('a webhook is accepted and acknowledged, and its prompt arrives once Postgres is back', async () => {
+    postgres.cut();
+    const created = delegation('Please fix it.');
+    expect(await postCounted(doorsill, linear.sign(created))).toMatchObject({ status: 200, counted: ['accepted'] });
+    await reachesRetrying(created.deliveryId);
+    expect(linear.session(created.sessionId).activities).toMatchObject([{ content: { type: 'thought' } }]);
+    expect(await readiness()).toEqual([503, 'Waiting for Postgres.']);
+
+    postgres.restore();
+    expect(await ended(created.deliveryId)).toBe('COMPLETED');
+    expect(textsOf(await answer(supervisor))).toEqual(['Please fix it.']);
+    expect(await seen(created.sessionId)).toEqual(answeredOnce);
+  });
+
+  test("a prompt too large for Temporal gets 503, and arrives on Linear's retry", async () => {
+    postgres.cut();
+    const created = delegation('x'.repeat(100_000));
+    const outcome = await postCounted(doorsill, linear.sign(created));
+    expect(outcome).toMatchObject({ status: 503, counted: ['rejected not_held'] });
+
+    postgres.restore();
+    await deliver(created);
+    expect(textsOf(await answer(supervisor))[0]).toHaveLength(100_000);
+  });
+
+  test('a replay does not reopen a session that finished without its thought', async () => {
+    linear.fail({ kind: 'unavailable' });
+    const created = delegation();
+    await deliver(created);
+    await answer(supervisor);
+    linear.heal();
+    expect(await seen(created.sessionId)).toMatchObject({ status: 'complete', activities: ['response: Done.'] });
+
+    postgres.cut();
+    const replay = { ...created, deliveryId: randomUUID() };
+    await linear.deliver(replay);
+    await reachesRetrying(replay.deliveryId);
+    postgres.restore();
+    await ended(replay.deliveryId);
+    expect((await seen(created.sessionId)).status).toBe('complete');
+  });
+});
+
+test("while Temporal does not answer a webhook gets 503, and Linear's retry posts once", async () => {
+  temporal.stall();
+  const created = delegation('Please fix it.');
+  const [outcome, ready] = await Promise.all([postCounted(doorsill, linear.sign(created)), readiness()]);
+  expect(outcome).toMatchObject({ status: 503, counted: ['rejected not_held'] });
+  expect(ready).toEqual([503, 'Waiting for Temporal.']);
+
+  temporal.restore();
+  await deliver(created);
+  expect(textsOf(await answer(supervisor))).toEqual(['Please fix it.']);
+  expect(await seen(created.sessionId)).toEqual(answeredOnce);
+});
+
+test('/metrics answers while Postgres does not', async () => {
+  postgres.stall();
+  expect(await doorsill.metric('process_resident_memory_bytes')).toBeGreaterThan(0);
+});
