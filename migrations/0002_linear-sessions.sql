@@ -14,6 +14,8 @@ CREATE TABLE linear_issues (
   identifier text,
   title text,
   url text,
+  -- When the newest event that described it was written.
+  described_at timestamptz NOT NULL DEFAULT '-infinity',
   -- Set once the issue is placed. It is not routed again.
   topic_id uuid UNIQUE REFERENCES topics
 );

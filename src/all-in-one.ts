@@ -52,6 +52,6 @@ export async function startAllInOne(
   const connections = await connect(config, log, teardown);
   const { ended } = await startWorker(config, connections, teardown);
   const url = await startServer(config, connections, teardown);
-  if (usesDataDir) await recordLocalUrl(dataDir, url);
+  if (usesDataDir) teardown.add(await recordLocalUrl(dataDir, url));
   return { url, temporalUiUrl, ended };
 }

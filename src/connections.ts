@@ -61,7 +61,7 @@ export async function connectDatabase({ databaseUrl }: Config, log: Logger, tear
   await ping(db).catch((error: unknown) => {
     throw new OperatorError(`Cannot use Postgres. Start it, or correct DATABASE_URL. (${messageOf(error)})`);
   });
-  for (const migration of await migrate(db, packageFile('migrations'))) log.info({ migration }, 'Migrated');
+  for (const migration of await migrate(databaseUrl, packageFile('migrations'))) log.info({ migration }, 'Migrated');
   return db;
 }
 

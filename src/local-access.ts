@@ -1,6 +1,6 @@
 // What `doorsill start` leaves in the data directory, so that the CLI on this machine needs no settings.
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { newToken } from './domain/tokens.js';
 import type { SecretSource } from './secrets.js';
@@ -19,8 +19,10 @@ export async function ensureLocalAdminToken(dataDir: string): Promise<SecretSour
   return { name: 'DOORSILL_ADMIN_TOKEN', file };
 }
 
-export async function recordLocalUrl(dataDir: string, url: string): Promise<void> {
+/** Returns what forgets it again, since another program may get the port next. */
+export async function recordLocalUrl(dataDir: string, url: string): Promise<() => Promise<void>> {
   await writeFile(urlFile(dataDir), url);
+  return () => rm(urlFile(dataDir), { force: true });
 }
 
 export async function findLocalUrl(dataDir: string): Promise<string | undefined> {

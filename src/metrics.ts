@@ -1,3 +1,4 @@
+import pTimeout from 'p-timeout';
 import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 import type { RosterEntry } from './domain/accounts.js';
 import { dropReasons, rejections } from './domain/webhooks.js';
@@ -55,7 +56,7 @@ function inboxGauge(readRoster: () => Promise<RosterEntry[]>): Gauge {
     labelNames: ['agent', 'state'],
     registers: [],
     async collect() {
-      const roster = await readRoster().catch(() => []);
+      const roster = await pTimeout(readRoster(), { milliseconds: 2000 }).catch(() => []);
       this.reset();
       for (const { handle, inbox } of roster) {
         for (const [state, count] of Object.entries(inbox)) this.set({ agent: handle, state }, count);

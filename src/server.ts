@@ -24,9 +24,10 @@ export async function startServer(config: Config, connections: Connections, tear
   const { db, temporal, forges, log, metrics } = connections;
   const warn = (message: string): void => log.warn(message);
   const adminToken = openSecret(config.adminToken, warn);
-  await adminToken.read().catch((error: unknown) => {
+  const { length } = await adminToken.read().catch((error: unknown) => {
     throw new OperatorError(`The API needs an admin token: any long random string. ${messageOf(error)}`);
   });
+  if (length < 16) warn(`${adminToken.name} is short enough to guess. Use the output of \`openssl rand -hex 32\`.`);
 
   const checks: ReadinessChecks = {
     Postgres: () => ping(db),

@@ -2,6 +2,7 @@ import type { ErrorRequestHandler, RequestHandler } from 'express';
 import type { Logger } from 'pino';
 import { messageOf, Refusal, type RefusalKind, Unavailable } from '../domain/failures.js';
 import { requestFaultStatus, sendProblem } from '../problem.js';
+import { isOutage } from '../store/database.js';
 
 const statuses: Record<RefusalKind, number> = {
   invalid: 400,
@@ -27,6 +28,7 @@ export function errorHandler(log: Logger): ErrorRequestHandler {
 
     log.error({ err: error, method: request.method, path: request.path }, 'Request failed');
     if (error instanceof Unavailable) return sendProblem(response, 503, error.message);
+    if (isOutage(error)) return sendProblem(response, 503, 'Doorsill cannot reach Postgres. Try again shortly.');
     sendProblem(response, 500, "Doorsill could not finish this request. The server's log has the cause.");
   };
 }

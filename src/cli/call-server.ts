@@ -9,8 +9,9 @@ import { isLoopback } from '../settings.js';
 /** Calls the server that the settings name, or else the one that `doorsill start` runs here. */
 export async function callServer<Answer>(call: (client: DoorsillClient) => Promise<Answer>): Promise<Answer> {
   const config = loadClientConfig(processEnvironment());
-  const url = config.url ?? (await findLocalUrl(config.dataDir)) ?? config.listenUrl;
-  const client = new DoorsillClient(url, await readToken(config, url));
+  const localUrl = await findLocalUrl(config.dataDir);
+  const url = config.url ?? localUrl ?? config.listenUrl;
+  const client = new DoorsillClient(url, await readToken(config, url, localUrl));
   try {
     return await call(client);
   } catch (error) {
@@ -20,10 +21,11 @@ export async function callServer<Answer>(call: (client: DoorsillClient) => Promi
   }
 }
 
-async function readToken(config: ClientConfig, url: string): Promise<string> {
+async function readToken(config: ClientConfig, url: string, localUrl: string | undefined): Promise<string> {
   const given = [config.token, config.adminToken].find((source) => !('unset' in source));
   // The local server's token must not travel to another one.
-  const source = given ?? (!config.url || isLoopback(url) ? findLocalAdminToken(config.dataDir) : undefined);
+  const isLocal = url === localUrl || (localUrl && isLoopback(url) && new URL(url).port === new URL(localUrl).port);
+  const source = given ?? (isLocal ? findLocalAdminToken(config.dataDir) : undefined);
   if (!source) {
     throw new OperatorError(
       `No token for ${url}. Set DOORSILL_TOKEN, or run \`doorsill start\` on this machine first.`,

@@ -1,3 +1,4 @@
+import type { GitHubStandIn } from '../sandbox/github/stand-in.js';
 import type { LinearStandIn } from '../sandbox/linear/stand-in.js';
 
 /** The settings that point Doorsill at a stand-in, as an operator's would point it at the real service. */
@@ -7,5 +8,14 @@ export function linearSettings({ url, credentials }: LinearStandIn): Record<stri
     LINEAR_OAUTH_CLIENT_ID: credentials.clientId,
     LINEAR_OAUTH_CLIENT_SECRET: credentials.clientSecret,
     LINEAR_WEBHOOK_SIGNING_SECRET: credentials.webhookSecret,
+  };
+}
+
+export function githubSettings({ url, credentials }: GitHubStandIn): Record<string, string> {
+  return {
+    GITHUB_API_URL: url,
+    GITHUB_APP_ID: credentials.appId,
+    GITHUB_APP_PRIVATE_KEY: credentials.privateKey,
+    GITHUB_WEBHOOK_SECRET: credentials.webhookSecret,
   };
 }

@@ -31,5 +31,6 @@ export const systemAccounts = {
 } as const satisfies Record<string, Account>;
 
 export function isReservedHandle(handle: string): boolean {
-  return Object.hasOwn(systemAccounts, handle);
+  // An agent's home channel has its name.
+  return Object.hasOwn(systemAccounts, handle) || handle === 'routing';
 }

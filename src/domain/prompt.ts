@@ -1,3 +1,5 @@
+import { systemAccounts } from './accounts.js';
+import type { InboxItem } from './conversation.js';
 import { renderNotification } from './forge/render.js';
 import { quote, quoteMessage } from './quote.js';
 import type { LeasedTurn } from './turns.js';
@@ -12,10 +14,15 @@ export function renderPrompt(turn: LeasedTurn): string {
     ...aboutRouting(turn),
     ...aboutIssue(turn),
     ...aboutAttempt(turn),
-    ...turn.items.map((item) =>
-      item.type === 'forge' ? renderNotification(item.notification) : `New message:\n${quoteMessage(item.message)}`,
-    ),
+    ...turn.items.map(renderItem),
   ].join('\n\n');
+}
+
+function renderItem(item: InboxItem): string {
+  if (item.type === 'forge') return renderNotification(item.notification);
+  // Doorsill's own notes quote whatever outside text they hold.
+  if (item.message.author === systemAccounts.doorsill.handle) return item.message.text;
+  return `New message:\n${quoteMessage(item.message)}`;
 }
 
 function aboutRouting({ managers }: LeasedTurn): string[] {

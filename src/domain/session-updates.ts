@@ -16,6 +16,12 @@ export const acknowledgement = {
 
 export const topicLink: SessionUpdate = { cause: 'link', kind: 'link', body: 'Open in Doorsill' };
 
+export const alreadyHandled: SessionUpdate = {
+  cause: 'replayed',
+  kind: 'response',
+  body: 'Doorsill has already handled this request.',
+};
+
 export function turnResponse(turnId: string, agent: string, reply: string | undefined): SessionUpdate {
   return { cause: `turn/${turnId}`, kind: 'response', body: reply ?? `The agent ${agent} finished without a reply.` };
 }

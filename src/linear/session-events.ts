@@ -34,6 +34,9 @@ function sessionEvent(session: AgentSession, prompt: SessionEvent['prompt']): Se
   };
 }
 
+/** Linear's own words at the root of a delegation's thread. A session's webhook has no flag for them. */
+const placeholder = /^This thread is for an agent session with .+\.$/;
+
 /** Linear may send no `promptContext`. */
 function promptFromParts({ agentSession: { issue, comment }, guidance, previousComments }: SessionCreated): string {
   const earlier = (previousComments ?? []).filter(({ id }) => !id || id !== comment?.id);
@@ -41,7 +44,7 @@ function promptFromParts({ agentSession: { issue, comment }, guidance, previousC
     [issue?.identifier, issue?.title].filter(Boolean).join(': '),
     issue?.description,
     ...earlier.map(({ body }) => body && `Earlier comment: ${body}`),
-    comment?.body && `Comment: ${comment.body}`,
+    comment?.body && !placeholder.test(comment.body) && `Comment: ${comment.body}`,
     ...(guidance ?? []).map(({ body }) => body && `Guidance: ${body}`),
   ];
   return parts.filter(Boolean).join('\n\n') || 'A session was started in Linear, with no text.';

@@ -9,7 +9,7 @@ const label = outsideText
   .nullish()
   .catch(null);
 const time = z.iso.datetime({ offset: true }).nullish().catch(null);
-const person = z.object({ id: id.nullish(), name: label }).nullish();
+const person = z.object({ id: id.nullish(), name: label }).nullish().catch(null);
 const withBody = z.object({ id: z.string().nullish(), body: outsideText.nullish() });
 
 const agentSession = z.object({
@@ -32,15 +32,15 @@ const agentSession = z.object({
       description: outsideText.nullish(),
     })
     .nullish(),
-  comment: withBody.nullish(),
+  comment: withBody.nullish().catch(null),
 });
 
 export const sessionCreated = z.object({
   createdAt: time,
   agentSession,
   promptContext: outsideText.nullish(),
-  guidance: z.array(withBody).nullish(),
-  previousComments: z.array(withBody).nullish(),
+  guidance: z.array(withBody).nullish().catch(null),
+  previousComments: z.array(withBody).nullish().catch(null),
 });
 
 export const sessionPrompted = z.object({

@@ -12,6 +12,8 @@ export function openDatabase(url: string, onError: (error: Error) => void): Data
     max: 20,
     min: 4,
     connectionTimeoutMillis: 5000,
+    // Frees the slot of a connection that has gone silent.
+    query_timeout: 30_000,
     keepAlive: true,
   });
   // Unheard, either event would end the process. The query that was using the connection fails by itself.
@@ -65,4 +67,16 @@ export async function ping(db: Queryable): Promise<void> {
 /** Postgres rejected the values themselves (SQLSTATE classes 22 and 54), so a retry would fail alike. */
 export function isRejectedData(error: unknown): error is Error {
   return error instanceof pg.DatabaseError && /^(22|54)/.test(error.code ?? '');
+}
+
+/** Postgres is down, full or restarting, so the same request may work later. */
+export function isOutage(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return /^(08|53|55000|57P)/.test(error.code ?? '');
+  if (!(error instanceof Error)) return false;
+  // The driver gives its own failures no code.
+  const code = 'code' in error ? String(error.code) : '';
+  return (
+    /^E(CONN|PIPE|TIMEDOUT|HOSTUNREACH|NOTFOUND|AI_AGAIN)/.test(code) ||
+    /^(Connection terminated|timeout exceeded when trying to connect|Query read timeout)/.test(error.message)
+  );
 }

@@ -39,7 +39,8 @@ export function handOff(db: Database, topicId: string, to: string, by: Account |
 
     // The open turn's items travel inside the note, which inherits the sessions that wait for them.
     const cancelled = await cancelOpenTurns(tx, before.agentId, topicId);
-    const waiting = cancelled[0] ? await closeItems(tx, cancelled[0].turnId, 'handed_off') : [];
+    const cutShort = cancelled[0] ? await closeItems(tx, cancelled[0].turnId, 'handed_off') : [];
+    const waiting = [...new Set([...cutShort, ...(await closeUnreadNotes(tx, topicId))])];
     const move = { from: before.agentId, to: manager.id, topicId };
     const endedSubscriptionIds = await passSubscriptions(tx, move);
     await reassignItems(tx, move);
@@ -60,6 +61,18 @@ export function handOff(db: Database, topicId: string, to: string, by: Account |
     });
     return { topic, manager: manager.handle, disturbed: { turns: cancelled, endedSubscriptionIds } };
   });
+}
+
+/** The new note replaces them. Returns the Linear sessions that waited for their answer. */
+async function closeUnreadNotes(tx: Transaction, topicId: string): Promise<string[]> {
+  const { rows } = await tx.query<{ sessionIds: string[] }>(
+    `UPDATE inbox_items item SET state = 'handed_off' FROM messages
+     WHERE messages.id = message_id AND messages.topic_id = $1 AND author_id = $2 AND client_request_id LIKE 'hand-off/%'
+       AND state IN ('pending', 'leased', 'parked')
+     RETURNING linear_session_ids AS "sessionIds"`,
+    [topicId, systemAccounts.doorsill.id],
+  );
+  return rows.flatMap(({ sessionIds }) => sessionIds);
 }
 
 /**

@@ -2,13 +2,15 @@ import type { LinearIssue } from '../domain/session-event.js';
 import { type Queryable, theRow, type Transaction } from './database.js';
 
 /** Records what the issue is now called, and locks its row. Returns its topic, if it has been placed. */
-export async function lockIssue(tx: Transaction, issue: LinearIssue): Promise<string | null> {
+export async function lockIssue(tx: Transaction, issue: LinearIssue, asOf: string): Promise<string | null> {
   const result = await tx.query<{ topicId: string | null }>(
-    `INSERT INTO linear_issues AS known (id, identifier, title, url) VALUES ($1, $2, $3, $4)
-     ON CONFLICT (id) DO UPDATE SET identifier = coalesce($2, known.identifier), title = coalesce($3, known.title),
-       url = coalesce($4, known.url)
+    `INSERT INTO linear_issues AS known (id, identifier, title, url, described_at) VALUES ($1, $2, $3, $4, $5)
+     ON CONFLICT (id) DO UPDATE SET described_at = greatest($5, known.described_at),
+       identifier = coalesce(CASE WHEN $5 >= known.described_at THEN $2 END, known.identifier, $2),
+       title = coalesce(CASE WHEN $5 >= known.described_at THEN $3 END, known.title, $3),
+       url = coalesce(CASE WHEN $5 >= known.described_at THEN $4 END, known.url, $4)
      RETURNING topic_id AS "topicId"`,
-    [issue.id, issue.identifier, issue.title, issue.url],
+    [issue.id, issue.identifier, issue.title, issue.url, asOf],
   );
   return theRow(result).topicId;
 }

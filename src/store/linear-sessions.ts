@@ -9,9 +9,9 @@ export async function isKnownSession(db: Queryable, sessionId: string): Promise<
 /** Records the session and its issue, and locks both. Returns the topic that each has been placed in. */
 export async function lockSession(
   tx: Transaction,
-  { sessionId, issue, creatorId }: SessionEvent,
+  { sessionId, issue, creatorId, prompt }: SessionEvent,
 ): Promise<{ sessionTopicId: string | null; issueTopicId: string | null }> {
-  const issueTopicId = issue && (await lockIssue(tx, issue));
+  const issueTopicId = issue && (await lockIssue(tx, issue, prompt.writtenAt));
   const result = await tx.query<{ topicId: string | null }>(
     `INSERT INTO linear_agent_sessions AS known (id, issue_id, creator_id) VALUES ($1, $2, $3)
      ON CONFLICT (id) DO UPDATE SET creator_id = coalesce(known.creator_id, $3)

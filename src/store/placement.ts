@@ -1,7 +1,7 @@
 import { systemAccounts } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import { type Placement, type SessionEvent, sessionName } from '../domain/session-event.js';
-import { acknowledgement, deliveryError, topicLink } from '../domain/session-updates.js';
+import { acknowledgement, alreadyHandled, deliveryError, topicLink } from '../domain/session-updates.js';
 import { getAgent, managerOf } from './agents.js';
 import { addMember, findRoutingChannelId } from './channels.js';
 import { type Database, type Queryable, transaction, type Transaction } from './database.js';
@@ -9,7 +9,7 @@ import { findIssueOfTopic, setIssueTopic } from './linear-issues.js';
 import { lockSession, setSessionTopic } from './linear-sessions.js';
 import { postMessage } from './messages.js';
 import { findOwnerId } from './ownership.js';
-import { queueSessionUpdate } from './session-updates.js';
+import { queueSessionUpdate, wasSkipped } from './session-updates.js';
 import { getOrCreateTopic, lockTopic, unusedTopicName } from './topics.js';
 
 /**
@@ -27,7 +27,7 @@ export function deliverPrompt(db: Database, event: SessionEvent, thoughtSent: bo
       await queueSessionUpdate(tx, [sessionId], topicLink);
     }
     await addMember(tx, topic.channelId, systemAccounts.linear.id);
-    await postMessage(tx, topic, {
+    const outcome = await postMessage(tx, topic, {
       author: systemAccounts.linear,
       clientRequestId: prompt.key,
       text: prompt.text,
@@ -35,6 +35,10 @@ export function deliverPrompt(db: Database, event: SessionEvent, thoughtSent: bo
       sourceAt: prompt.writtenAt,
       linearSessionIds: [sessionId],
     });
+    // Sent while Postgres was away, that thought has reopened a finished session, and no turn will close it.
+    if (outcome === 'replayed' && thoughtSent && (await wasSkipped(tx, sessionId, acknowledgement.cause))) {
+      await queueSessionUpdate(tx, [sessionId], alreadyHandled);
+    }
     return { topicId: topic.id, agent: topic.agent, channel: topic.channel };
   });
 }

@@ -6,7 +6,7 @@ export type UpdateState = 'due' | 'sent' | 'skipped' | 'refused';
 export interface DueUpdate extends SessionUpdate {
   /** Progress that a queued response or error has overtaken. Sent now, it could reopen a finished session. */
   stale: boolean;
-  /** Whether another update is due after this one. */
+  /** Whether another update is due. */
   more: boolean;
   topic: { id: string; channelId: string } | null;
 }
@@ -30,10 +30,12 @@ export async function findNextUpdate(db: Queryable, sessionId: string): Promise<
   const { rows } = await db.query<DueUpdate>(
     `SELECT cause, kind, body,
        kind = 'thought' AND EXISTS (${later} AND kind IN ('response', 'error')) AS stale,
-       EXISTS (${later} AND state = 'due') AS more,
+       EXISTS (SELECT FROM linear_session_updates WHERE session_id = $1 AND state = 'due' AND cause <> next.cause) AS more,
        (SELECT json_build_object('id', topics.id, 'channelId', channel_id)
          FROM linear_agent_sessions session JOIN topics ON topics.id = topic_id WHERE session.id = $1) AS topic
-     FROM linear_session_updates next WHERE session_id = $1 AND state = 'due' ORDER BY position LIMIT 1`,
+     FROM linear_session_updates next WHERE session_id = $1 AND state = 'due'
+     -- A link that Linear will not take must not hold back an answer.
+     ORDER BY kind = 'link' AND EXISTS (${later} AND state = 'due' AND kind IN ('response', 'error')), position LIMIT 1`,
     [sessionId],
   );
   return rows[0];
@@ -45,6 +47,14 @@ export async function markUpdate(db: Queryable, sessionId: string, cause: string
     cause,
     state,
   ]);
+}
+
+export async function wasSkipped(db: Queryable, sessionId: string, cause: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM linear_session_updates WHERE session_id = $1 AND cause = $2 AND state = 'skipped'`,
+    [sessionId, cause],
+  );
+  return rowCount === 1;
 }
 
 export async function sessionsWithUpdatesDue(db: Queryable, topicId: string): Promise<string[]> {

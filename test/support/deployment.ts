@@ -4,8 +4,9 @@ import { Client, Connection } from '@temporalio/client';
 import { msToTs } from '@temporalio/common';
 import pg from 'pg';
 import { DoorsillClient } from '../../src/client/index.js';
-import { linearSettings } from '../../src/demo/stand-in-settings.js';
+import { githubSettings, linearSettings } from '../../src/demo/stand-in-settings.js';
 import { newToken } from '../../src/domain/tokens.js';
+import { type GitHubStandIn, startGitHubStandIn } from '../../src/sandbox/github/stand-in.js';
 import { type LinearStandIn, startLinearStandIn } from '../../src/sandbox/linear/stand-in.js';
 import { doorsill, type Program, type Settings } from './program.js';
 import { createScratchDatabase } from './scratch-database.js';
@@ -27,6 +28,7 @@ export class Deployment {
     readonly settings: Settings,
     readonly temporal: Client,
     readonly linear: LinearStandIn,
+    readonly github: GitHubStandIn,
   ) {
     this.settings.DOORSILL_ADMIN_TOKEN = this.adminToken;
     this.db = new pg.Pool({ connectionString: settings.DATABASE_URL, max: 4 }).on('error', () => {});
@@ -34,10 +36,11 @@ export class Deployment {
 
   /** No process runs until `start`. */
   static async create({ postgresUrl, temporalAddress }: Services, settings: Settings = {}): Promise<Deployment> {
-    const [temporal, databaseUrl, linear] = await Promise.all([
+    const [temporal, databaseUrl, linear, github] = await Promise.all([
       createNamespace(temporalAddress),
       createScratchDatabase(postgresUrl),
       startLinearStandIn(),
+      startGitHubStandIn(),
     ]);
     const standard = {
       DOORSILL_PORT: '0',
@@ -46,8 +49,9 @@ export class Deployment {
       TEMPORAL_ADDRESS: temporalAddress,
       TEMPORAL_NAMESPACE: temporal.options.namespace,
       ...linearSettings(linear),
+      ...githubSettings(github),
     };
-    return new Deployment({ ...standard, ...settings }, temporal, linear);
+    return new Deployment({ ...standard, ...settings }, temporal, linear, github);
   }
 
   /** Runs any command with this deployment's settings, and does not wait for it. */
@@ -64,6 +68,7 @@ export class Deployment {
     if (typeof url === 'string') {
       this.url = url;
       this.linear.webhookUrl = `${url}/webhooks`;
+      this.github.webhookUrl = `${url}/webhooks/github`;
     }
     return program;
   }
@@ -93,7 +98,7 @@ export class Deployment {
 
   async close(): Promise<void> {
     await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
-    await Promise.all([this.db.end(), this.linear.close(), this.temporal.connection.close()]);
+    await Promise.all([this.db.end(), this.linear.close(), this.github.close(), this.temporal.connection.close()]);
   }
 }
 

@@ -2,13 +2,17 @@ import type { Deployment } from './deployment.js';
 
 /** Where any secret or token of the deployment shows: in what a process printed, or in a workflow's history. */
 export async function leakedSecrets(deployment: Deployment): Promise<string[]> {
-  const { linear, temporal, programs, settings } = deployment;
+  const { linear, github, temporal, programs, settings } = deployment;
   const secrets = [
     deployment.adminToken,
     ...deployment.agentTokens,
     linear.credentials.clientSecret,
     linear.credentials.webhookSecret,
     ...linear.issuedTokens,
+    github.credentials.webhookSecret,
+    github.credentials.pat,
+    github.credentials.privateKey.split('\n')[2]!,
+    ...github.issuedTokens,
     new URL(settings.DATABASE_URL!).password,
   ];
   const places = programs

@@ -65,7 +65,3 @@ export function linearStory({ linear, temporal, db }: Deployment) {
 
 /** What `seen` gives for a session that had one prompt and the standard answer. */
 export const answeredOnce = { status: 'complete', activities: ['thought', 'response: Done.'], links: 1 };
-
-export function textsOf(turn: Turn): string[] {
-  return turn.items.map(({ message }) => message.text);
-}

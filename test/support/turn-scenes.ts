@@ -5,7 +5,8 @@ import type { Deployment, TestAgent } from './deployment.js';
 /** No test outlasts this lease. */
 export const longLease = { DOORSILL_LEASE_SECONDS: '3600' };
 
-export const texts = ({ items }: Turn): string[] => items.map(({ message }) => message.text);
+export const texts = ({ items }: Turn): string[] =>
+  items.map((item) => (item.type === 'message' ? item.message.text : item.notification.change));
 
 /** The agent's next turn. The wait outlasts a test, so work that fails to wake the poll fails the test. */
 export async function nextTurn(agent: DoorsillClient): Promise<Turn> {

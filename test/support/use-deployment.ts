@@ -5,9 +5,15 @@ import type { Settings } from './program.js';
 
 /** A running Doorsill that the tests of one file share. Await it at the top of the file. */
 export async function sharedDeployment(settings?: Settings): Promise<Deployment> {
+  const deployment = await idleDeployment(settings);
+  await deployment.start();
+  return deployment;
+}
+
+/** The same, for a file that starts the processes itself. */
+export async function idleDeployment(settings?: Settings): Promise<Deployment> {
   const deployment = await Deployment.create(inject('services'), settings);
   afterAll(() => closeAndSearch(deployment));
-  await deployment.start();
   return deployment;
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment();
@@ -31,7 +32,7 @@ describe('a session', () => {
     await deliver(linear.prompt(sessionId, 'Are you there?'));
 
     const turn = await answer(supervisor);
-    expect([turn.topic.name, ...textsOf(turn)]).toEqual([issue.identifier, 'Are you there?']);
+    expect([turn.topic.name, ...texts(turn)]).toEqual([issue.identifier, 'Are you there?']);
     expect(await seen(sessionId)).toEqual(answeredOnce);
   });
 
@@ -40,7 +41,7 @@ describe('a session', () => {
     await deliver(linear.prompt(created.sessionId, 'Second.'));
     await deliver(created);
 
-    expect(textsOf(await answer(supervisor))).toEqual(['First.', 'Second.']);
+    expect(texts(await answer(supervisor))).toEqual(['First.', 'Second.']);
     expect(await seen(created.sessionId)).toEqual(answeredOnce);
   });
 
@@ -51,7 +52,7 @@ describe('a session', () => {
     await deliver(created);
 
     expect(await seen(created.sessionId)).toEqual(answeredOnce);
-    expect(textsOf(await answer(supervisor, 'That too.'))).toEqual(['First.']);
+    expect(texts(await answer(supervisor, 'That too.'))).toEqual(['First.']);
     expect((await seen(created.sessionId)).activities).toEqual([...answeredOnce.activities, 'response: That too.']);
   });
 });
@@ -127,7 +128,7 @@ describe('promise 2: however often it is delivered, an event makes one message a
     expect(answers.map(({ status }) => status)).toEqual(Array(20).fill(200));
     expect(await Promise.all(copies.map(({ deliveryId }) => ended(deliveryId)))).toEqual(Array(20).fill('COMPLETED'));
 
-    expect(textsOf(await answer(supervisor))).toEqual(['Once.']);
+    expect(texts(await answer(supervisor))).toEqual(['Once.']);
     expect(await seen(created.sessionId)).toEqual(answeredOnce);
   });
 
@@ -148,6 +149,6 @@ describe('promise 2: however often it is delivered, an event makes one message a
     await deliver(linear.prompt(sessionId, 'Yes.'));
     await deliver(linear.prompt(sessionId, 'Yes.'));
 
-    expect(textsOf(await answer(supervisor))).toEqual(['Yes.', 'Yes.']);
+    expect(texts(await answer(supervisor))).toEqual(['Yes.', 'Yes.']);
   });
 });

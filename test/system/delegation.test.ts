@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { publicUrl } from '../support/deployment.js';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment();
@@ -69,7 +70,7 @@ test('a mention with no issue reaches the supervisor, in a topic named for the s
 
   const turn = await answer(supervisor);
   expect(turn.topic.name).toBe(mention.sessionId);
-  expect(textsOf(turn)).toEqual([expect.stringContaining('Summarise this document.')]);
+  expect(texts(turn)).toEqual([expect.stringContaining('Summarise this document.')]);
   expect(await seen(mention.sessionId)).toEqual(answeredOnce);
 });
 
@@ -77,7 +78,7 @@ test('with no promptContext, the prompt is made from the issue and not its place
   const issue = linear.createIssue({ title: 'Fix the login', description: 'It loops for ever.' });
   await deliver(linear.delegate(issue, { promptContext: null }));
 
-  expect(textsOf(await answer(supervisor))).toEqual([`${issue.identifier}: Fix the login\n\nIt loops for ever.`]);
+  expect(texts(await answer(supervisor))).toEqual([`${issue.identifier}: Fix the login\n\nIt loops for ever.`]);
 });
 
 describe('promise 5: text from Linear never decides routing, ownership or access', () => {

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { postCounted } from '../support/counted-webhook.js';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { texts } from '../support/turn-scenes.js';
 import { ownDeployment } from '../support/use-deployment.js';
 
 test('until its secret file appears, webhooks and /readyz get 503', async () => {
@@ -43,7 +44,7 @@ test('with no agent Linear is told so, and the failed delivery runs again when i
 
   const supervisor = await doorsill.addAgent();
   expect(await deliver(created)).toBe('COMPLETED');
-  expect(textsOf(await answer(supervisor))).toEqual(['Please fix it.']);
+  expect(texts(await answer(supervisor))).toEqual(['Please fix it.']);
   expect(await seen(created.sessionId)).toEqual({ ...answeredOnce, activities: [...refused, 'response: Done.'] });
 });
 

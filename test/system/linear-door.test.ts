@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import type { Webhook } from '../../src/sandbox/linear/stand-in.js';
 import { postCounted } from '../support/counted-webhook.js';
 import { linearFixture, linearFixtureNames } from '../support/linear-fixtures.js';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment();
@@ -92,7 +93,7 @@ describe('a prompt reaches the agent whole', () => {
 
     const turn = await answer(supervisor);
     // Booleans, since a diff of this size would take minutes to print.
-    expect(textsOf(turn).map((received) => received === text('\uFFFD'))).toEqual([true]);
+    expect(texts(turn).map((received) => received === text('\uFFFD'))).toEqual([true]);
     expect(turn.prompt.includes(text('\uFFFD'))).toBe(true);
     expect(await seen(webhook.sessionId)).toEqual(answeredOnce);
   });

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment();
@@ -35,7 +36,7 @@ describe("while Linear's API is down, the prompt still reaches the agent", () =>
     const created = delegation('Please fix it.');
     await deliver(created);
     const turn = (await supervisor.takeTurn())!;
-    expect(textsOf(turn)).toEqual(['Please fix it.']);
+    expect(texts(turn)).toEqual(['Please fix it.']);
 
     linear.heal();
     expect(await seen(created.sessionId)).toEqual({ status: 'active', activities: ['thought'], links: 1 });

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, describe, expect, inject, test } from 'vitest';
 import { postCounted } from '../support/counted-webhook.js';
 import { faultyLink } from '../support/faulty-link.js';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
-import { idleDeployment } from '../support/idle-deployment.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { idleDeployment } from '../support/use-deployment.js';
+import { texts } from '../support/turn-scenes.js';
 
 const { postgresUrl, temporalAddress } = inject('services');
 const [postgres, temporal] = await Promise.all([faultyLink(new URL(postgresUrl).host), faultyLink(temporalAddress)]);
@@ -39,7 +40,7 @@ describe('while Postgres is down', () => {
 
     postgres.restore();
     expect(await ended(created.deliveryId)).toBe('COMPLETED');
-    expect(textsOf(await answer(supervisor))).toEqual(['Please fix it.']);
+    expect(texts(await answer(supervisor))).toEqual(['Please fix it.']);
     expect(await seen(created.sessionId)).toEqual(answeredOnce);
   });
 
@@ -51,7 +52,7 @@ describe('while Postgres is down', () => {
 
     postgres.restore();
     await deliver(created);
-    expect(textsOf(await answer(supervisor))[0]).toHaveLength(100_000);
+    expect(texts(await answer(supervisor))[0]).toHaveLength(100_000);
   });
 
   test('a replay does not reopen a session that finished without its thought', async () => {
@@ -81,7 +82,7 @@ test("while Temporal does not answer a webhook gets 503, and Linear's retry post
 
   temporal.restore();
   await deliver(created);
-  expect(textsOf(await answer(supervisor))).toEqual(['Please fix it.']);
+  expect(texts(await answer(supervisor))).toEqual(['Please fix it.']);
   expect(await seen(created.sessionId)).toEqual(answeredOnce);
 });
 

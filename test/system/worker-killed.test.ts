@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { idleDeployment } from '../support/idle-deployment.js';
-import { answeredOnce, linearStory, textsOf } from '../support/linear-story.js';
+import { idleDeployment } from '../support/use-deployment.js';
+import { answeredOnce, linearStory } from '../support/linear-story.js';
 import { withMortalWorker } from '../support/mortal-worker.js';
+import { texts } from '../support/turn-scenes.js';
 
 describe('promise 2: however often it is retried, an event makes one message and repeats no activity', async () => {
   const doorsill = await idleDeployment();
@@ -18,7 +19,7 @@ describe('promise 2: however often it is retried, an event makes one message and
     return {
       session: await seen(created.sessionId),
       posted: await posted(created.sessionId),
-      offered: textsOf(turn),
+      offered: texts(turn),
       offeredAgain: await supervisor.takeTurn(),
     };
   }

@@ -18,17 +18,21 @@ export function artifactNode(artifact: Artifact): Json {
   const shared = {
     updatedAt: artifact.updatedAt,
     state: stateOf(artifact).toUpperCase(),
+    title: artifact.title,
+    body: artifact.body ?? '',
+    labels: { nodes: artifact.labels.map((name) => ({ id: `LA_${name}` })) },
     comments: { totalCount: artifact.comments.length },
   };
   if (!isPullRequest(artifact)) return { __typename: 'Issue', id: artifact.nodeId, ...shared };
 
-  const { nodeId, draft, head, mergeable, reviews } = artifact.pull;
+  const { nodeId, base, draft, head, mergeable, reviews } = artifact.pull;
   const inline = publishedInlineComments(artifact);
   const spoken = reviews.filter(({ state, body }) => state !== 'pending' && body !== '');
   return {
     __typename: 'PullRequest',
     id: nodeId,
     ...shared,
+    baseRefName: base.branch,
     isDraft: draft,
     headRefOid: head.sha,
     mergeable: { true: 'MERGEABLE', false: 'CONFLICTING', null: 'UNKNOWN' }[`${mergeable}` as const],

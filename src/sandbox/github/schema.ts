@@ -80,6 +80,9 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
     id: ID!
     updatedAt: DateTime!
     state: IssueState!
+    title: String!
+    body: String!
+    labels(first: Int): LabelConnection
     comments: IssueCommentConnection!
   }
 
@@ -87,6 +90,10 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
     id: ID!
     updatedAt: DateTime!
     state: PullRequestState!
+    title: String!
+    body: String!
+    labels(first: Int): LabelConnection
+    baseRefName: String!
     isDraft: Boolean!
     headRefOid: GitObjectID!
     mergeable: MergeableState!
@@ -97,6 +104,12 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
     statusCheckRollup: StatusCheckRollup
   }
 
+  type LabelConnection {
+    nodes: [Label]
+  }
+  type Label {
+    id: ID!
+  }
   type IssueCommentConnection {
     totalCount: Int!
   }
