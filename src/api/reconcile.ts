@@ -15,16 +15,24 @@ export function reconcileRoutes(api: ApiDependencies): Router {
       await callers.admin(request);
       const { wait } = parseOrRefuse(reconcileRequest, request.body);
       const after = (await recentSweeps(db, 1))[0]?.id ?? 0;
-      await requestSweep(temporal);
-      if (!wait) return void response.status(202).json({ after });
-
+      let askAt = 0;
       const sweep = await longPoll(api, request, response, {
         key: sweepsKey,
         waitSeconds: Infinity,
-        look: async () => (await recentSweeps(db, 10)).findLast(({ id, endedAt }) => id > after && endedAt !== null),
+        async look(lookAgainIn) {
+          const ours = (await recentSweeps(db, 10)).filter(({ id }) => id > after);
+          if (ours.length > 0) return ours.findLast(({ endedAt }) => !wait || endedAt !== null);
+          // A Schedule names each run for its second, and drops a trigger whose name is taken.
+          if (performance.now() >= askAt) {
+            await requestSweep(temporal);
+            askAt = performance.now() + 2000;
+          }
+          lookAgainIn(askAt - performance.now());
+          return undefined;
+        },
       });
       if (!sweep && !response.closed) throw new Unavailable('This server is stopping. The sweep goes on without it.');
-      response.json(sweep);
+      response.status(wait ? 200 : 202).json(sweep);
     })
 
     .get('/sweeps', async (request, response) => {

@@ -19,16 +19,14 @@ export async function reconcile({ json }: { json?: boolean }): Promise<void> {
 }
 
 async function sweepWithProgress(client: DoorsillClient): Promise<Sweep> {
-  const { after } = await client.requestSweep();
-  let shown = '';
-  for (;;) {
-    const ours = (await client.listSweeps()).filter(({ id }) => id > after);
+  console.error('Waiting for a worker to begin the sweep…');
+  const { id } = await client.beginSweep();
+  for (let shown = -1; ; await setTimeout(500)) {
+    // A later one stands in for a sweep that someone terminated.
+    const ours = (await client.listSweeps()).filter((sweep) => sweep.id >= id);
     const ended = ours.findLast(({ endedAt }) => endedAt !== null);
     if (ended) return ended;
-    const progress = ours[0]
-      ? `Checked ${ours[0].targets} of ${ours[0].total}…`
-      : 'Waiting for a worker to begin the sweep…';
-    if (progress !== shown) console.error((shown = progress));
-    await setTimeout(500);
+    if (ours[0] && ours[0].targets !== shown)
+      console.error(`Checked ${(shown = ours[0].targets)} of ${ours[0].total}…`);
   }
 }

@@ -102,8 +102,8 @@ export class DoorsillClient {
     return this.#call('POST', ['reconcile']);
   }
 
-  /** Does not wait. The sweep will have an ID above `after`. */
-  requestSweep(): Promise<{ after: number }> {
+  /** Resolves when it has begun. */
+  beginSweep(): Promise<Sweep> {
     return this.#call('POST', ['reconcile'], { wait: false });
   }
 

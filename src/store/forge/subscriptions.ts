@@ -88,7 +88,7 @@ export interface SubscriptionLabel {
 /** Those of them that still exist, as the Temporal UI names them. */
 export async function labelSubscriptions(db: Queryable, ids: string[]): Promise<SubscriptionLabel[]> {
   const { rows } = await db.query<Cursor & { agent: string }>(
-    `SELECT subscription.id, provider, kind, artifact_id AS "artifactId", repo, number, handle AS agent
+    `SELECT subscription.id, provider, cursor.kind, artifact_id AS "artifactId", repo, number, handle AS agent
      FROM ${withCursors} JOIN accounts ON accounts.id = agent_id WHERE subscription.id = ANY ($1)`,
     [ids],
   );

@@ -23,6 +23,7 @@ export async function beginSweep(db: Queryable, runId: string, providers: Provid
      ON CONFLICT (run_id) DO UPDATE SET run_id = $1 RETURNING id::float8`,
     [runId, providers],
   );
+  await wakeUp(db, sweepsKey);
   return theRow(result).id;
 }
 
