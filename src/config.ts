@@ -14,6 +14,7 @@ export interface Config {
   dataDir: string;
   cacheDir: string;
   leaseSeconds: number;
+  automaticTurnCap: number;
   reconcileMinutes: number;
   logLevel: string;
   adminToken: SecretSource;
@@ -56,6 +57,7 @@ export function loadConfig(given: Environment): Config {
     dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
     cacheDir: userPaths.cache,
     leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
+    automaticTurnCap: settings.DOORSILL_AUTOMATIC_TURN_CAP,
     reconcileMinutes: settings.DOORSILL_RECONCILE_MINUTES,
     logLevel: settings.DOORSILL_LOG_LEVEL,
     adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),

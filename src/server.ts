@@ -66,6 +66,7 @@ export async function startServer(config: Config, connections: Connections, tear
         wakeUps,
         log,
         leaseSeconds: config.leaseSeconds,
+        automaticTurnCap: config.automaticTurnCap,
         stopping: stopping.signal,
       }),
     )

@@ -33,6 +33,7 @@ export const serverSettings = z.object({
   DOORSILL_PUBLIC_URL: baseUrl('https://doorsill.example.com').optional(),
   DOORSILL_DATA_DIR: z.string().optional(),
   DOORSILL_LEASE_SECONDS: wholeNumber(1, 86_400, 60).default(60),
+  DOORSILL_AUTOMATIC_TURN_CAP: wholeNumber(1, 1_000_000, 25).default(25),
   DOORSILL_RECONCILE_MINUTES: wholeNumber(1, 10_080, 30).default(30),
   DOORSILL_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error.').default('info'),
   DATABASE_URL: z

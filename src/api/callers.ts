@@ -1,25 +1,43 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Request } from 'express';
-import type { Account } from '../domain/accounts.js';
+import type { Account, Caller } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import type { Secret } from '../domain/secret.js';
 import { hashToken } from '../domain/tokens.js';
 import type { Database } from '../store/database.js';
 import { findTokenHolder } from '../store/tokens.js';
 
-/** Who is calling, by bearer token alone: a caller on loopback may be a tunnel. Each method refuses anyone else. */
+export interface CallerFor {
+  anyone: Caller;
+  admin: Caller;
+  person: Caller;
+  author: Account;
+  user: Account;
+  agent: Account;
+}
+
+const isKind = (kind: Account['kind']) => (caller: Caller) => caller !== 'admin' && caller.kind === kind;
+
+export const accessRules: Record<keyof CallerFor, { token: string; admits(caller: Caller): boolean }> = {
+  anyone: { token: 'any token', admits: () => true },
+  admin: { token: "the admin token, or an admin's", admits: (caller) => caller === 'admin' || caller.isAdmin === true },
+  person: { token: "a user's token, or the admin token", admits: (caller) => !isKind('agent')(caller) },
+  author: { token: "a user's or an agent's token", admits: (caller) => caller !== 'admin' },
+  user: { token: "a user's token, from `doorsill user add`", admits: isKind('user') },
+  agent: { token: "an agent's token", admits: isKind('agent') },
+};
+
+/** Who is calling, by bearer token alone: a caller on loopback may be a tunnel. */
 export interface Callers {
-  anyone(request: Request): Promise<Account | 'admin'>;
-  admin(request: Request): Promise<void>;
-  agent(request: Request): Promise<Account>;
+  require<Access extends keyof CallerFor>(access: Access, request: Request): Promise<CallerFor[Access]>;
   /** Looks the token up again, for a request that has waited. */
   recheck(request: Request): Promise<void>;
 }
 
 export function createCallers(db: Database, adminToken: Secret): Callers {
-  const identified = new WeakMap<Request, Promise<Account | 'admin'>>();
+  const identified = new WeakMap<Request, Promise<Caller>>();
 
-  async function identify(request: Request): Promise<Account | 'admin'> {
+  async function identify(request: Request): Promise<Caller> {
     const token = request.get('Authorization')?.match(/^Bearer +(\S+)$/i)?.[1];
     if (!token) throw new Refusal('unauthenticated', 'Send a token in the header "Authorization: Bearer TOKEN".');
     if (timingSafeEqual(hashToken(token), hashToken(await adminToken.read()))) return 'admin';
@@ -28,24 +46,17 @@ export function createCallers(db: Database, adminToken: Secret): Callers {
     return account;
   }
 
-  function anyone(request: Request): Promise<Account | 'admin'> {
-    const caller = identified.get(request) ?? identify(request);
-    identified.set(request, caller);
-    return caller;
-  }
-
   return {
-    anyone,
+    async require<Access extends keyof CallerFor>(access: Access, request: Request) {
+      const identifying = identified.get(request) ?? identify(request);
+      identified.set(request, identifying);
+      const caller = await identifying;
+      if (!accessRules[access].admits(caller))
+        throw new Refusal('forbidden', `This needs ${accessRules[access].token}.`);
+      return caller as CallerFor[Access];
+    },
     async recheck(request) {
       await identify(request);
-    },
-    async admin(request) {
-      if ((await anyone(request)) !== 'admin') throw new Refusal('forbidden', 'This needs the admin token.');
-    },
-    async agent(request) {
-      const caller = await anyone(request);
-      if (caller === 'admin' || caller.kind !== 'agent') throw new Refusal('forbidden', "This needs an agent's token.");
-      return caller;
     },
   };
 }

@@ -12,6 +12,7 @@ export interface ApiDependencies {
   wakeUps: WakeUps;
   forges: Forges;
   leaseSeconds: number;
+  automaticTurnCap: number;
   /** Aborted when the server begins to stop, which ends long polls. */
   stopping: AbortSignal;
   log: Logger;

@@ -25,7 +25,7 @@ export function operationsRoutes(checks: ReadinessChecks, registry: Registry, ca
 
       // This port faces the internet, and the metrics name agents.
       .get('/metrics', async (request, response) => {
-        await callers.admin(request);
+        await callers.require('admin', request);
         response.type(registry.contentType).send(await registry.metrics());
       })
   );

@@ -1,28 +1,39 @@
-import express, { Router } from 'express';
-import { agentRoutes } from './agents.js';
+import express, { type RequestHandler, Router } from 'express';
+import { parseOrRefuse } from '../domain/fields.js';
 import type { ApiDependencies } from './dependencies.js';
-import { reconcileRoutes } from './reconcile.js';
-import { subscriptionRoutes } from './subscriptions.js';
-import { topicRoutes } from './topics.js';
-import { turnRoutes } from './turns.js';
+import type { Route } from './route.js';
+import { routes } from './routes/index.js';
 
 export function apiRouter(api: ApiDependencies): Router {
-  return (
-    Router()
-      // Before the body is read, so that a stranger cannot make us parse megabytes.
-      .use(async (request, _response, next) => {
-        await api.callers.anyone(request);
-        next();
-      })
-      .use(express.json({ type: () => true, limit: '5mb' }), (request, response, next) => {
-        request.body ??= {};
-        response.set('Cache-Control', 'no-store');
-        next();
-      })
-      .use('/agents', agentRoutes(api))
-      .use('/turns', turnRoutes(api))
-      .use('/topics', topicRoutes(api))
-      .use('/subscriptions', subscriptionRoutes(api))
-      .use(reconcileRoutes(api))
-  );
+  const router = Router()
+    .get('/openapi.json', async (_request, response) => {
+      response.json((await import('./openapi.js')).openApiDocument());
+    })
+    // Before the body is read, so that a stranger cannot make us parse megabytes.
+    .use(async (request, response, next) => {
+      await api.callers.require('anyone', request);
+      response.set('Cache-Control', 'no-store');
+      next();
+    })
+    .use(readJson);
+  for (const route of routes) {
+    const [method = '', path = ''] = route.on.split(' ');
+    router[method.toLowerCase() as 'get' | 'post' | 'put' | 'delete'](path, handlerFor(api, route));
+  }
+  return router;
+}
+
+export const readJson: RequestHandler = express.json({ type: () => true, limit: '5mb' });
+
+function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
+  return async (request, response) => {
+    const caller = await api.callers.require(route.access, request);
+    const params = route.params && parseOrRefuse(route.params, request.params);
+    const query = route.query && parseOrRefuse(route.query, request.query);
+    const body = route.body && parseOrRefuse(route.body, request.body ?? {});
+    response.status(route.statuses?.[0] ?? 200);
+    const answer = await route.handle({ api, caller, params, query, body, request, response });
+    if (answer === undefined) response.sendStatus(204);
+    else response.json(answer);
+  };
 }

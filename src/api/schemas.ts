@@ -1,28 +1,46 @@
+// Fields that several requests share.
 import { z } from 'zod';
 import { isReservedHandle } from '../domain/accounts.js';
 import { outsideText } from '../domain/fields.js';
-import { shorten } from '../domain/text.js';
 
-const handle = z
+/** Models and scripts send null for what they leave out. */
+export function optional<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodType<z.output<Schema> | undefined, z.input<Schema> | null | undefined> {
+  return schema.nullish().transform((value) => value ?? undefined);
+}
+
+export const handle = z
   .string()
   .toLowerCase()
   .transform((text) => text.replace(/^@/, ''))
   .pipe(z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'A handle is 1 to 64 letters, digits, dashes or underscores.'));
+export const newHandle = handle.refine(
+  (name) => !isReservedHandle(name),
+  'This handle is reserved for Doorsill itself.',
+);
+export const ownId = z.guid('This is not an ID that Doorsill gave out.');
 
 export const handlePath = z.object({ handle });
-export const idPath = z.object({ id: z.guid('This is not an ID that Doorsill gave out.') });
+export const idPath = z.object({ id: ownId });
 
-export const newAgent = z.object({
-  handle: handle.refine((name) => !isReservedHandle(name), 'This handle is reserved for Doorsill itself.'),
-  role: z.enum(['manager', 'peer']).default('manager'),
-  parent: handle.nullish().transform((name) => name ?? undefined),
-});
+export const waitSeconds = z.number().min(0).max(300).default(0);
+export const requestId = z
+  .string()
+  .regex(/^[\w.:-]{1,128}$/, 'It is 1 to 128 letters, digits, dots, colons or dashes.');
 
-export const turnRequest = z.object({ waitSeconds: z.number().min(0).max(300).default(0) });
-/** A blank reply is no reply: Linear would refuse it. */
-export const completion = z.object({
-  reply: outsideText.nullish().transform((text) => (text?.trim() ? text : undefined)),
+/** Text that says something, within a limit in characters. */
+export function prose(limit: number): z.ZodType<string, string> {
+  return z.string().max(limit).regex(/\S/, 'It must not be blank.').pipe(outsideText);
+}
+
+export const messageText = prose(1_000_000);
+
+export const question = z.object({
+  text: prose(20_000).describe('The question, in Markdown.'),
+  options: z
+    .array(z.object({ value: prose(256), label: optional(prose(256)) }))
+    .max(100)
+    .default([])
+    .describe('Answers to choose from. A person may also answer in words.'),
 });
-export const failure = z.object({ error: outsideText.transform((text) => shorten(text, 10_000)) });
-export const handOffRequest = z.object({ to: handle });
-export const reconcileRequest = z.object({ wait: z.boolean().default(true) });

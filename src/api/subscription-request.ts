@@ -2,9 +2,7 @@ import { z } from 'zod';
 import type { Wanted } from '../domain/forge/reader.js';
 import { repoName } from '../github/shapes.js';
 import { teamKey } from '../linear/shapes.js';
-
-const optional = <Schema extends z.ZodType>(schema: Schema) =>
-  schema.nullish().transform((value) => value ?? undefined);
+import { optional, ownId } from './schemas.js';
 
 export const subscriptionFields = z.object({
   provider: z.enum(['github', 'linear']),
@@ -13,7 +11,7 @@ export const subscriptionFields = z.object({
   scope: optional(z.enum(['artifact', 'container'])),
   number: optional(z.int32().positive()),
   project: optional(z.guid("Give the Linear project's UUID.")),
-  topicId: optional(z.guid('This is not an ID that Doorsill gave out.')),
+  topicId: optional(ownId),
 });
 
 export const subscriptionRequest = subscriptionFields.transform((fields, context): Wanted & { topicId?: string } => {

@@ -14,8 +14,8 @@ export async function waitForTurn(
   response: Response,
   waitSeconds: number,
 ): Promise<LeasedTurn | undefined> {
-  const { db, temporal, callers, leaseSeconds } = api;
-  const agent = await callers.agent(request);
+  const { db, temporal, callers, leaseSeconds, automaticTurnCap } = api;
+  const agent = await callers.require('agent', request);
 
   async function beforeCommit(turn: LeasedTurn): Promise<void> {
     await startTurn(temporal, turn, leaseSeconds);
@@ -26,7 +26,7 @@ export async function waitForTurn(
   return longPoll(api, request, response, {
     key: agent.id,
     waitSeconds,
-    look: (onHeld) => leaseTurn(db, { agent, leaseSeconds, beforeCommit, onHeld }),
+    look: (onHeld) => leaseTurn(db, { agent, leaseSeconds, automaticTurnCap, beforeCommit, onHeld }),
   }).catch((error: unknown) => {
     if (error instanceof CallerLeft) return undefined;
     throw error;

@@ -2,7 +2,12 @@ export interface Account {
   id: string;
   handle: string;
   kind: 'user' | 'agent' | 'system';
+  /** Only a user can be one. */
+  isAdmin?: boolean;
 }
+
+/** The admin token has no account, so it cannot be the author of anything. */
+export type Caller = Account | 'admin';
 
 export type Role = 'manager' | 'peer';
 

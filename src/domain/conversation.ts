@@ -1,3 +1,5 @@
+import type { Account } from './accounts.js';
+import type { Ask } from './asks.js';
 import type { Notification } from './forge/notification.js';
 
 export interface Topic {
@@ -11,6 +13,26 @@ export interface Message {
   text: string;
   /** The person who wrote bridged text. */
   onBehalfOf?: string;
+}
+
+export interface PostedMessage extends Message {
+  id: string;
+  /** Rises within a topic. */
+  position: number;
+  authorKind: Account['kind'];
+  createdAt: string;
+  ask?: Ask;
+}
+
+export interface TopicSummary extends Topic {
+  channel: string;
+  agent: string;
+  /** Why its work waits for a person, if it does. */
+  held: 'stopped' | 'cap' | null;
+  working: boolean;
+  inbox: { pending: number; parked: number };
+  lastPosition: number;
+  updatedAt: string;
 }
 
 export type InboxItem = { id: string } & (

@@ -14,6 +14,8 @@ export interface TurnKey {
 /** The workflows whose rows a request has changed. */
 export interface Disturbed {
   turns?: TurnKey[];
+  /** Topics whose Linear sessions may have something to be told. */
+  topicIds?: string[];
   subscriptionIds?: string[];
   endedSubscriptionIds?: string[];
 }

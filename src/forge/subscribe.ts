@@ -1,10 +1,12 @@
 import type { Account } from '../domain/accounts.js';
-import type { ForgeReaders, Wanted } from '../domain/forge/reader.js';
+import type { Wanted } from '../domain/forge/reader.js';
 import type { Subscription } from '../domain/forge/subscription.js';
 import type { Database } from '../store/database.js';
 import { addSubscription, getSubscription } from '../store/forge/subscriptions.js';
-import { readerFor } from './forges.js';
+import { type Forges, readerFor } from './forges.js';
 import { refresh } from './refresh.js';
+
+export type Subscribing = Wanted & { topicId?: string };
 
 /**
  * Commits first and reads after, so that no change falls between the two. If the read fails, a repeat of this call
@@ -12,9 +14,9 @@ import { refresh } from './refresh.js';
  */
 export async function subscribe(
   db: Database,
-  readers: ForgeReaders,
+  { readers }: Forges,
   agent: Account,
-  wanted: Wanted & { topicId?: string },
+  wanted: Subscribing,
 ): Promise<{ subscription: Subscription; created: boolean; toWake: string[] }> {
   const target = await readerFor(readers, wanted.provider).locate(wanted);
   const { id, cursorId, created } = await addSubscription(db, agent, target, wanted.topicId);

@@ -4,13 +4,15 @@ import { turnResponse } from '../domain/session-updates.js';
 import type { TurnKey } from '../domain/turns.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
-import { closeItems, countFailedAttempt } from './inbox.js';
+import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
 import { postMessage } from './messages.js';
 import { queueSessionUpdate } from './session-updates.js';
 import { lockTopic, type ServedTopic } from './topics.js';
 import { getOwnTurn, lockTurn, markEnded } from './turns.js';
 
-export type TurnEnd = { state: 'completed'; reply?: string } | { state: 'failed'; error: string };
+/** `cancelled`: the runner gives the turn back untried, so it costs its items no attempt. */
+export type TurnEnd =
+  { state: 'completed'; reply?: string } | { state: 'failed'; error: string } | { state: 'cancelled' };
 
 /**
  * Records how an agent ended its turn. A repeat changes nothing, and nor does the end of a cancelled turn.
@@ -25,6 +27,7 @@ export function endTurn(db: Database, agent: Account, turnId: string, end: TurnE
     if (turn?.state === 'open' && turn.leaseMs > 0) {
       await markEnded(tx, turnId, end.state, end.state === 'failed' ? end.error : undefined);
       if (end.state === 'failed') await countFailedAttempt(tx, turnId);
+      else if (end.state === 'cancelled') await returnItems(tx, turnId);
       else await answer(tx, { agent, topic, turnId }, end.reply);
     } else if (turn?.state === 'open' || turn?.state === 'expired') {
       throw new Refusal('conflict', 'The lease on this turn expired, so its items will be offered again.');

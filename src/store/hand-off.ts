@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { type Account, systemAccounts } from '../domain/accounts.js';
-import type { Message, Topic } from '../domain/conversation.js';
+import { type Caller, systemAccounts } from '../domain/accounts.js';
+import type { Topic } from '../domain/conversation.js';
 import { handOffNote } from '../domain/hand-off-note.js';
-import { type Disturbed, turnLimits } from '../domain/turns.js';
+import type { Disturbed } from '../domain/turns.js';
 import { managerOf, namedAgent } from './agents.js';
+import { abandonAsks } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { passSubscriptions } from './forge/pass-subscriptions.js';
+import { readHistory } from './history.js';
 import { closeItems, reassignItems } from './inbox.js';
 import { lockIssueOfTopic } from './linear-issues.js';
 import { findLatestSessionId } from './linear-sessions.js';
-import { messageJson, postMessage } from './messages.js';
+import { postMessage } from './messages.js';
 import { recordOwner } from './ownership.js';
 import { getTopic, lockTopic, moveTopic, noSuchTopic } from './topics.js';
 import { cancelOpenTurns } from './turns.js';
@@ -21,12 +23,12 @@ export interface HandOff {
   disturbed: Disturbed;
 }
 
-/** Moves a topic and its work to the Manager of `to`. Only the topic's own agent, or an admin, may. */
-export function handOff(db: Database, topicId: string, to: string, by: Account | 'admin'): Promise<HandOff> {
+/** Moves a topic and its work to the Manager of `to`. Only the topic's own agent, or a person, may. */
+export function handOff(db: Database, topicId: string, to: string, by: Caller): Promise<HandOff> {
   return transaction(db, async (tx) => {
     const issueId = await lockIssueOfTopic(tx, topicId);
     const before = await lockTopic(tx, topicId);
-    const mayMove = by === 'admin' || by.id === before.agentId;
+    const mayMove = by === 'admin' || by.kind === 'user' || by.id === before.agentId;
     if (!mayMove && by.id !== before.handedOffBy) throw noSuchTopic(topicId);
 
     const named = await namedAgent(tx, to, 'to');
@@ -41,6 +43,7 @@ export function handOff(db: Database, topicId: string, to: string, by: Account |
     const cancelled = await cancelOpenTurns(tx, before.agentId, topicId);
     const cutShort = cancelled[0] ? await closeItems(tx, cancelled[0].turnId, 'handed_off') : [];
     const waiting = [...new Set([...cutShort, ...(await closeUnreadNotes(tx, topicId))])];
+    await abandonAsks(tx, { topicId, agentId: before.agentId });
     const move = { from: before.agentId, to: manager.id, topicId };
     const endedSubscriptionIds = await passSubscriptions(tx, move);
     await reassignItems(tx, move);
@@ -54,12 +57,19 @@ export function handOff(db: Database, topicId: string, to: string, by: Account |
     await postMessage(tx, topic, {
       author: systemAccounts.doorsill,
       clientRequestId: `hand-off/${randomUUID()}`,
-      text: handOffNote({ from, to: named.handle, manager: manager.handle, ...(await history(tx, topicId)) }),
+      text: handOffNote(
+        { from, to: named.handle, manager: manager.handle },
+        await readHistory(tx, topicId, manager.id),
+      ),
       // Before the pending items that moved with the topic: they make sense only after it.
       sourceAt: new Date(0),
       linearSessionIds: waiting.length > 0 || !latestSessionId ? waiting : [latestSessionId],
     });
-    return { topic, manager: manager.handle, disturbed: { turns: cancelled, endedSubscriptionIds } };
+    return {
+      topic,
+      manager: manager.handle,
+      disturbed: { turns: cancelled, endedSubscriptionIds, topicIds: [topicId] },
+    };
   });
 }
 
@@ -73,28 +83,4 @@ async function closeUnreadNotes(tx: Transaction, topicId: string): Promise<strin
     [topicId, systemAccounts.doorsill.id],
   );
   return rows.flatMap(({ sessionIds }) => sessionIds);
-}
-
-/**
- * The first prompt and whatever a hand-off cut short, whole, and as many of the latest other messages as fit a
- * turn. Earlier notes only repeat these, and a pending message comes as an item of its own.
- */
-async function history(tx: Transaction, topicId: string): Promise<{ messages: Message[]; omitted: number }> {
-  const { rows } = await tx.query<{ message: Message | null }>(
-    `WITH said AS (
-       SELECT messages.*, handle,
-         row_number() OVER (ORDER BY source_at, position) = 1
-           OR EXISTS (SELECT FROM inbox_items WHERE message_id = messages.id AND state = 'handed_off') AS essential,
-         EXISTS (SELECT FROM inbox_items WHERE message_id = messages.id AND state = 'pending' AND agent_id = (
-           SELECT agent_id FROM channels JOIN topics ON channels.id = channel_id WHERE topics.id = $1)) AS pending,
-         sum(octet_length(text)) OVER (ORDER BY source_at DESC, position DESC) AS bytes_since
-       FROM messages JOIN accounts ON accounts.id = author_id
-       WHERE topic_id = $1 AND author_id <> $2
-     )
-     SELECT CASE WHEN essential OR bytes_since <= $3 THEN ${messageJson} END AS message
-     FROM said WHERE essential OR NOT pending ORDER BY source_at, position`,
-    [topicId, systemAccounts.doorsill.id, turnLimits.bytes],
-  );
-  const messages = rows.flatMap(({ message }) => message ?? []);
-  return { messages, omitted: rows.length - messages.length };
 }

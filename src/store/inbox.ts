@@ -8,10 +8,13 @@ interface PendingItem {
   id: string;
   sizeBytes: number;
   failedAttempts: number;
+  causedBy: 'person' | 'machine' | null;
 }
 
 const offerable = `state = 'pending' AND NOT EXISTS (
-  SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)`;
+  SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)
+  AND NOT EXISTS (SELECT FROM topics WHERE id = inbox_items.topic_id AND (is_stopped OR (is_at_cap AND NOT EXISTS (
+    SELECT FROM inbox_items said WHERE said.topic_id = topics.id AND said.state = 'pending' AND said.caused_by = 'person'))))`;
 
 /**
  * The topic whose work has waited longest, of those in which the agent is free to take a turn.
@@ -33,7 +36,7 @@ export async function findTopicWithWork(
 export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
   const { rows } = await tx.query<PendingItem>(
     `WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
-     SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts" FROM waiting
+     SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy" FROM waiting
      WHERE held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp()
      ORDER BY source_at, position LIMIT $3`,
     [agentId, topicId, turnLimits.items],

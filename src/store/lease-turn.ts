@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Account } from '../domain/accounts.js';
 import { itemsForTurn, type LeasedTurn } from '../domain/turns.js';
 import { managersBelowSupervisor } from './agents.js';
+import { countAutomaticTurn } from './automatic-turns.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { findTopicWithWork, leaseItems, offerableItems } from './inbox.js';
 import { findIssueOfTopic } from './linear-issues.js';
@@ -11,6 +12,7 @@ import { openTurn } from './turns.js';
 export interface LeaseRequest {
   agent: Account;
   leaseSeconds: number;
+  automaticTurnCap: number;
   /** Starts whatever will notice the lease expiring. If it throws, nothing is leased. */
   beforeCommit(turn: LeasedTurn): Promise<void>;
   /** Told how long it is until there is work, when all of it is held. */
@@ -35,6 +37,7 @@ async function leaseTopic(tx: Transaction, topicId: string, request: LeaseReques
 
   const turnId = randomUUID();
   await openTurn(tx, { turnId, topicId }, request.agent.id, request.leaseSeconds);
+  await countAutomaticTurn(tx, topic, chosen, request.automaticTurnCap);
   const isRouting = topic.channelKind === 'routing' && topic.agentId === request.agent.id;
   const turn: LeasedTurn = {
     id: turnId,

@@ -27,7 +27,7 @@ export function deliverPrompt(db: Database, event: SessionEvent, thoughtSent: bo
       await queueSessionUpdate(tx, [sessionId], topicLink);
     }
     await addMember(tx, topic.channelId, systemAccounts.linear.id);
-    const outcome = await postMessage(tx, topic, {
+    const { outcome } = await postMessage(tx, topic, {
       author: systemAccounts.linear,
       clientRequestId: prompt.key,
       text: prompt.text,

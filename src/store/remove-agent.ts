@@ -2,6 +2,7 @@ import type { Agent } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import type { Disturbed } from '../domain/turns.js';
 import { getAgent, namedAgent } from './agents.js';
+import { abandonAsks } from './asks.js';
 import { type Database, rosterTransaction, type Transaction } from './database.js';
 import { passSubscriptions } from './forge/pass-subscriptions.js';
 import { reassignItems } from './inbox.js';
@@ -13,6 +14,7 @@ export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
   return rosterTransaction(db, async (tx) => {
     const agent = await namedAgent(tx, handle);
     const turns = await cancelOpenTurns(tx, agent.id);
+    const topicIds = await abandonAsks(tx, { agentId: agent.id });
     if (agent.parentId === null) await refuseIfRelied(tx, agent);
     const endedSubscriptionIds = agent.parentId ? await passWork(tx, agent, await getAgent(tx, agent.parentId)) : [];
 
@@ -20,7 +22,7 @@ export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
     await tx.query('DELETE FROM channel_members WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM agents WHERE id = $1', [agent.id]);
     await tx.query('UPDATE accounts SET removed_at = now() WHERE id = $1', [agent.id]);
-    return { turns, endedSubscriptionIds };
+    return { turns, endedSubscriptionIds, topicIds };
   });
 }
 

@@ -1,5 +1,6 @@
 import { parkedError } from '../domain/session-updates.js';
 import { backOffMs, type TurnKey, turnLimits, type TurnReading } from '../domain/turns.js';
+import { abandonAsks } from './asks.js';
 import { type Database, transaction } from './database.js';
 import { acksOfTurn } from './forge/acknowledgements.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
@@ -43,6 +44,7 @@ export function settleTurn(db: Database, { turnId, topicId }: TurnKey): Promise<
     } else {
       await returnItems(tx, turnId);
     }
+    await abandonAsks(tx, { turnId });
     await markSettled(tx, turnId);
     const hasAcks = (await acksOfTurn(tx, turnId)).length > 0;
     return { parked, hasAcks, sessionIds: await sessionsWithUpdatesDue(tx, topicId) };

@@ -14,7 +14,7 @@ export async function issueToken(db: Queryable, accountId: string): Promise<stri
 
 export async function findTokenHolder(db: Queryable, token: string): Promise<Account | undefined> {
   const { rows } = await db.query<Account>(
-    'SELECT id, handle, kind FROM tokens JOIN accounts ON id = account_id WHERE sha256 = $1 AND removed_at IS NULL',
+    'SELECT id, handle, kind, is_admin AS "isAdmin" FROM tokens JOIN accounts ON id = account_id WHERE sha256 = $1 AND removed_at IS NULL',
     [hashToken(token)],
   );
   return rows[0];

@@ -1,7 +1,6 @@
-import type { Account } from '../domain/accounts.js';
+import type { Caller } from '../domain/accounts.js';
 import type { Topic } from '../domain/conversation.js';
 import { Refusal } from '../domain/failures.js';
-import { isMember } from './channels.js';
 import { type Queryable, theRow, type Transaction } from './database.js';
 
 export interface ServedTopic extends Topic {
@@ -37,10 +36,27 @@ export async function lockTopic(tx: Transaction, id: string): Promise<ServedTopi
   return getTopic(tx, id);
 }
 
-/** The same, for an account that must be a member of the topic's channel. */
-export async function lockOwnTopic(tx: Transaction, id: string, account: Account): Promise<ServedTopic> {
-  const topic = await lockTopic(tx, id);
-  if (!(await isMember(tx, topic.channelId, account.id))) throw noSuchTopic(id);
+export async function lockOwnTopic(tx: Transaction, id: string, caller: Caller): Promise<ServedTopic> {
+  return ifVisible(tx, await lockTopic(tx, id), caller);
+}
+
+export async function getOwnTopic(db: Queryable, id: string, caller: Caller): Promise<ServedTopic> {
+  return ifVisible(db, await getTopic(db, id), caller);
+}
+
+/** SQL over `topics`. An agent sees its own channels, and the topics elsewhere that it was called into. */
+export function visibleToAgent(agentId: string): string {
+  return `(EXISTS (SELECT FROM channels WHERE channels.id = topics.channel_id AND agent_id = ${agentId})
+    OR EXISTS (SELECT FROM topic_guests WHERE topic_id = topics.id AND agent_id = ${agentId}))`;
+}
+
+async function ifVisible(db: Queryable, topic: ServedTopic, caller: Caller): Promise<ServedTopic> {
+  if (caller === 'admin' || caller.kind === 'user' || caller.id === topic.agentId) return topic;
+  const { rowCount } = await db.query(`SELECT FROM topics WHERE id = $1 AND ${visibleToAgent('$2')}`, [
+    topic.id,
+    caller.id,
+  ]);
+  if (rowCount === 0) throw noSuchTopic(topic.id);
   return topic;
 }
 

@@ -7,6 +7,7 @@ export interface Change {
   about: Address & { title?: string };
   /** When it happened, which is its place in an inbox. Null if the provider does not say. */
   at: number | null;
+  causedBy?: 'person' | 'machine';
 }
 
 type Undressed = Omit<Change, 'about'>;

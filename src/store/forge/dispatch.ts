@@ -47,6 +47,7 @@ export async function dispatch(
       content:
         change &&
         ({ subscriptionId, provider, kind, revision, ...change.about, ...change.notice } satisfies Notification),
+      caused_by: change?.causedBy,
       source_ms: change?.at,
       hold_ms: change && isPartOfReview(change.notice) ? reviewHoldMs : undefined,
     })),
@@ -55,13 +56,13 @@ export async function dispatch(
   await tx.query(
     `WITH given AS (
        SELECT * FROM jsonb_to_recordset($1) AS given (id uuid, subscription_id uuid, agent_id uuid, topic_id uuid,
-         sequence integer, content jsonb, source_ms float8, hold_ms integer)
+         sequence integer, content jsonb, caused_by text, source_ms float8, hold_ms integer)
      ), notifications AS (
        INSERT INTO forge_notifications (id, subscription_id, sequence, revision, content, closes_through)
        SELECT id, subscription_id, sequence, $2, content, $3 FROM given
      ), items AS (
-       INSERT INTO inbox_items (agent_id, topic_id, notification_id, source_at, size_bytes, held_until)
-       SELECT agent_id, topic_id, id,
+       INSERT INTO inbox_items (agent_id, topic_id, notification_id, caused_by, source_at, size_bytes, held_until)
+       SELECT agent_id, topic_id, id, caused_by,
          -- What has no time of its own goes last, even if the provider's clock is ahead of ours.
          coalesce(to_timestamp(source_ms / 1000), greatest(now(), to_timestamp(max(source_ms) OVER () / 1000), (
            SELECT max(source_at) FROM inbox_items

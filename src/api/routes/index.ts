@@ -1,0 +1,20 @@
+import type { Route } from '../route.js';
+import { agentRoutes } from './agents.js';
+import { askRoutes } from './asks.js';
+import { reconcileRoutes } from './reconcile.js';
+import { subscriptionRoutes } from './subscriptions.js';
+import { topicRoutes } from './topics.js';
+import { turnLogRoutes } from './turn-log.js';
+import { turnRoutes } from './turns.js';
+import { userRoutes } from './users.js';
+
+export const routes: Route[] = [
+  ...agentRoutes,
+  ...userRoutes,
+  ...turnRoutes,
+  ...turnLogRoutes,
+  ...topicRoutes,
+  ...askRoutes,
+  ...subscriptionRoutes,
+  ...reconcileRoutes,
+];

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { getSubscription, listSubscriptions } from '../../store/forge/subscriptions.js';
+import * as answers from '../answers.js';
+import { type Route, route } from '../route.js';
+import { idPath } from '../schemas.js';
+import { subscribeAgent, unsubscribeAgent } from '../subscribing.js';
+import { subscriptionRequest } from '../subscription-request.js';
+
+export const subscriptionRoutes: Route[] = [
+  route({
+    on: 'POST /subscriptions',
+    summary: 'Hear of every change to an issue or pull request, or of each new one in a container.',
+    access: 'agent',
+    body: subscriptionRequest,
+    statuses: [201, 200],
+    answer: answers.subscription,
+    async handle({ api, caller, body, response }) {
+      const { subscription, created } = await subscribeAgent(api, caller, body);
+      if (!created) response.status(200);
+      return subscription;
+    },
+  }),
+
+  route({
+    on: 'GET /subscriptions',
+    summary: "List the agent's subscriptions.",
+    access: 'agent',
+    answer: z.object({ subscriptions: z.array(answers.subscription) }),
+    handle: async ({ api, caller }) => ({ subscriptions: await listSubscriptions(api.db, caller.id) }),
+  }),
+
+  route({
+    on: 'GET /subscriptions/:id',
+    summary: 'Read a subscription. The agent has caught up when deliveredRevision equals revision.',
+    access: 'agent',
+    params: idPath,
+    answer: answers.subscription,
+    handle: ({ api, caller, params }) => getSubscription(api.db, caller.id, params.id),
+  }),
+
+  route({
+    on: 'DELETE /subscriptions/:id',
+    summary: 'Unsubscribe. What is already in the inbox stays there.',
+    access: 'agent',
+    params: idPath,
+    handle: ({ api, caller, params }) => unsubscribeAgent(api, caller, params.id),
+  }),
+];

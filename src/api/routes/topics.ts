@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { outsideText } from '../../domain/fields.js';
+import { handOff } from '../../store/hand-off.js';
+import { listMessages, listTopics } from '../../store/read-topics.js';
+import { say } from '../../store/say.js';
+import { stopTopicNow } from '../../store/stop-topic.js';
+import { getOwnTopic, noSuchTopic } from '../../store/topics.js';
+import * as answers from '../answers.js';
+import { type Route, route } from '../route.js';
+import { handle, idPath, messageText, optional, requestId } from '../schemas.js';
+import { wake } from '../wake.js';
+
+const position = z.coerce.number().int().min(0).optional();
+const limit = z.coerce.number().int().min(1).max(200).default(50);
+const said = z.object({ text: messageText, clientRequestId: optional(requestId) });
+const posted = z.object({ id: z.uuid(), topicId: z.uuid() });
+const topicName = z
+  .string()
+  .trim()
+  .regex(/^[^\p{Cc}<>]{1,100}$/u, 'A name is one line of 1 to 100 characters, with no < or >.');
+
+export const topicRoutes: Route[] = [
+  route({
+    on: 'GET /topics',
+    summary: 'List topics, the most recently active first. An agent sees only its own.',
+    access: 'anyone',
+    query: z.object({ name: outsideText.optional(), limit }),
+    answer: z.object({ topics: z.array(answers.topicSummary) }),
+    handle: async ({ api, caller, query }) => ({ topics: await listTopics(api.db, caller, query) }),
+  }),
+
+  route({
+    on: 'POST /topics',
+    summary: "Write in an agent's home channel, under a topic that is made if it does not exist.",
+    access: 'user',
+    body: said.extend({ agent: handle, name: topicName }),
+    answer: posted,
+    async handle({ api, caller, body: { agent, name, text, clientRequestId = randomUUID() } }) {
+      const message = await say(api.db, caller, { agent, name }, { text, requestId: clientRequestId });
+      await wake(api, { topicIds: [message.topicId] });
+      return message;
+    },
+  }),
+
+  route({
+    on: 'GET /topics/:id',
+    summary: 'Describe a topic.',
+    access: 'anyone',
+    params: idPath,
+    answer: answers.topicSummary,
+    async handle({ api, caller, params: { id } }) {
+      const [topic] = await listTopics(api.db, caller, { id, limit: 1 });
+      if (!topic) throw noSuchTopic(id);
+      return topic;
+    },
+  }),
+
+  route({
+    on: 'GET /topics/:id/messages',
+    summary: "Read a topic's latest messages, or those before or after a position. Oldest first.",
+    access: 'anyone',
+    params: idPath,
+    query: z.object({ before: position, after: position, limit }),
+    answer: z.object({ messages: z.array(answers.postedMessage) }),
+    async handle({ api, caller, params, query }) {
+      return { messages: await listMessages(api.db, (await getOwnTopic(api.db, params.id, caller)).id, query) };
+    },
+  }),
+
+  route({
+    on: 'POST /topics/:id/messages',
+    summary: "Post a message. A repeat with the same clientRequestId posts nothing. A person's message lifts a stop.",
+    access: 'author',
+    params: idPath,
+    body: said,
+    answer: posted,
+    async handle({ api, caller, params, body: { text, clientRequestId = randomUUID() } }) {
+      const message = await say(api.db, caller, { topicId: params.id }, { text, requestId: clientRequestId });
+      await wake(api, { topicIds: [params.id] });
+      return message;
+    },
+  }),
+
+  route({
+    on: 'POST /topics/:id/stop',
+    summary: 'Cancel its turns, drop its waiting messages, and hold its notifications until a person writes.',
+    access: 'person',
+    params: idPath,
+    answer: answers.nothing,
+    async handle({ api, caller, params }) {
+      const by = caller === 'admin' ? 'an admin' : caller.handle;
+      await wake(api, await stopTopicNow(api.db, params.id, `by ${by} in Doorsill`));
+      api.log.info({ topicId: params.id, by }, 'Topic stopped');
+      return {};
+    },
+  }),
+
+  route({
+    on: 'POST /topics/:id/handoff',
+    summary: "Move a topic and its work to a Manager, or to a peer's Manager. An agent can move only its own.",
+    access: 'anyone',
+    params: idPath,
+    body: z.object({ to: handle }),
+    answer: z.object({ topic: answers.topic, manager: z.string() }),
+    async handle({ api, caller, params: { id }, body }) {
+      const { topic, manager, disturbed } = await handOff(api.db, id, body.to, caller);
+      await wake(api, disturbed);
+      api.log.info({ topicId: id, agent: manager }, 'Topic handed off');
+      return { topic: { id, name: topic.name, channelId: topic.channelId }, manager };
+    },
+  }),
+];

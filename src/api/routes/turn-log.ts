@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { outsideText } from '../../domain/fields.js';
+import { shorten } from '../../domain/text.js';
+import { logLimits } from '../../domain/turn-log.js';
+import { getOwnTopic } from '../../store/topics.js';
+import { appendToLog, listTurns, readLog } from '../../store/turn-log.js';
+import * as answers from '../answers.js';
+import { type Route, route } from '../route.js';
+import { idPath } from '../schemas.js';
+
+function entryOf<Text extends z.ZodType<string>>(text: Text) {
+  const key = z.string().regex(/^[ -~]{1,200}$/);
+  const diff = z.object({ path: text, oldText: text.optional(), newText: text });
+  const step = z.object({ content: text, status: z.enum(['pending', 'inProgress', 'completed', 'canceled']) });
+  return z.discriminatedUnion('kind', [
+    z.object({ key, kind: z.enum(['reasoning', 'narration', 'output']), text }),
+    z.object({ key, kind: z.literal('plan'), steps: z.array(step).max(1000) }),
+    z.object({
+      key,
+      kind: z.literal('tool_call'),
+      title: text,
+      status: z.enum(['pending', 'inProgress', 'completed', 'failed']),
+      input: text.optional(),
+      output: text.optional(),
+      diffs: z.array(diff).max(100).optional(),
+    }),
+  ]);
+}
+
+const cutText = outsideText.transform((text) => shorten(text, logLimits.characters));
+
+export const turnLogRoutes: Route[] = [
+  route({
+    on: 'POST /turns/:id/log',
+    summary: "Add to a turn's log. An entry replaces the one with its key.",
+    access: 'agent',
+    params: idPath,
+    body: z.object({ entries: z.array(entryOf(cutText)).max(logLimits.entriesPerCall) }),
+    answer: answers.nothing,
+    async handle({ api, caller, params, body }) {
+      await appendToLog(api.db, caller.id, params.id, body.entries);
+      return {};
+    },
+  }),
+
+  route({
+    on: 'GET /turns/:id/log',
+    summary: "Read a turn's log, or what has changed in it after a version.",
+    access: 'person',
+    params: idPath,
+    query: z.object({ after: z.coerce.number().int().min(0).default(0) }),
+    answer: z.object({ entries: z.array(entryOf(z.string()).and(z.object({ version: z.int() }))) }),
+    handle: async ({ api, params, query }) => ({ entries: await readLog(api.db, params.id, query.after) }),
+  }),
+
+  route({
+    on: 'GET /topics/:id/turns',
+    summary: "List a topic's latest turns.",
+    access: 'person',
+    params: idPath,
+    answer: z.object({ turns: z.array(answers.turnSummary) }),
+    handle: async ({ api, caller, params }) => ({
+      turns: await listTurns(api.db, (await getOwnTopic(api.db, params.id, caller)).id),
+    }),
+  }),
+];

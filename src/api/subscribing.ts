@@ -1,0 +1,24 @@
+// Shared by the routes and the tools.
+import type { Account } from '../domain/accounts.js';
+import type { Subscription } from '../domain/forge/subscription.js';
+import { subscribe, type Subscribing } from '../forge/subscribe.js';
+import { removeSubscription } from '../store/forge/subscriptions.js';
+import type { ApiDependencies } from './dependencies.js';
+import { wake } from './wake.js';
+
+export async function subscribeAgent(
+  api: ApiDependencies,
+  agent: Account,
+  wanted: Subscribing,
+): Promise<{ subscription: Subscription; created: boolean }> {
+  const { subscription, created, toWake } = await subscribe(api.db, api.forges, agent, wanted);
+  await wake(api, { subscriptionIds: toWake });
+  if (created) api.log.info({ agent: agent.handle, subscriptionId: subscription.id, ...wanted }, 'Subscribed');
+  return { subscription, created };
+}
+
+export async function unsubscribeAgent(api: ApiDependencies, agent: Account, id: string): Promise<void> {
+  await removeSubscription(api.db, agent.id, id);
+  await wake(api, { endedSubscriptionIds: [id] });
+  api.log.info({ agent: agent.handle, subscriptionId: id }, 'Unsubscribed');
+}

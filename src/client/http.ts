@@ -1,0 +1,41 @@
+/** The server's answer to a request that it did not carry out. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export interface CallOptions {
+  body?: object;
+  query?: Record<string, string | number | undefined>;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/** Calls one route under `/api/v1`. An answer of 204 resolves with nothing. */
+export type CallApi = <Answer>(method: string, path: string[], options?: CallOptions) => Promise<Answer>;
+
+export function apiCaller(url: string, token: string): CallApi {
+  return async <Answer>(method: string, path: string[], { body, query = {}, headers, signal }: CallOptions = {}) => {
+    const search = new URLSearchParams(
+      Object.entries(query).flatMap(([name, value]): [string, string][] =>
+        value === undefined ? [] : [[name, String(value)]],
+      ),
+    );
+    const response = await fetch(
+      `${url}/api/v1/${path.map(encodeURIComponent).join('/')}${search.size > 0 ? '?' : ''}${search.toString()}`,
+      {
+        method,
+        headers: { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json', ...headers },
+        body: body && JSON.stringify(body),
+        signal,
+      },
+    );
+    if (response.ok) return (response.status === 204 ? undefined : await response.json()) as Answer;
+    const problem = (await response.json().catch(() => ({}))) as { detail?: string };
+    throw new ApiError(response.status, problem.detail ?? `${url} answered HTTP ${response.status}.`);
+  };
+}

@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import type { Transaction } from './database.js';
+import { postNotice } from './notices.js';
+import type { ServedTopic } from './topics.js';
+
+/** A person's item starts the count again. At the cap the topic offers nothing until it has one. */
+export async function countAutomaticTurn(
+  tx: Transaction,
+  topic: ServedTopic,
+  items: { causedBy: 'person' | 'machine' | null; failedAttempts: number }[],
+  cap: number,
+): Promise<void> {
+  if (items.some(({ causedBy }) => causedBy === 'person')) {
+    await tx.query('UPDATE topics SET automatic_turns = 0, is_at_cap = false WHERE id = $1 AND automatic_turns > 0', [
+      topic.id,
+    ]);
+    return;
+  }
+  if (!items.some(({ causedBy, failedAttempts }) => causedBy === 'machine' && failedAttempts === 0)) return;
+  const { rows } = await tx.query<{ isAtCap: boolean }>(
+    `UPDATE topics SET automatic_turns = automatic_turns + 1, is_at_cap = automatic_turns + 1 >= $2
+     WHERE id = $1 AND NOT is_at_cap RETURNING is_at_cap AS "isAtCap"`,
+    [topic.id, cap],
+  );
+  if (!rows[0]?.isAtCap) return;
+  const text = `Agents and bots have caused ${cap} turns in a row here. What comes next is kept until a person writes.`;
+  await postNotice(tx, topic, `cap/${randomUUID()}`, text);
+}

@@ -1,0 +1,39 @@
+import type { Account } from '../domain/accounts.js';
+import { type Ask, askText, type Question } from '../domain/asks.js';
+import { Refusal } from '../domain/failures.js';
+import { getAsk } from './asks.js';
+import { addMember } from './channels.js';
+import { type Database, transaction } from './database.js';
+import { postMessage } from './messages.js';
+import { lockOwnTopic } from './topics.js';
+import { getOwnTurn } from './turns.js';
+
+export interface NewAsk {
+  topicId: string;
+  requestId: string;
+  questions: Question[];
+  /** For a request for permission. */
+  waitingTurnId?: string;
+}
+
+/** Posts an agent's questions for a person to answer. A repeat returns the same ask. */
+export function openAsk(
+  db: Database,
+  agent: Account,
+  { topicId, requestId, questions, waitingTurnId }: NewAsk,
+): Promise<Ask> {
+  return transaction(db, async (tx) => {
+    const topic = await lockOwnTopic(tx, topicId, agent);
+    if (waitingTurnId && (await getOwnTurn(tx, waitingTurnId, agent.id)).state !== 'open') {
+      throw new Refusal('conflict', 'This turn has ended, so nobody would hear the answer.');
+    }
+    await addMember(tx, topic.channelId, agent.id);
+    const message = { author: agent, clientRequestId: `ask/${requestId}`, text: askText(questions), onlyTo: [] };
+    const { id } = await postMessage(tx, topic, message);
+    await tx.query(
+      'INSERT INTO asks (id, topic_id, agent_id, questions, waiting_turn_id) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING',
+      [id, topicId, agent.id, JSON.stringify(questions), waitingTurnId],
+    );
+    return (await getAsk(tx, id)).ask;
+  });
+}

@@ -1,0 +1,63 @@
+import type { Caller } from '../domain/accounts.js';
+import type { PostedMessage, TopicSummary } from '../domain/conversation.js';
+import { askJson } from './asks.js';
+import type { Queryable } from './database.js';
+import { visibleToAgent } from './topics.js';
+
+export interface TopicFilter {
+  id?: string;
+  /** In any letter case. */
+  name?: string;
+  limit: number;
+}
+
+/** The most recently active first. */
+export async function listTopics(
+  db: Queryable,
+  caller: Caller,
+  { id, name, limit }: TopicFilter,
+): Promise<TopicSummary[]> {
+  const agentId = caller !== 'admin' && caller.kind === 'agent' ? caller.id : null;
+  const { rows } = await db.query<TopicSummary>(
+    `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
+       CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap THEN 'cap' END AS held,
+       EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
+       (SELECT json_build_object('pending', count(*) FILTER (WHERE state = 'pending'), 'parked', count(*) FILTER (WHERE state = 'parked'))
+         FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'parked')) AS inbox,
+       coalesce(latest.position, 0)::float8 AS "lastPosition",
+       to_json(coalesce(latest.created_at, topics.created_at)) #>> '{}' AS "updatedAt"
+     FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = channels.agent_id
+       LEFT JOIN LATERAL (
+         SELECT position, created_at FROM messages WHERE topic_id = topics.id ORDER BY position DESC LIMIT 1) latest ON true
+     WHERE ($1::uuid IS NULL OR ${visibleToAgent('$1')}) AND ($2::uuid IS NULL OR topics.id = $2)
+       AND ($3::text IS NULL OR lower(topics.name) = lower($3))
+     ORDER BY coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
+    [agentId, id, name, limit],
+  );
+  return rows;
+}
+
+export interface MessagePage {
+  /** Positions. With `after` the page is the earliest messages that fit, and otherwise the latest. */
+  before?: number;
+  after?: number;
+  limit: number;
+}
+
+/** Oldest first. */
+export async function listMessages(
+  db: Queryable,
+  topicId: string,
+  { before, after, limit }: MessagePage,
+): Promise<PostedMessage[]> {
+  const { rows } = await db.query<PostedMessage & { onBehalfOf: string | null; ask: PostedMessage['ask'] | null }>(
+    `SELECT messages.id, position::float8, handle AS author, kind AS "authorKind", text, on_behalf_of AS "onBehalfOf",
+       to_json(messages.created_at) #>> '{}' AS "createdAt", (SELECT ${askJson} FROM asks WHERE asks.id = messages.id) AS ask
+     FROM messages JOIN accounts ON accounts.id = author_id
+     WHERE topic_id = $1 AND position < $2::bigint AND position > $3::bigint
+     ORDER BY messages.position ${after === undefined ? 'DESC' : ''} LIMIT $4`,
+    [topicId, before ?? Number.MAX_SAFE_INTEGER, after ?? 0, limit],
+  );
+  const messages = rows.map((row) => ({ ...row, onBehalfOf: row.onBehalfOf ?? undefined, ask: row.ask ?? undefined }));
+  return after === undefined ? messages.reverse() : messages;
+}

@@ -1,0 +1,48 @@
+import { Refusal } from '../domain/failures.js';
+import { type LogEntry, logLimits, type TurnSummary } from '../domain/turn-log.js';
+import { type Database, type Queryable, theRow, transaction } from './database.js';
+import { getOwnTurn, lockTurn } from './turns.js';
+
+/** An entry replaces the one with its key, so a repeat is harmless. A turn that has ended still takes its last ones. */
+export function appendToLog(db: Database, agentId: string, turnId: string, entries: LogEntry[]): Promise<void> {
+  return transaction(db, async (tx) => {
+    await getOwnTurn(tx, turnId, agentId);
+    // Versions then rise in the order of commits.
+    await lockTurn(tx, turnId);
+    const latest = [...new Map(entries.map((entry) => [entry.key, entry])).values()];
+    await tx.query(
+      `INSERT INTO turn_log (turn_id, key, entry) SELECT $1, entry ->> 'key', entry FROM jsonb_array_elements($2) entry
+       ON CONFLICT (turn_id, key) DO UPDATE SET entry = excluded.entry, version = excluded.version`,
+      [turnId, JSON.stringify(latest)],
+    );
+    const { count } = theRow(
+      await tx.query<{ count: number }>('SELECT count(*)::int FROM turn_log WHERE turn_id = $1', [turnId]),
+    );
+    if (count > logLimits.entriesPerTurn) {
+      throw new Refusal('invalid', `entries: A turn's log holds at most ${logLimits.entriesPerTurn}.`);
+    }
+  });
+}
+
+/** Those that have changed since `afterVersion`, in the order in which each first came. */
+export async function readLog(
+  db: Queryable,
+  turnId: string,
+  afterVersion: number,
+): Promise<(LogEntry & { version: number })[]> {
+  const { rows } = await db.query<{ entry: LogEntry; version: number }>(
+    'SELECT entry, version::float8 FROM turn_log WHERE turn_id = $1 AND version > $2::bigint ORDER BY position',
+    [turnId, afterVersion],
+  );
+  return rows.map(({ entry, version }) => ({ ...entry, version }));
+}
+
+/** Newest first. */
+export async function listTurns(db: Queryable, topicId: string): Promise<TurnSummary[]> {
+  const { rows } = await db.query<TurnSummary>(
+    `SELECT turns.id, handle AS agent, state, error, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt"
+     FROM turns JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ORDER BY started_at DESC LIMIT 50`,
+    [topicId],
+  );
+  return rows;
+}
