@@ -7,6 +7,12 @@ import { clientSettings, serverSettings } from './settings.js';
 
 export type Environment = Record<string, string | undefined>;
 
+interface GitHubAppConfig {
+  enabled: boolean;
+  appId: string;
+  privateKey: SecretSource;
+}
+
 export interface Config {
   host: string;
   port: number;
@@ -27,7 +33,13 @@ export interface Config {
     clientSecret: SecretSource;
     webhookSecret: SecretSource;
   };
-  github: { enabled: boolean; apiUrl: string; appId: string; privateKey: SecretSource; webhookSecret: SecretSource };
+  github: GitHubAppConfig & {
+    apiUrl: string;
+    webhookSecret: SecretSource;
+    reviewer: GitHubAppConfig;
+    pat: SecretSource;
+    trustedAuthors: string[];
+  };
   /** For Temporal's own variables, and for the programs that `start` runs. */
   environment: Record<string, string>;
 }
@@ -108,7 +120,24 @@ function githubConfig(env: Record<string, string>, settings: z.output<typeof ser
     [privateKey.name]: !('unset' in privateKey),
     [webhookSecret.name]: !('unset' in webhookSecret),
   });
-  return { enabled, apiUrl: settings.GITHUB_API_URL, appId, privateKey, webhookSecret };
+  const second = {
+    appId: settings.GITHUB_REVIEW_APP_ID ?? '',
+    privateKey: secret(env, 'GITHUB_REVIEW_APP_PRIVATE_KEY'),
+  };
+  const reviews = allOrNone("the reviewing App's settings page", {
+    GITHUB_REVIEW_APP_ID: second.appId !== '',
+    [second.privateKey.name]: !('unset' in second.privateKey),
+  });
+  return {
+    enabled,
+    appId,
+    privateKey,
+    webhookSecret,
+    apiUrl: settings.GITHUB_API_URL,
+    reviewer: { ...second, enabled: reviews },
+    pat: token(env, 'GITHUB_PAT'),
+    trustedAuthors: settings.GITHUB_TRUSTED_AUTHORS,
+  };
 }
 
 /** Half an app is a mistake that would otherwise show only at the first webhook. */

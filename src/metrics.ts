@@ -13,6 +13,7 @@ export interface Metrics {
   forgeEvents: Counter<'provider' | 'outcome'>;
   subscribersMatched: Counter<'provider'>;
   changes: Counter<'change' | 'source'>;
+  writes: Counter<'provider' | 'kind'>;
   sweeps: Counter<'outcome'>;
   sweepCounts: Counter<'count'>;
 }
@@ -35,6 +36,7 @@ export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics
       'provider',
     ]),
     changes: counter('forge_changes', 'Changes that subscribers were told of.', ['change', 'source']),
+    writes: counter('forge_writes', 'Writes that agents made.', ['provider', 'kind']),
     sweeps: counter('sweeps', 'Sweeps that ended.', ['outcome']),
     sweepCounts: counter('sweep_work', 'What sweeps did: targets, requests, diffs and so on.', ['count']),
   };

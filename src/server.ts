@@ -5,7 +5,7 @@ import express from 'express';
 import { createCallers } from './api/callers.js';
 import { errorHandler, noSuchRoute } from './api/errors.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
-import { apiRouter } from './api/router.js';
+import { apiRouter, mcpRouter } from './api/router.js';
 import type { Config } from './config.js';
 import type { Connections } from './connections.js';
 import { messageOf } from './domain/failures.js';
@@ -48,6 +48,19 @@ export async function startServer(config: Config, connections: Connections, tear
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
+  const { leaseSeconds, automaticTurnCap } = config;
+  const api = {
+    db,
+    temporal,
+    forges,
+    callers,
+    wakeUps,
+    log,
+    leaseSeconds,
+    automaticTurnCap,
+    stopping: stopping.signal,
+  };
+
   const app = express()
     .disable('x-powered-by')
     .disable('etag')
@@ -56,20 +69,8 @@ export async function startServer(config: Config, connections: Connections, tear
       webhookHandler(linearDoor(linearSecret, db, temporal, forgeEventHolder(db, temporal)), log, metrics),
     )
     .post('/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), log, metrics))
-    .use(
-      '/api/v1',
-      apiRouter({
-        db,
-        temporal,
-        forges,
-        callers,
-        wakeUps,
-        log,
-        leaseSeconds: config.leaseSeconds,
-        automaticTurnCap: config.automaticTurnCap,
-        stopping: stopping.signal,
-      }),
-    )
+    .use('/api/v1', apiRouter(api))
+    .use('/mcp', mcpRouter(api))
     .use(operationsRoutes(checks, metrics.registry, callers))
     .use(noSuchRoute, errorHandler(log));
 

@@ -26,6 +26,17 @@ function apiUrl(standard: string): z.ZodType<string> {
     .default(standard);
 }
 
+const appId = z
+  .string()
+  .regex(/^[\w.]+$/, "must be the App ID from the App's settings page, such as 123456.")
+  .optional();
+const list = z.string().transform((text) =>
+  text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean),
+);
+
 /** Every setting that is not a secret. A secret is given as `NAME` or `NAME_FILE`. */
 export const serverSettings = z.object({
   DOORSILL_HOST: z.string().default('127.0.0.1'),
@@ -46,10 +57,9 @@ export const serverSettings = z.object({
     .optional(),
   LINEAR_OAUTH_CLIENT_ID: z.string().optional(),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
-  GITHUB_APP_ID: z
-    .string()
-    .regex(/^[\w.]+$/, "must be the App ID from the App's settings page, such as 123456.")
-    .optional(),
+  GITHUB_APP_ID: appId,
+  GITHUB_REVIEW_APP_ID: appId,
+  GITHUB_TRUSTED_AUTHORS: list.default([]),
   GITHUB_API_URL: apiUrl('https://api.github.com'),
 });
 

@@ -23,7 +23,7 @@ export function createDeliveryActivities({ db, forges, log, metrics }: Dependenc
       // A known session's thought belongs to its own workflow. If Postgres cannot say, Linear's deadline wins.
       const known = await pTimeout(isKnownSession(db, sessionId), { milliseconds: 500 }).catch(() => false);
       if (known) return false;
-      await forges.linear(timeBudgetMs(), (sdk) => createActivity(sdk, sessionId, acknowledgement));
+      await forges.linear(timeBudgetMs(), (api) => createActivity(api, sessionId, acknowledgement));
       metrics.sessionUpdates.inc({ kind: acknowledgement.kind, outcome: 'sent' });
       return true;
     },

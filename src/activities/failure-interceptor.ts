@@ -11,7 +11,11 @@ export const failureInterceptor: ActivityInterceptorsFactory = () => ({
         return await next(input);
       } catch (error) {
         if (error instanceof Refusal || isRejectedData(error))
-          throw ApplicationFailure.nonRetryable(error.message, 'Refusal');
+          throw ApplicationFailure.nonRetryable(
+            error.message,
+            'Refusal',
+            error instanceof Refusal ? error.kind : 'invalid',
+          );
         if (!(error instanceof Unavailable)) throw error;
         throw ApplicationFailure.create({
           message: error.message,

@@ -1,10 +1,13 @@
 import type { Checked } from '../domain/claim-check.js';
 import { Refusal } from '../domain/failures.js';
 import type { ForgeEvent, ReadRequest } from '../domain/forge/event.js';
+import { configured } from '../forge/forges.js';
 import { refresh } from '../forge/refresh.js';
+import { type Source, vetMember, vetObservation } from '../forge/vet.js';
 import { claim } from '../store/claim-checks.js';
+import { linkByBranch } from '../store/forge/branches.js';
 import { commitMembers, commitObservation, type Committed } from '../store/forge/commit.js';
-import { findCursorsAtHead } from '../store/forge/cursors.js';
+import { findCursorsAtHead, hasCursor } from '../store/forge/cursors.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ForgeEventActivities {
@@ -15,10 +18,29 @@ export interface ForgeEventActivities {
 }
 
 export function createForgeEventActivities({ db, forges, log, metrics }: Dependencies): ForgeEventActivities {
-  async function commitArtifact({ provider, artifact }: ForgeEvent): Promise<Committed | undefined> {
-    // The app's replies in a session come back as comments.
-    if (!artifact || (artifact.authorId && artifact.authorId === (await forges.linearAppUserId()))) return undefined;
-    return commitObservation(db, { provider, scope: 'artifact', artifactId: artifact.id }, artifact.observation);
+  /** Nothing if nobody subscribes: vetting can cost a request. */
+  async function sourceFor(
+    { provider, repo = '', isPublic }: ForgeEvent,
+    artifactId: string,
+  ): Promise<Source | undefined> {
+    if (isPublic && !(await hasCursor(db, provider, artifactId))) return undefined;
+    return { db, provider, repo, isPublic, reader: configured(forges.readers, provider) };
+  }
+
+  async function commitArtifact(event: ForgeEvent): Promise<Committed | undefined> {
+    const { provider, artifact } = event;
+    const source = artifact && (await sourceFor(event, artifact.id));
+    if (!source) return undefined;
+    const observation = await vetObservation(source, artifact.observation);
+    return commitObservation(db, { provider, scope: 'artifact', artifactId: artifact.id }, observation);
+  }
+
+  async function commitArrival(event: ForgeEvent): Promise<Committed | undefined> {
+    const { provider, arrival } = event;
+    const source = arrival && (await sourceFor(event, arrival.containerId));
+    if (!source) return undefined;
+    const key = { provider, scope: 'container', artifactId: arrival.containerId, kind: arrival.kind } as const;
+    return commitMembers(db, key, await vetMember(source, arrival.member));
   }
 
   async function readsFor(
@@ -37,11 +59,9 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
       const event = await claim(db, checked);
       const { provider, name, subject, arrival } = event;
       const ofArtifact = await commitArtifact(event);
-      const container =
-        arrival && ({ provider, scope: 'container', artifactId: arrival.containerId, kind: arrival.kind } as const);
-      const ofContainer = container && (await commitMembers(db, container, arrival.member));
-      const commits = [ofArtifact, ofContainer].filter((committed) => committed !== undefined);
-      const reads = await readsFor(event, ofArtifact);
+      const commits = [ofArtifact, await commitArrival(event)].filter((committed) => committed !== undefined);
+      const linked = event.repoId && arrival && (await linkByBranch(db, event.repoId, arrival.member));
+      const reads = linked ? [{ cursorId: linked, part: 'whole' } as const] : await readsFor(event, ofArtifact);
 
       const changes = commits.flatMap((committed) => committed.changes.map(({ notice }) => notice.change));
       const subscribers = commits.reduce((sum, committed) => sum + committed.subscribers, 0);

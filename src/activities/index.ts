@@ -1,6 +1,7 @@
 import { createDeliveryActivities, type DeliveryActivities } from './delivery.js';
 import type { Dependencies } from './dependencies.js';
 import { createForgeEventActivities, type ForgeEventActivities } from './forge-events.js';
+import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-write.js';
 import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
 import { createSessionActivities, type SessionActivities } from './session.js';
 import { createSubscriptionActivities, type SubscriptionActivities } from './subscription.js';
@@ -10,6 +11,7 @@ export type Activities = DeliveryActivities &
   SessionActivities &
   TurnActivities &
   ForgeEventActivities &
+  ForgeWriteActivities &
   SubscriptionActivities &
   ReconcileActivities;
 
@@ -19,6 +21,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createSessionActivities(dependencies),
     ...createTurnActivities(dependencies),
     ...createForgeEventActivities(dependencies),
+    ...createForgeWriteActivities(dependencies),
     ...createSubscriptionActivities(dependencies),
     ...createReconcileActivities(dependencies),
   };

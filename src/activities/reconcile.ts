@@ -2,6 +2,7 @@ import { cancellationSignal } from '@temporalio/activity';
 import { type Sweep, sweepCounts } from '../domain/forge/sweep.js';
 import type { Provider } from '../domain/webhooks.js';
 import { sweepBatch } from '../forge/sweep-batch.js';
+import { sweepBranches } from '../forge/sweep-branches.js';
 import { findGaps, sendCatchUp } from '../store/forge/catch-up.js';
 import type { Committed } from '../store/forge/commit.js';
 import { labelSubscriptions } from '../store/forge/subscriptions.js';
@@ -16,6 +17,8 @@ import type { Dependencies } from './dependencies.js';
 export interface ReconcileActivities {
   /** Safe to repeat: one run has one row. */
   beginSweep(runId: string): Promise<number>;
+  /** Links the pull requests of registered branches. Safe to repeat: one that has an owner is left alone. */
+  sweepBranches(sweepId: number): Promise<void>;
   /** Safe to repeat: each target is marked as it is done, and a second read finds no change. */
   sweepBatch(sweepId: number): Promise<{ more: boolean; reads: number }>;
   /** Safe to repeat: a gap that has its catch-up is no longer a gap. */
@@ -43,6 +46,7 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
 
   return {
     beginSweep: (runId) => beginSweep(db, runId, Object.keys(readers) as Provider[]),
+    sweepBranches: (sweepId) => sweepBranches(db, forges, log, sweepId),
     sweepBatch: (sweepId) => sweepBatch({ db, readers, log, sweepId, signal: cancellationSignal(), onCommit }),
 
     async sendCatchUps(sweepId) {

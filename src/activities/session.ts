@@ -31,10 +31,10 @@ export function createSessionActivities({
 }: Dependencies): SessionActivities {
   function send(sessionId: string, update: DueUpdate): Promise<void> {
     const url = update.topic ? topicUrl(publicUrl, update.topic) : publicUrl;
-    return forges.linear(timeBudgetMs(), (sdk) =>
+    return forges.linear(timeBudgetMs(), (api) =>
       update.kind === 'link'
-        ? addExternalUrl(sdk, sessionId, { label: update.body, url })
-        : createActivity(sdk, sessionId, { ...update, body: fitForLinear(update.body, url) }),
+        ? addExternalUrl(api, sessionId, { label: update.body, url })
+        : createActivity(api, sessionId, { ...update, body: fitForLinear(update.body, url) }),
     );
   }
 

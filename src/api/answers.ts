@@ -41,6 +41,7 @@ export const topicSummary = topic
     held: z.enum(['stopped', 'cap']).nullable(),
     working: z.boolean(),
     inbox: z.object({ pending: z.int(), parked: z.int() }),
+    toolsListedAt: time.nullable(),
     lastPosition: z.int(),
     updatedAt: time,
   })
@@ -123,6 +124,7 @@ export const rosterEntry = z.object({
   handle: text,
   role,
   parent: text.nullable(),
+  limits: z.array(text).nullable(),
   homeChannelId: id,
   inbox: z.object({ pending: z.int(), leased: z.int(), parked: z.int() }),
 });

@@ -23,7 +23,7 @@ export function apiRouter(api: ApiDependencies): Router {
   return router;
 }
 
-export const readJson: RequestHandler = express.json({ type: () => true, limit: '5mb' });
+const readJson: RequestHandler = express.json({ type: () => true, limit: '5mb' });
 
 function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
   return async (request, response) => {
@@ -36,4 +36,16 @@ function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
     if (answer === undefined) response.sendStatus(204);
     else response.json(answer);
   };
+}
+
+/** The MCP SDK checks no token. It is loaded at its first use, since many teams never call it. */
+export function mcpRouter(api: ApiDependencies): Router {
+  return Router()
+    .use(async (request, _response, next) => {
+      await api.callers.require('agent', request);
+      next();
+    })
+    .all('/', readJson, async (request, response) => {
+      await (await import('./mcp.js')).serveMcp(api, await api.callers.require('agent', request), request, response);
+    });
 }

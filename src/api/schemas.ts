@@ -31,7 +31,7 @@ export const requestId = z
 
 /** Text that says something, within a limit in characters. */
 export function prose(limit: number): z.ZodType<string, string> {
-  return z.string().max(limit).regex(/\S/, 'It must not be blank.').pipe(outsideText);
+  return z.string('It is needed, as text.').max(limit).regex(/\S/, 'It must not be blank.').pipe(outsideText);
 }
 
 export const messageText = prose(1_000_000);
@@ -44,3 +44,7 @@ export const question = z.object({
     .default([])
     .describe('Answers to choose from. A person may also answer in words.'),
 });
+// oxlint-disable-next-line no-control-regex
+export const branchName = z
+  .string()
+  .regex(/^(?!-)[^\0- ~^:?*[\\]{1,255}$/, "Give a branch's name, with no remote or owner before it.");

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import type { Wanted } from '../domain/forge/reader.js';
-import { repoName } from '../github/shapes.js';
-import { teamKey } from '../linear/shapes.js';
+import { parseReference } from '../domain/forge/reference.js';
 import { optional, ownId } from './schemas.js';
 
 export const subscriptionFields = z.object({
   provider: z.enum(['github', 'linear']),
-  repo: z.string('Give owner/name on GitHub, or the team key on Linear.'),
+  repo: z.string('Give owner/name on GitHub, or the team key on Linear.').max(2000),
   kind: z.enum(['issue', 'pull_request']),
   scope: optional(z.enum(['artifact', 'container'])),
   number: optional(z.int32().positive()),
@@ -15,11 +14,13 @@ export const subscriptionFields = z.object({
 });
 
 export const subscriptionRequest = subscriptionFields.transform((fields, context): Wanted & { topicId?: string } => {
-  const { provider, kind, scope = 'artifact', number, project, topicId } = fields;
+  const reference = parseReference(fields.repo);
+  const { provider, kind, scope = 'artifact', number = reference?.number, project, topicId } = fields;
+  const isNamed = reference?.provider === provider;
   const isLinear = provider === 'linear';
   const rules: [isBroken: boolean, field: string, advice: string][] = [
-    [!isLinear && !repoName.safeParse(fields.repo).success, 'repo', 'On GitHub it is owner/name, such as acme/app.'],
-    [isLinear && !teamKey.safeParse(fields.repo).success, 'repo', 'On Linear it is the team key, such as ENG.'],
+    [!isLinear && !isNamed, 'repo', 'On GitHub it is owner/name, such as acme/app.'],
+    [isLinear && !isNamed, 'repo', 'On Linear it is the team key, such as ENG.'],
     [isLinear && kind !== 'issue', 'kind', 'Linear has issues only. Set kind to "issue".'],
     [
       scope === 'artifact' && number === undefined,
@@ -45,6 +46,6 @@ export const subscriptionRequest = subscriptionFields.transform((fields, context
   for (const [isBroken, field, message] of rules)
     if (isBroken) context.addIssue({ code: 'custom', path: [field], message });
 
-  const shared = { provider, kind, topicId, repo: isLinear ? fields.repo.toUpperCase() : fields.repo };
+  const shared = { provider, kind, topicId, repo: reference?.repo ?? '' };
   return number === undefined ? { ...shared, scope: 'container', project } : { ...shared, scope: 'artifact', number };
 });

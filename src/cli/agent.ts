@@ -1,9 +1,7 @@
 import type { Role, RosterEntry } from '../domain/accounts.js';
+import { OperatorError } from '../domain/operator-error.js';
 import { callServer } from './call-server.js';
-
-interface OutputFlags {
-  json?: boolean;
-}
+import { type OutputFlags, printList, printToken } from './print.js';
 
 export async function add(
   handle: string,
@@ -23,38 +21,35 @@ export async function remove(handle: string): Promise<void> {
   console.log(`Removed ${handle}. Any work that it had is now its parent's.`);
 }
 
-export async function list({ json }: OutputFlags): Promise<void> {
-  const roster = await callServer((client) => client.listAgents());
-  if (json) return console.log(JSON.stringify(roster, null, 2));
-  if (roster.length === 0) return console.log('No agents yet. Add the supervisor with `doorsill agent add NAME`.');
+export async function limit(
+  handle: string,
+  { repo = [], team = [], none }: { repo?: string[]; team?: string[]; none?: boolean },
+): Promise<void> {
+  if (Boolean(none) === repo.length + team.length > 0) {
+    throw new OperatorError('Name what it may use with --repo and --team, or lift its limits with --none.');
+  }
+  await callServer((client) => client.limitAgent(handle, none ? null : { repos: repo, teams: team }));
+  console.log(none ? `${handle} has no limits.` : `${handle} can now use only ${[...repo, ...team].join(', ')}.`);
+}
 
-  const rows = [['AGENT', 'ROLE', 'PENDING', 'LEASED', 'PARKED'], ...treeRows(roster, null, '')];
-  const width = Math.max(...rows.map(([name = '']) => name.length));
-  for (const row of rows)
-    console.log(
-      row
-        .map((cell, column) => cell.padEnd(column === 0 ? width : 10))
-        .join('  ')
-        .trimEnd(),
-    );
+export async function list(flags: OutputFlags): Promise<void> {
+  const roster = await callServer((client) => client.listAgents());
+  printList(roster, flags, 'No agents yet. Add the supervisor with `doorsill agent add NAME`.', [
+    ['AGENT', 'ROLE', 'PENDING', 'LEASED', 'PARKED', 'LIMITS'],
+    ...treeRows(roster, null, ''),
+  ]);
 }
 
 function treeRows(roster: RosterEntry[], parent: string | null, indent: string): string[][] {
   return roster
     .filter((agent) => agent.parent === parent)
-    .flatMap(({ handle, role, inbox }) => [
+    .flatMap(({ handle, role, inbox, limits }) => [
       [
         indent + handle,
         parent === null ? 'supervisor' : role,
         ...[inbox.pending, inbox.leased, inbox.parked].map(String),
+        limits?.join(' ') ?? '',
       ],
       ...treeRows(roster, handle, `${indent}  `),
     ]);
-}
-
-/** The token alone goes to standard output, so that `TOKEN=$(doorsill agent add NAME)` works. */
-function printToken(news: string, agent: { token: string }, json: boolean | undefined): void {
-  if (json) return console.log(JSON.stringify(agent, null, 2));
-  console.error(`${news} Keep this token: it is not shown again.`);
-  console.log(agent.token);
 }

@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { OperatorError } from '../domain/operator-error.js';
 import { packageFile } from '../package-file.js';
+import { addAccountCommands } from './account-commands.js';
+import { addConversationCommands } from './conversation-commands.js';
 
 // Each command loads its own code, so that help and the small commands start at once.
 const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as Record<
@@ -46,29 +48,8 @@ program
   .option('--json', 'print JSON')
   .action(async (flags) => (await import('./reconcile.js')).reconcile(flags));
 
-const agent = program.command('agent').description('manage the agents of a running server');
-const agentCommands = (): Promise<typeof import('./agent.js')> => import('./agent.js');
-agent
-  .command('add <handle>')
-  .description('register an agent and print its token; the first one is the supervisor')
-  .addOption(new Option('--role <role>', 'managers own issues; peers work for one').choices(['manager', 'peer']))
-  .option('--parent <handle>', 'whom it reports to (default: the supervisor)')
-  .option('--json', 'print JSON')
-  .action(async (handle, flags) => (await agentCommands()).add(handle, flags));
-agent
-  .command('list')
-  .description('show the agent tree, with the work in each inbox')
-  .option('--json', 'print JSON')
-  .action(async (flags) => (await agentCommands()).list(flags));
-agent
-  .command('remove <handle>')
-  .description('remove an agent; its work passes to its parent')
-  .action(async (handle) => (await agentCommands()).remove(handle));
-agent
-  .command('rotate-token <handle>')
-  .description("replace an agent's token; the old one stops working at once")
-  .option('--json', 'print JSON')
-  .action(async (handle, flags) => (await agentCommands()).rotateToken(handle, flags));
+addAccountCommands(program);
+addConversationCommands(program);
 
 try {
   await program.parseAsync();

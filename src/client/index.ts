@@ -42,6 +42,11 @@ export class DoorsillClient extends TopicCalls {
     return this.call('POST', ['agents', handle, 'token']);
   }
 
+  /** With null, the agent may use every repository and team. */
+  async limitAgent(handle: string, limits: { repos?: string[]; teams?: string[] } | null): Promise<void> {
+    await this.call(limits ? 'PUT' : 'DELETE', ['agents', handle, 'limits'], { body: limits ?? undefined });
+  }
+
   addUser(user: { handle: string; admin?: boolean }): Promise<User & { token: string }> {
     return this.call('POST', ['users'], { body: user });
   }

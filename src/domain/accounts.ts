@@ -25,6 +25,7 @@ export interface RosterEntry {
   handle: string;
   role: Role;
   parent: string | null;
+  limits: string[] | null;
   homeChannelId: string;
   inbox: { pending: number; leased: number; parked: number };
 }

@@ -31,6 +31,8 @@ export interface TopicSummary extends Topic {
   held: 'stopped' | 'cap' | null;
   working: boolean;
   inbox: { pending: number; parked: number };
+  /** When an agent last asked for the MCP tools in this conversation. */
+  toolsListedAt: string | null;
   lastPosition: number;
   updatedAt: string;
 }

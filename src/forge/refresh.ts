@@ -1,10 +1,13 @@
 import { Unavailable } from '../domain/failures.js';
+import type { ObservedComment } from '../domain/forge/artifact.js';
+import type { Member } from '../domain/forge/container.js';
 import type { ReadRequest } from '../domain/forge/event.js';
 import type { ArtifactCursor, ForgeReader, ForgeReaders, Pulse, Tally } from '../domain/forge/reader.js';
 import type { Database } from '../store/database.js';
 import { commitMembers, commitObservation, type Committed } from '../store/forge/commit.js';
-import { beginRead } from '../store/forge/cursors.js';
-import { readerFor } from './forges.js';
+import { beginRead, unknownMembers } from '../store/forge/cursors.js';
+import { configured } from './forges.js';
+import { vetMember, vetObservation } from './vet.js';
 
 export interface Refresh extends ReadRequest {
   /** Taken before this read began, or null if none can be had. Left out, it is asked for. */
@@ -20,10 +23,16 @@ export async function refresh(db: Database, readers: ForgeReaders, request: Refr
   const { cursorId, part, notBefore = 0, finishedSuiteId = '', tally = { requests: 0, notModified: 0 } } = request;
   const begun = await beginRead(db, cursorId);
   if (!begun) return undefined;
-  const { cursor, ticket } = begun;
-  const reader = readerFor(readers, cursor.provider);
+  const { ticket, replays } = begun;
+  const cursor = replays ? { ...begun.cursor, etags: {} } : begun.cursor;
+  const reader = configured(readers, cursor.provider);
   if (cursor.scope === 'container') {
-    const committed = await commitMembers(db, cursorId, await reader.readContainer(cursor, tally));
+    const listing = await reader.readContainer(cursor, tally);
+    const source = { db, reader, ...cursor, isPublic: listing.isPublic };
+    const members: Member[] = [];
+    for (const member of await unknownMembers(db, cursor, listing.members))
+      members.push(await vetMember(source, member));
+    const committed = await commitMembers(db, cursorId, { ...listing, members });
     return committed && { ...committed, lagging: false };
   }
 
@@ -34,8 +43,16 @@ export async function refresh(db: Database, readers: ForgeReaders, request: Refr
     ? reader.readChecks(cursor, fields.head, tally)
     : reader.readArtifact(cursor, tally));
 
-  const observation = { ...reading.observation, read: { part, ticket, basis: fields } };
-  const kept = { etags: reading.etags, pulse: pulse?.isShownBy(reading) ? pulse.digest : null };
+  const { comments, reads } = cursor.snapshot;
+  const seen = new Set(comments);
+  const isNeeded = (entry: ObservedComment): boolean => replays || (reads.whole > 0 && !seen.has(entry.id));
+  const vetted = await vetObservation(
+    { db, reader, ...cursor, isPublic: reading.isPublic },
+    reading.observation,
+    isNeeded,
+  );
+  const observation = { ...vetted, read: { part, ticket, basis: fields } };
+  const kept = { replays, etags: reading.etags, pulse: pulse?.isShownBy(reading) ? pulse.digest : null };
   const committed = await commitObservation(db, cursorId, observation, kept);
   const isBehind = observation.at < notBefore && !observation.fields.state?.gone;
   const lagging =

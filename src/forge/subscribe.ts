@@ -3,23 +3,29 @@ import type { Wanted } from '../domain/forge/reader.js';
 import type { Subscription } from '../domain/forge/subscription.js';
 import type { Database } from '../store/database.js';
 import { addSubscription, getSubscription } from '../store/forge/subscriptions.js';
-import { type Forges, readerFor } from './forges.js';
+import { configured, type Forges } from './forges.js';
+import { locateTarget } from './locate.js';
 import { refresh } from './refresh.js';
 
-export type Subscribing = Wanted & { topicId?: string };
+export type Subscribing = Wanted & {
+  topicId?: string;
+  /** It is the topic's own work: the agent becomes its owner, and is told of what has been said on it so far. */
+  linked?: boolean;
+};
 
 /**
  * Commits first and reads after, so that no change falls between the two. If the read fails, a repeat of this call
- * or the next sweep makes it. `toWake` are the earlier subscribers to whom the read brought news.
+ * or the next sweep makes it. `toWake` are the subscriptions to which the read brought news.
  */
 export async function subscribe(
   db: Database,
-  { readers }: Forges,
+  forges: Forges,
   agent: Account,
   wanted: Subscribing,
 ): Promise<{ subscription: Subscription; created: boolean; toWake: string[] }> {
-  const target = await readerFor(readers, wanted.provider).locate(wanted);
-  const { id, cursorId, created } = await addSubscription(db, agent, target, wanted.topicId);
-  const read = await refresh(db, readers, { cursorId, part: 'whole' });
+  configured(forges.readers, wanted.provider);
+  const target = await locateTarget(db, forges, agent, wanted);
+  const { id, cursorId, created } = await addSubscription(db, agent, target, wanted);
+  const read = await refresh(db, forges.readers, { cursorId, part: 'whole' });
   return { subscription: await getSubscription(db, agent.id, id), created, toWake: read?.toWake ?? [] };
 }

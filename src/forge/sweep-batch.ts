@@ -6,7 +6,7 @@ import type { Provider } from '../domain/webhooks.js';
 import type { Database } from '../store/database.js';
 import type { Committed } from '../store/forge/commit.js';
 import { addToSweep, cutSweepShort, markSwept, nextTargets, type SweepTarget } from '../store/forge/sweeps.js';
-import { readerFor } from './forges.js';
+import { configured } from './forges.js';
 import { isRateLimit, refresh, tryPulses } from './refresh.js';
 
 interface Sweeping {
@@ -49,7 +49,7 @@ async function sweepProvider(
   const artifacts = targets.filter((target) => target.scope === 'artifact');
   const warn = (error: unknown): void => log.warn({ sweepId, provider }, `Reading a whole batch. ${messageOf(error)}`);
   const pulses = await counted(sweeping, async (tally) =>
-    artifacts.length === 0 ? undefined : tryPulses(readerFor(readers, provider), artifacts, tally, warn),
+    artifacts.length === 0 ? undefined : tryPulses(configured(readers, provider), artifacts, tally, warn),
   );
   const unchanged = targets.filter(({ id, due, pulse }) => !due && pulses?.get(id)?.digest === pulse);
   await markSwept(

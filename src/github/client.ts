@@ -12,6 +12,8 @@ export interface GitHubRequest {
   body?: object;
   etag?: string;
   tally?: Tally;
+  /** The answer's `data` is then a stream of bytes. */
+  stream?: boolean;
 }
 
 export interface GitHubAnswer {
@@ -25,6 +27,7 @@ export interface GitHubAnswer {
 export interface GitHub {
   request(request: GitHubRequest): Promise<GitHubAnswer>;
   confirmAccess(repo: string): Promise<unknown>;
+  accountPath(): Promise<string>;
 }
 
 const timeoutMs = 15_000;
@@ -46,7 +49,7 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, '')}/graphql`;
 
   async function send(
-    { method = 'GET', path, body, etag, tally }: GitHubRequest,
+    { method = 'GET', path, body, etag, tally, stream }: GitHubRequest,
     token: string,
   ): Promise<GitHubAnswer> {
     if (tally) tally.requests += 1;
@@ -56,6 +59,7 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
         method,
         url: path === 'graphql' ? graphqlUrl : path,
         headers,
+        request: { parseSuccessResponseBody: !stream },
         ...(body && { data: body }),
       });
     } catch (error) {
@@ -78,6 +82,7 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
   };
   return {
     request: (request) => sendWithToken(request).catch(fail),
+    accountPath: () => credentials.accountPath().catch(fail),
     confirmAccess: (repo) => credentials.confirmAccess(repo).catch(fail),
   };
 }

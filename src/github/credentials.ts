@@ -5,13 +5,15 @@ import { Refusal, Unavailable } from '../domain/failures.js';
 import type { Secret } from '../domain/secret.js';
 import { parseAnswer } from './answer.js';
 import { statusOf } from './errors.js';
-import { installation } from './shapes.js';
+import { app, installation } from './shapes.js';
 
 export interface Credentials {
   /** A token for `owner/name`. Callers that were refused with the same token share one new one. */
   token(repo: string, refused?: string): Promise<string>;
   /** Refuses a repository that these credentials were not given. */
   confirmAccess(repo: string): Promise<unknown>;
+  /** Where the API describes the account that they write as. */
+  accountPath(): Promise<string>;
 }
 
 export interface GitHubApp {
@@ -44,13 +46,14 @@ export function appCredentials({ appId, privateKey }: GitHubApp, octokit: Octoki
   const auth = async (): Promise<ReturnType<typeof createAppAuth>> =>
     createAppAuth({ appId, privateKey: await readPrivateKey(privateKey), request: octokit.request });
 
-  async function findInstallation(repo: string): Promise<number> {
+  async function getAsApp(path: string): Promise<unknown> {
     const { token } = await (await auth())({ type: 'app' });
+    return (await octokit.request(`GET ${path}`, { headers: { authorization: `bearer ${token}` } })).data;
+  }
+
+  async function findInstallation(repo: string): Promise<number> {
     try {
-      const { data } = await octokit.request(`GET /repos/${repo}/installation`, {
-        headers: { authorization: `bearer ${token}` },
-      });
-      return parseAnswer(installation, data).id;
+      return parseAnswer(installation, await getAsApp(`/repos/${repo}/installation`)).id;
     } catch (error) {
       if (statusOf(error) === 401) {
         throw new Unavailable(`GitHub refused the App. Check its ID, ${privateKey.name} and this machine's clock.`);
@@ -83,5 +86,11 @@ export function appCredentials({ appId, privateKey }: GitHubApp, octokit: Octoki
     return (await minting).token;
   }
 
-  return { token, confirmAccess: findInstallation };
+  const accountPath = async (): Promise<string> =>
+    `/users/${encodeURIComponent(`${parseAnswer(app, await getAsApp('/app')).slug}[bot]`)}`;
+  return { token, confirmAccess: findInstallation, accountPath };
+}
+
+export function tokenCredentials(secret: Secret): Credentials {
+  return { token: () => secret.read(), confirmAccess: async () => undefined, accountPath: async () => '/user' };
 }

@@ -3,7 +3,7 @@ import { parseOrRefuse } from '../domain/fields.js';
 import type { Fields, Observation } from '../domain/forge/artifact.js';
 import type { ForgeEvent } from '../domain/forge/event.js';
 import { artifactName } from '../domain/forge/subscription.js';
-import { artifactId, commentOf, fieldsOf, inlineCommentOf, memberOf, reviewsOf } from './normalise.js';
+import { artifactId, commentOf, fieldsOf, inlineCommentOf, memberOf, openerOf, reviewsOf } from './normalise.js';
 import * as shapes from './shapes.js';
 
 type Repository = z.output<typeof shapes.repository>;
@@ -98,7 +98,12 @@ function changed(
 ): Content {
   const fields = fieldsOf(repo.full_name, artifact);
   const doubtful = !bearsOut(action, fields, claims);
-  const content = about(repo, artifact.number, { at: artifact.updated_at, fields: doubtful ? {} : fields }, doubtful);
+  const content = about(
+    repo,
+    artifact.number,
+    { at: artifact.updated_at, fields: doubtful ? {} : fields, opener: openerOf(artifact) },
+    doubtful,
+  );
   if (action !== 'opened') return content;
   const kind = 'head' in artifact ? 'pull_request' : 'issue';
   return { ...content, arrival: { containerId: repo.id, kind, member: memberOf(repo, artifact) } };

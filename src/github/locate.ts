@@ -9,13 +9,13 @@ import * as shapes from './shapes.js';
 
 /** From names to stable IDs. A refusal names the field to change. */
 export async function locate(github: GitHub, wanted: Wanted): Promise<Target> {
-  const { kind } = wanted;
   const home = await locateRepository(github, wanted.repo);
-  const identity = { provider: 'github', kind, repoId: home.id, repo: home.full_name } as const;
+  const identity = { provider: 'github', repoId: home.id, repo: home.full_name } as const;
   if (wanted.scope === 'container') {
     return {
       ...identity,
       scope: 'container',
+      kind: wanted.kind,
       artifactId: home.id,
       nodeId: null,
       number: null,
@@ -23,13 +23,19 @@ export async function locate(github: GitHub, wanted: Wanted): Promise<Target> {
     };
   }
 
-  const { number } = wanted;
+  const { kind, number } = wanted;
   const name = `${home.full_name}#${number}`;
   const reads = new ConditionalReads(github, home.full_name, {});
-  const path = `/${kind === 'issue' ? 'issues' : 'pulls'}/${number}`;
+  const path = `/${kind === 'pull_request' ? 'pulls' : 'issues'}/${number}`;
   const found = await reads
     .get(path, shapes.issue)
-    .catch(asFaultOf('number', `${home.full_name} has no ${kind} ${number}. Check the number and the kind.`));
+    .catch(
+      asFaultOf(
+        'number',
+        `${home.full_name} has no ${kind ?? 'issue or pull_request'} ${number}. Check the number and the kind.`,
+      ),
+    );
+  if (!kind) return locate(github, { ...wanted, kind: found.pull_request ? 'pull_request' : 'issue' });
   if (kind === 'issue' && found.pull_request) {
     throw new Refusal('invalid', `kind: ${name} is a pull request. Set kind to "pull_request".`);
   }
@@ -43,6 +49,7 @@ export async function locate(github: GitHub, wanted: Wanted): Promise<Target> {
   return {
     ...identity,
     scope: 'artifact',
+    kind,
     artifactId: artifactId(home.id, number),
     nodeId: found.node_id ?? null,
     number,
@@ -50,7 +57,7 @@ export async function locate(github: GitHub, wanted: Wanted): Promise<Target> {
   };
 }
 
-export async function locateRepository(github: GitHub, repo: string): Promise<{ id: string; full_name: string }> {
+export async function locateRepository(github: GitHub, repo: string): Promise<shapes.Repository> {
   // Any token can read a public repository, but only an installation brings its webhooks.
   await github.confirmAccess(repo).catch(asFaultOf('repo'));
   return new ConditionalReads(github, repo, {}).get('', shapes.repository).catch(asFaultOf('repo'));

@@ -1,6 +1,14 @@
 import type { z } from 'zod';
-import type { Fields, ObservedComment, ObservedReview, Verdict } from '../domain/forge/artifact.js';
+import type {
+  Fields,
+  Observation,
+  ObservedComment,
+  ObservedReview,
+  Verdict,
+  Writer,
+} from '../domain/forge/artifact.js';
 import type { Member } from '../domain/forge/container.js';
+import { unstamp } from '../domain/forge/stamp.js';
 import type * as shapes from './shapes.js';
 
 /** A pull request's own ID differs from that of its issue, which is all that a comment's webhook has. */
@@ -8,8 +16,23 @@ export function artifactId(repoId: string, number: number): string {
   return `${repoId}/${number}`;
 }
 
+type Said = Pick<shapes.Issue, 'user' | 'body'>;
+
+export function writerOf({ user, body }: Said): Writer {
+  return { id: user.id, isBot: user.isBot, marker: unstamp(body).marker };
+}
+
+export function saidBy(said: Said): Pick<ObservedComment, 'author' | 'body' | 'by'> {
+  return { author: said.user.login, body: unstamp(said.body).body, by: writerOf(said) };
+}
+
+export function openerOf(artifact: Said): Observation['opener'] {
+  return { author: artifact.user.login, by: writerOf(artifact) };
+}
+
 export function fieldsOf(repo: string, artifact: shapes.Issue | shapes.PullRequest): Partial<Fields> {
-  const { number, html_url: url, title, body, state } = artifact;
+  const { number, html_url: url, title, state } = artifact;
+  const { body } = unstamp(artifact.body);
   const labels = artifact.labels?.map(({ id, name }) => ({ id: id ?? name, name }));
   const shared = { address: { repo, number, url }, title, body, labels, state: state && { state } };
   if (!('head' in artifact)) return shared;
@@ -18,19 +41,21 @@ export function fieldsOf(repo: string, artifact: shapes.Issue | shapes.PullReque
   return { ...shared, head: head.sha, base: base?.ref, draft, ...(isMerged && { state: { state: 'merged' } }) };
 }
 
-export function memberOf(repo: { id: string; full_name: string }, artifact: shapes.Issue): Member {
-  const { number, html_url: url, title, body, user, created_at, updated_at } = artifact;
+export function memberOf(repo: shapes.Repository, artifact: shapes.Issue | shapes.PullRequest): Member {
+  const { number, html_url: url, title, created_at, updated_at, node_id, state } = artifact;
   return {
     artifactId: artifactId(repo.id, number),
     address: { repo: repo.full_name, number, url },
     title,
-    description: { id: String(number), url, author: user, body },
-    at: created_at ?? updated_at,
+    description: { id: String(number), url, ...saidBy(artifact), at: created_at ?? updated_at },
+    nodeId: node_id ?? undefined,
+    isOpen: state === 'open',
+    branch: 'head' in artifact && artifact.head.repo?.id === repo.id ? artifact.head.ref : undefined,
   };
 }
 
-export function commentOf({ id, html_url, user, body, created_at }: z.output<typeof shapes.comment>): ObservedComment {
-  return { id, url: html_url, author: user, body, at: created_at };
+export function commentOf(comment: z.output<typeof shapes.comment>): ObservedComment {
+  return { id: comment.id, url: comment.html_url, ...saidBy(comment), at: comment.created_at };
 }
 
 /** The two kinds of comment are numbered apart, so their IDs can collide. */
@@ -44,15 +69,9 @@ export function inlineCommentOf(comment: z.output<typeof shapes.inlineComment>):
 const verdicts: Verdict[] = ['approved', 'changes_requested', 'commented', 'dismissed'];
 
 /** None for a pending review, which is not yet public, or for the empty one that GitHub wraps inline comments in. */
-export function reviewsOf({
-  id,
-  html_url,
-  user,
-  body,
-  state,
-  submitted_at,
-}: z.output<typeof shapes.review>): ObservedReview[] {
-  const verdict = verdicts.find((known) => known === state);
-  if (!verdict || (verdict === 'commented' && body.trim() === '')) return [];
-  return [{ id, url: html_url, author: user, body, verdict, at: submitted_at ?? 0 }];
+export function reviewsOf(review: z.output<typeof shapes.review>): ObservedReview[] {
+  const verdict = verdicts.find((known) => known === review.state);
+  const said = saidBy(review);
+  if (!verdict || (verdict === 'commented' && said.body.trim() === '')) return [];
+  return [{ id: review.id, url: review.html_url, ...said, verdict, at: review.submitted_at ?? 0 }];
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../domain/failures.js';
 import type { ArtifactCursor, ArtifactReading } from '../domain/forge/reader.js';
 import type { ConditionalReads } from './conditional.js';
 import { Deleted } from './errors.js';
-import { commentOf, fieldsOf, inlineCommentOf, reviewsOf } from './normalise.js';
+import { commentOf, fieldsOf, inlineCommentOf, openerOf, reviewsOf } from './normalise.js';
 import { readChecks } from './read-checks.js';
 import * as shapes from './shapes.js';
 
@@ -19,21 +19,24 @@ export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor)
   });
   if (!issue) return gone('deleted');
 
+  const home = await reads.get('', shapes.repository);
+  if (home.id !== cursor.repoId) throw nameWasReused(cursor);
   // Octokit follows a 301 in silence, whether the repository was renamed or the issue moved.
-  const repo = issue.repository_url?.split('/').slice(-2).join('/') ?? cursor.repo;
-  if (repo !== cursor.repo || issue.number !== cursor.number) {
-    const home = await reads.get('', shapes.repository);
-    if (home.id !== cursor.repoId) throw nameWasReused(cursor);
-    if (home.full_name !== repo || issue.number !== cursor.number) return gone('transferred');
-  } else if (issue.node_id && cursor.nodeId && issue.node_id !== cursor.nodeId) {
-    if ((await reads.get('', shapes.repository)).id !== cursor.repoId) throw nameWasReused(cursor);
-  }
+  const repo = home.full_name;
+  if (issue.number !== cursor.number || issue.repository_url?.endsWith(`/${repo}`) === false)
+    return gone('transferred');
 
   const said = await reads.changed(`${path}/comments`, comments);
   return {
-    observation: { at: issue.updated_at, fields: fieldsOf(repo, issue), comments: said.entries.map(commentOf) },
+    observation: {
+      at: issue.updated_at,
+      fields: fieldsOf(repo, issue),
+      opener: openerOf(issue),
+      comments: said.entries.map(commentOf),
+    },
     etags: reads.etags,
     counts: { comments: said.total, reviews: 0 },
+    isPublic: home.private === false,
   };
 }
 
@@ -52,6 +55,7 @@ export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactC
     observation: {
       at: pull.updated_at,
       fields: fieldsOf(home?.full_name ?? cursor.repo, pull),
+      opener: openerOf(pull),
       comments: [...said.entries.map(commentOf), ...annotated.entries.map(inlineCommentOf)],
       reviews: judged.entries.flatMap(reviewsOf),
       checks,
@@ -61,6 +65,7 @@ export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactC
     etags: reads.etags,
     counts: { comments: said.total, reviews: judged.total },
     unfinishedSuiteIds,
+    isPublic: home?.private === false,
   };
 }
 

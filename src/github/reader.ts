@@ -1,22 +1,31 @@
 import { z } from 'zod';
+import { Refusal } from '../domain/failures.js';
 import type { Cursor, ForgeReader, Tally } from '../domain/forge/reader.js';
 import type { GitHub } from './client.js';
 import { ConditionalReads } from './conditional.js';
+import { ownershipCheck } from './identity.js';
 import { locate } from './locate.js';
 import { memberOf } from './normalise.js';
 import { readPulses } from './pulses.js';
 import { readIssue, readPullRequest } from './read-artifact.js';
 import { readChecks } from './read-checks.js';
 import * as shapes from './shapes.js';
+import { writeAccessCheck } from './trust.js';
 
 const listing = z.array(shapes.issue);
 
-export function createGitHubReader(github: GitHub): ForgeReader {
+export function createGitHubReader(github: GitHub, reviewer = github, trustedAuthors: string[] = []): ForgeReader {
+  const identities = [...new Set([github, reviewer])].map(ownershipCheck);
   const readsFor = ({ repo, etags }: Cursor, tally: Tally): ConditionalReads =>
     new ConditionalReads(github, repo, etags, tally);
 
   return {
     locate: (wanted) => locate(github, wanted),
+    mayWrite: writeAccessCheck(github, trustedAuthors),
+    async isOurs(repo, by) {
+      for (const isOurs of identities) if (await isOurs(repo, by).catch(unlessNotInstalled)) return true;
+      return false;
+    },
     pulses: (cursors, tally) => readPulses(github, cursors, tally),
     readArtifact: (cursor, tally) =>
       (cursor.kind === 'issue' ? readIssue : readPullRequest)(readsFor(cursor, tally), cursor),
@@ -36,7 +45,14 @@ export function createGitHubReader(github: GitHub): ForgeReader {
       // The list of issues includes pull requests.
       const ofKind = isFirst ? [] : entries.filter((entry) => kind === 'pull_request' || !entry.pull_request);
       const members = ofKind.map((entry) => memberOf({ id: artifactId, full_name: repo }, entry)).reverse();
-      return { members, highest, oldThrough: highest, etags: reads.etags };
+      const isPublic = members.length > 0 && (await reads.get('', shapes.repository)).private === false;
+      return { members, isPublic, highest, oldThrough: highest, etags: reads.etags };
     },
   };
+}
+
+/** An App that is not installed on a repository has written nothing there. */
+function unlessNotInstalled(error: unknown): false {
+  if (error instanceof Refusal) return false;
+  throw error;
 }

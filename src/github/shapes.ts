@@ -8,13 +8,20 @@ export const sha = z.string().regex(/^\w{1,64}$/);
 export const repoName = z.string().regex(/^[\w.-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/, 'must be owner/name');
 const time = z.iso.datetime({ offset: true }).transform(Date.parse);
 const text = outsideText.nullish().transform((value) => value ?? '');
-const login = z
-  .object({ login: outsideText })
+const user = z
+  .object({ login: outsideText, id: id.optional(), type: z.string().optional() })
   .nullish()
-  .transform((user) => user?.login ?? 'ghost');
+  .transform((user) => ({ login: user?.login ?? 'ghost', id: user?.id, isBot: user?.type === 'Bot' }));
 
+export const app = z.object({ slug: z.string() });
 export const installation = z.object({ id: z.number() });
-export const repository = z.object({ id, full_name: repoName });
+export const repository = z.object({
+  id,
+  full_name: repoName,
+  private: z.boolean().optional(),
+  default_branch: outsideText.optional(),
+});
+export const account = z.object({ id });
 
 export const issue = z.object({
   node_id: outsideText.nullish(),
@@ -22,7 +29,7 @@ export const issue = z.object({
   html_url: outsideText,
   title: outsideText,
   body: text,
-  user: login,
+  user,
   state: z.enum(['open', 'closed']).optional(),
   labels: z.array(z.object({ id: id.optional(), name: outsideText })).optional(),
   created_at: time.optional(),
@@ -33,7 +40,7 @@ export const issue = z.object({
 });
 
 export const pullRequest = issue.extend({
-  head: z.object({ sha }),
+  head: z.object({ sha, ref: outsideText.optional(), repo: z.object({ id }).nullish().catch(null) }),
   base: z.object({ ref: outsideText, repo: repository.nullish().catch(null) }).optional(),
   draft: z.boolean().optional(),
   merged: z.boolean().nullish(),
@@ -41,7 +48,7 @@ export const pullRequest = issue.extend({
   mergeable: z.boolean().nullish(),
 });
 
-export const comment = z.object({ id, html_url: outsideText, user: login, body: text, created_at: time });
+export const comment = z.object({ id, html_url: outsideText, user, body: text, created_at: time });
 
 export const inlineComment = comment.extend({
   path: outsideText,
@@ -53,7 +60,7 @@ export const inlineComment = comment.extend({
 export const review = z.object({
   id,
   html_url: outsideText,
-  user: login,
+  user,
   body: text,
   state: z.string().toLowerCase(),
   submitted_at: time.nullish(),
@@ -78,6 +85,7 @@ export const commitStatus = z.object({
 });
 export const workflowRun = z.object({ check_suite_id: id.nullish(), workflow_id: id, event: outsideText });
 
+export type Repository = z.output<typeof repository>;
 export type Issue = z.output<typeof issue>;
 export type PullRequest = z.output<typeof pullRequest>;
 export type CheckRun = z.output<typeof checkRun>;

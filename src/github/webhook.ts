@@ -28,6 +28,8 @@ export function readGitHubWebhook(event: string | undefined, text: string): Forg
     provider: 'github',
     name: action ? `${event}.${action}` : event,
     repoId: repo.id,
+    repo: repo.full_name,
+    isPublic: repo.private === false,
     ...read(body, repo, action ?? ''),
   };
 }

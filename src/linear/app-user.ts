@@ -1,8 +1,15 @@
-import type { AskLinear } from './ask.js';
+import { linearTimeoutMs, read } from './ask.js';
+import type { CallLinear } from './client.js';
 import { viewerQuery } from './queries.js';
 
-/** The ID of the user that the app writes as. It never changes, so Linear is asked once. */
-export function appUserLookup(ask: AskLinear): () => Promise<string> {
-  let id: string | undefined;
-  return async () => (id ??= (await ask(viewerQuery, {})).viewer.id);
+export interface AppUser {
+  id: string;
+  /** What follows the @ in a mention of it. */
+  displayName?: string;
+}
+
+/** The user that the app writes as. Linear is asked once. */
+export function appUserLookup(linear: CallLinear): () => Promise<AppUser> {
+  let user: AppUser | undefined;
+  return async () => (user ??= (await linear(linearTimeoutMs, (api) => read(api, viewerQuery, {}))).viewer);
 }

@@ -1,29 +1,62 @@
 import { LinearClient } from '@linear/sdk';
 import pTimeout from 'p-timeout';
+import { Unavailable } from '../domain/failures.js';
 import { isTokenRefused, toFailure } from './errors.js';
 import { createTokenSource, type LinearApp } from './token.js';
 
-/** Makes one SDK call as the app, within `timeoutMs`. Fails with `Refusal` or `Unavailable`, and nothing else. */
-export type CallLinear = <Result>(timeoutMs: number, call: (sdk: LinearClient) => Promise<Result>) => Promise<Result>;
+/** Sends one GraphQL document, and resolves with its data. */
+export type LinearApi = (text: string, variables: Record<string, unknown>) => Promise<unknown>;
+
+/** Makes one call as the app, within `timeoutMs`. Fails with `Refusal` or `Unavailable`, and nothing else. */
+export interface CallLinear {
+  <Result>(timeoutMs: number, call: (api: LinearApi) => Promise<Result>): Promise<Result>;
+  /** Throws `Unavailable` while what is left of the rate limit is kept for acknowledgements and answers. */
+  spare(): void;
+}
+
+/** The share of each hourly budget that reads and progress leave alone. */
+const reserve = 0.2;
 
 export function createLinearCaller(app: LinearApp): CallLinear {
   const tokens = createTokenSource(app);
+  let sparingUntil = 0;
 
-  return async (timeoutMs, call) => {
+  function noteBudgets(headers: Headers | undefined): void {
+    const resets = ['requests', 'complexity'].map((budget) => {
+      const read = (name: string): number => Number(headers?.get(`x-ratelimit-${budget}-${name}`) ?? NaN);
+      return read('remaining') < read('limit') * reserve ? read('reset') || 0 : 0;
+    });
+    sparingUntil = Math.min(Math.max(...resets), Date.now() + 3_600_000);
+  }
+
+  async function callLinear<Result>(timeoutMs: number, call: (api: LinearApi) => Promise<Result>): Promise<Result> {
     const signal = AbortSignal.timeout(timeoutMs);
-    // The SDK takes its signal per client, so each call has a client of its own.
-    const sdk = (accessToken: string): LinearClient =>
-      new LinearClient({ accessToken, apiUrl: `${app.apiUrl}/graphql`, signal });
+    const as =
+      (accessToken: string): LinearApi =>
+      async (text, variables) => {
+        // The SDK takes its signal per client, so each call has a client of its own.
+        const { client } = new LinearClient({ accessToken, apiUrl: `${app.apiUrl}/graphql`, signal });
+        const { data, headers } = await client.rawRequest(text, variables);
+        noteBudgets(headers);
+        return data;
+      };
     // One caller giving up must not end a mint that others wait for.
     const inTime = (token: Promise<string>): Promise<string> => pTimeout(token, { milliseconds: Infinity, signal });
     try {
       const token = await inTime(tokens.current());
-      return await call(sdk(token)).catch(async (error: unknown) => {
+      return await call(as(token)).catch(async (error: unknown) => {
         if (!isTokenRefused(error)) throw error;
-        return call(sdk(await inTime(tokens.replace(token))));
+        return call(as(await inTime(tokens.replace(token))));
       });
     } catch (error) {
       throw toFailure(error);
     }
-  };
+  }
+
+  return Object.assign(callLinear, {
+    spare() {
+      const waitMs = sparingUntil - Date.now();
+      if (waitMs > 0) throw new Unavailable("Little of Linear's rate limit is left, and sessions need it.", waitMs);
+    },
+  });
 }

@@ -34,7 +34,7 @@ export function readIssueEvent(body: unknown, action: 'create' | 'update' | 'rem
   }
   const fields = action === 'remove' ? fieldsOf(data, true) : fieldsOf(data);
   const hasArrived = action === 'create' || (action === 'update' && updatedFrom && 'projectId' in updatedFrom);
-  const member = memberOf(data, action === 'create' ? actor?.name : undefined);
+  const member = memberOf(data, action === 'create' ? actor : undefined);
   return {
     provider: 'linear',
     name: `Issue.${action}`,
@@ -47,15 +47,14 @@ export function readIssueEvent(body: unknown, action: 'create' | 'update' | 'rem
 export function readCommentEvent(body: unknown): ForgeEvent | Drop {
   const { actor, url, data } = parseOrRefuse(commentEvent, body);
   const issueId = data.issue?.id ?? data.issueId;
-  const comments = commentsOf(data, url ?? data.issue?.url ?? '', actor?.name);
+  const comments = commentsOf(data, url ?? data.issue?.url ?? '', { ...actor, id: data.userId ?? actor?.id });
   if (!issueId || comments.length === 0) {
     return { drop: 'unused_change', detail: "The comment is not on an issue, or is a session's placeholder." };
   }
-  const authorId = data.user?.id ?? data.userId ?? actor?.id ?? undefined;
   return {
     provider: 'linear',
     name: 'Comment.create',
     subject: data.issue?.identifier ?? issueId,
-    artifact: { id: issueId, authorId, observation: { at: 0, fields: {}, comments } },
+    artifact: { id: issueId, observation: { at: 0, fields: {}, comments } },
   };
 }

@@ -1,5 +1,6 @@
 import type { Address, Fields, ObservedComment } from '../domain/forge/artifact.js';
 import type { Member } from '../domain/forge/container.js';
+import { unstamp } from '../domain/forge/stamp.js';
 import type { Comment, Issue } from './shapes.js';
 
 const finishedTypes = ['completed', 'canceled', 'duplicate'];
@@ -13,7 +14,7 @@ export function fieldsOf(issue: Issue, isRemoved = Boolean(issue.archivedAt || i
   const shared = {
     address: addressOf(issue),
     title,
-    body: description,
+    body: unstamp(description).body,
     labels: labels ?? undefined,
     team: { id: team.id, name: team.name ?? team.key },
   };
@@ -23,21 +24,22 @@ export function fieldsOf(issue: Issue, isRemoved = Boolean(issue.archivedAt || i
   return { ...shared, state: { state: finishedTypes.includes(state.type) ? 'closed' : 'open', workflowState } };
 }
 
-export function memberOf(issue: Issue, creator = issue.creator?.name): Member {
-  const { id, url, title, description, updatedAt } = issue;
-  const author = creator ?? 'unknown';
-  return {
-    artifactId: id,
-    address: addressOf(issue),
-    title,
-    description: { id, url, author, body: description },
-    at: updatedAt,
+/** What Doorsill creates has the ID of its write, so each ID is a marker. */
+export function memberOf(issue: Issue, creator = issue.creator): Member {
+  const { id, url, title, description, updatedAt: at } = issue;
+  const said = {
+    author: creator?.name ?? 'unknown',
+    body: unstamp(description).body,
+    by: { id: creator?.id ?? undefined, marker: id },
   };
+  return { artifactId: id, address: addressOf(issue), title, description: { id, url, ...said, at } };
 }
 
 /** None for the placeholder that heads a session's thread. */
-export function commentsOf(comment: Comment, url: string, actor?: string | null): ObservedComment[] {
-  const { id, body, createdAt, user, botActor } = comment;
+export function commentsOf(comment: Comment, url: string, actor?: Comment['user']): ObservedComment[] {
+  const { id, body, createdAt, botActor } = comment;
   if (comment.isArtificialAgentSessionRoot) return [];
-  return [{ id, url, author: user?.name ?? botActor?.name ?? actor ?? 'unknown', body, at: createdAt }];
+  const user = comment.user ?? actor;
+  const by = { id: user?.id ?? undefined, isBot: Boolean(botActor), marker: id };
+  return [{ id, url, author: botActor?.name ?? user?.name ?? 'unknown', body: unstamp(body).body, at: createdAt, by }];
 }

@@ -11,7 +11,10 @@ const query = <Answer>(text: string, answer: z.ZodType<Answer>): Query<Answer> =
 const pageInfo = 'pageInfo { hasNextPage endCursor }';
 const listed = 'id number url title description updatedAt team { id key name } creator { id name }';
 
-export const viewerQuery = query('query Viewer { viewer { id } }', z.object({ viewer: z.object({ id: shapes.id }) }));
+export const viewerQuery = query(
+  'query Viewer { viewer { id displayName } }',
+  z.object({ viewer: z.object({ id: shapes.id, displayName: z.string().optional() }) }),
+);
 
 export const projectQuery = query(
   'query Project($id: String!) { project(id: $id) { id } }',
@@ -47,4 +50,14 @@ export const pulseQuery = query(
     }
   }`,
   z.object({ issues: z.object({ nodes: z.array(z.looseObject({ id: shapes.id, updatedAt: z.string() })) }) }),
+);
+
+export const teamQuery = query(
+  'query Team($key: String!) { teams(filter: { key: { eqIgnoreCase: $key } }, first: 1) { nodes { id key } } }',
+  z.object({ teams: z.object({ nodes: z.array(z.object({ id: shapes.id, key: shapes.teamKey })) }) }),
+);
+
+export const commentQuery = query(
+  'query Comment($id: String!) { comment(id: $id) { url parent { id } } }',
+  z.object({ comment: z.object({ url: outsideText, parent: z.object({ id: shapes.id }).nullish() }) }),
 );

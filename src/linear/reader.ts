@@ -3,14 +3,17 @@ import { emptyContainer } from '../domain/forge/container.js';
 import type { ForgeReader, Pulse, Target, Wanted } from '../domain/forge/reader.js';
 import { digest, emptySnapshot } from '../domain/forge/snapshot.js';
 import { artifactName } from '../domain/forge/subscription.js';
+import type { AppUser } from './app-user.js';
 import type { AskLinear } from './ask.js';
 import { addressOf, commentsOf, fieldsOf, memberOf } from './normalise.js';
 import { issueQuery, projectIssuesQuery, projectQuery, pulseQuery } from './queries.js';
 import type { Page } from './shapes.js';
 
-export function createLinearReader(ask: AskLinear, appUserId: () => Promise<string>): ForgeReader {
+export function createLinearReader(ask: AskLinear, appUser: () => Promise<AppUser>): ForgeReader {
   return {
     locate: (wanted) => locate(ask, wanted),
+    isOurs: async (_team, { id }) => id === (await appUser()).id,
+    mayWrite: async () => true,
 
     async pulses(cursors, tally) {
       const { issues } = await ask(pulseQuery, { ids: cursors.map(({ artifactId }) => artifactId) }, tally);
@@ -33,11 +36,7 @@ export function createLinearReader(ask: AskLinear, appUserId: () => Promise<stri
         (await ask(issueQuery, { id: artifactId, comments: 100, after }, tally)).issue;
       const issue = await page();
       const all = await withLaterPages(issue.comments, async (after) => (await page(after)).comments);
-      const app = await appUserId();
-      // The app's replies in a session come back as comments.
-      const comments = all
-        .filter(({ user }) => user?.id !== app)
-        .flatMap((comment) => commentsOf(comment, comment.url));
+      const comments = all.flatMap((comment) => commentsOf(comment, comment.url));
       return { observation: { at: issue.updatedAt, fields: fieldsOf(issue), comments }, etags: {} };
     },
 

@@ -1,5 +1,6 @@
 import type { Agent, RosterEntry } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
+import type { Limits } from '../domain/forge/limits.js';
 import { type Queryable, theRow } from './database.js';
 
 const agentsWithHomes = `agents JOIN accounts USING (id)
@@ -38,7 +39,7 @@ export async function managersBelowSupervisor(db: Queryable): Promise<string[]> 
 
 export async function listRoster(db: Queryable): Promise<RosterEntry[]> {
   const { rows } = await db.query<RosterEntry>(
-    `SELECT agents.id, accounts.handle, role, parent.handle AS parent, home.id AS "homeChannelId",
+    `SELECT agents.id, accounts.handle, role, limits, parent.handle AS parent, home.id AS "homeChannelId",
        (SELECT json_build_object(
            'pending', count(*) FILTER (WHERE state = 'pending'),
            'leased', count(*) FILTER (WHERE state = 'leased'),
@@ -48,4 +49,14 @@ export async function listRoster(db: Queryable): Promise<RosterEntry[]> {
      ORDER BY accounts.created_at`,
   );
   return rows;
+}
+
+export async function findLimits(db: Queryable, agentId: string): Promise<Limits> {
+  const { rows } = await db.query<{ limits: Limits }>('SELECT limits FROM agents WHERE id = $1', [agentId]);
+  if (!rows[0]) throw new Refusal('forbidden', 'This agent has been removed.');
+  return rows[0].limits;
+}
+
+export async function setLimits(db: Queryable, agentId: string, limits: Limits): Promise<void> {
+  await db.query('UPDATE agents SET limits = $2 WHERE id = $1', [agentId, limits]);
 }

@@ -109,3 +109,15 @@ export async function reassignItems(
     values,
   );
 }
+
+export async function findFirstLeasedItemId(
+  db: Queryable,
+  agentId: string,
+  topicId: string,
+): Promise<string | undefined> {
+  const { rows } = await db.query<{ id: string }>(
+    `SELECT id FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND state = 'leased' ORDER BY source_at, position LIMIT 1`,
+    [agentId, topicId],
+  );
+  return rows[0]?.id;
+}

@@ -24,3 +24,16 @@ export async function recordOwner(
     [provider, artifactId, agentId],
   );
 }
+
+/** The first claim stands, and an agent that has been removed makes none. */
+export async function claimOwnership(
+  db: Queryable,
+  { provider, artifactId }: ArtifactKey,
+  agentId: string,
+): Promise<void> {
+  await db.query(
+    `INSERT INTO forge_authored_artifacts (provider, artifact_id, agent_id) SELECT $1, $2, id FROM agents WHERE id = $3
+     ON CONFLICT DO NOTHING`,
+    [provider, artifactId, agentId],
+  );
+}

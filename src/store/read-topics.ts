@@ -24,7 +24,7 @@ export async function listTopics(
        EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
        (SELECT json_build_object('pending', count(*) FILTER (WHERE state = 'pending'), 'parked', count(*) FILTER (WHERE state = 'parked'))
          FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'parked')) AS inbox,
-       coalesce(latest.position, 0)::float8 AS "lastPosition",
+       to_json(tools_listed_at) #>> '{}' AS "toolsListedAt", coalesce(latest.position, 0)::float8 AS "lastPosition",
        to_json(coalesce(latest.created_at, topics.created_at)) #>> '{}' AS "updatedAt"
      FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = channels.agent_id
        LEFT JOIN LATERAL (

@@ -87,3 +87,7 @@ export async function moveTopic(tx: Transaction, topic: Pick<Topic, 'id' | 'name
   const name = await unusedTopicName(tx, channelId, topic.name);
   await tx.query('UPDATE topics SET channel_id = $2, name = $3 WHERE id = $1', [topic.id, channelId, name]);
 }
+
+export async function markToolsListed(db: Queryable, id: string, agentId: string): Promise<void> {
+  await db.query(`UPDATE topics SET tools_listed_at = now() WHERE id = $1 AND ${visibleToAgent('$2')}`, [id, agentId]);
+}

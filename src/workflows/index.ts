@@ -1,5 +1,6 @@
 export { agentSession } from './agent-session.js';
 export { forgeDelivery } from './forge-delivery.js';
+export { forgeWrite } from './forge-write.js';
 export { reconcile } from './reconcile.js';
 export { sessionDelivery } from './session-delivery.js';
 export { subscription } from './subscription.js';

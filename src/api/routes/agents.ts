@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { limitsOf } from '../../domain/forge/limits.js';
+import { teamKey } from '../../linear/shapes.js';
 import { addAgent } from '../../store/add-agent.js';
-import { listRoster, namedAgent } from '../../store/agents.js';
+import { listRoster, namedAgent, setLimits } from '../../store/agents.js';
 import { removeAgent } from '../../store/remove-agent.js';
 import { issueToken } from '../../store/tokens.js';
 import * as answers from '../answers.js';
@@ -41,6 +43,38 @@ export const agentRoutes: Route[] = [
     async handle({ api, params }) {
       await wake(api, await removeAgent(api.db, params.handle));
       api.log.info({ agent: params.handle }, 'Agent removed');
+    },
+  }),
+
+  route({
+    on: 'PUT /agents/:handle/limits',
+    summary: 'Limit an agent to these repositories (owner/name or owner/*) and Linear teams, and no others.',
+    access: 'admin',
+    params: handlePath,
+    body: z.object({
+      repos: z
+        .array(z.string().regex(/^[\w.-]+\/([\w.-]+|\*)$/, 'Give owner/name, or owner/*.'))
+        .max(1000)
+        .default([]),
+      teams: z.array(teamKey).max(1000).default([]),
+    }),
+    answer: z.object({ limits: z.array(z.string()) }),
+    async handle({ api, params, body }) {
+      const limits = limitsOf(body);
+      await setLimits(api.db, (await namedAgent(api.db, params.handle)).id, limits);
+      api.log.info({ agent: params.handle, limits }, 'Agent limited');
+      return { limits };
+    },
+  }),
+
+  route({
+    on: 'DELETE /agents/:handle/limits',
+    summary: 'Let an agent use every repository and team that the apps can reach.',
+    access: 'admin',
+    params: handlePath,
+    async handle({ api, params }) {
+      await setLimits(api.db, (await namedAgent(api.db, params.handle)).id, null);
+      api.log.info({ agent: params.handle }, 'Limits lifted');
     },
   }),
 

@@ -1,8 +1,10 @@
 import type { Route } from '../route.js';
 import { agentRoutes } from './agents.js';
 import { askRoutes } from './asks.js';
+import { branchRoutes } from './branches.js';
 import { reconcileRoutes } from './reconcile.js';
 import { subscriptionRoutes } from './subscriptions.js';
+import { toolRoutes } from './tools.js';
 import { topicRoutes } from './topics.js';
 import { turnLogRoutes } from './turn-log.js';
 import { turnRoutes } from './turns.js';
@@ -16,5 +18,7 @@ export const routes: Route[] = [
   ...topicRoutes,
   ...askRoutes,
   ...subscriptionRoutes,
+  ...branchRoutes,
+  ...toolRoutes,
   ...reconcileRoutes,
 ];

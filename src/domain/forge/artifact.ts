@@ -37,6 +37,8 @@ export interface Comment {
   url: string;
   author: string;
   body: string;
+  /** Its author may not write to this public repository, so its body is left empty. */
+  withheld?: boolean;
   path?: string;
   line?: number;
   diffHunk?: string;
@@ -44,8 +46,19 @@ export interface Comment {
 
 export type Verdict = 'approved' | 'changes_requested' | 'commented' | 'dismissed';
 
+/** What is known of an author, besides a name. It never leaves Doorsill. */
+export interface Writer {
+  /** The provider's ID for the author. */
+  id?: string;
+  isBot?: boolean;
+  /** The write that the text claims to be. */
+  marker?: string;
+  /** Set once the provider and our records bear that claim out. */
+  agentId?: string;
+}
+
 /** Times are epoch milliseconds on the provider's clock. */
-export type ObservedComment = Comment & { at: number };
+export type ObservedComment = Comment & { at: number; by: Writer };
 export type ObservedReview = ObservedComment & { verdict: Verdict };
 
 export interface Check {
@@ -73,6 +86,8 @@ export interface Observation {
   /** When the provider last changed any of `fields`. */
   at: number;
   fields: Partial<Fields>;
+  /** Who wrote the title and body. */
+  opener?: Pick<ObservedComment, 'author' | 'by'>;
   comments?: ObservedComment[];
   reviews?: ObservedReview[];
   /** These two change with no timestamp, so only reads carry them. Each holds for one head. */

@@ -1,4 +1,4 @@
-import type { Address, Fields, Observation } from './artifact.js';
+import type { Address, Fields, Observation, ObservedComment, Verdict } from './artifact.js';
 import type { Notice, Update } from './notification.js';
 import { essenceOf, essenceOfChecks, type Snapshot } from './snapshot.js';
 
@@ -8,6 +8,8 @@ export interface Change {
   /** When it happened, which is its place in an inbox. Null if the provider does not say. */
   at: number | null;
   causedBy?: 'person' | 'machine';
+  /** The agent that wrote it. */
+  writerId?: string;
 }
 
 type Undressed = Omit<Change, 'about'>;
@@ -22,6 +24,12 @@ export function changesBetween(before: Snapshot, after: Snapshot, observation: O
     ...newChecks(before, after),
     ...newState(before, after),
   ].map((change) => ({ ...change, about }));
+}
+
+/** What the owner of a pull request has to hear of, from a read of all of it: what was said, and failed checks. */
+export function saidSoFar(snapshot: Snapshot, observation: Observation): Change[] {
+  const unheard = { ...snapshot, comments: [], reviews: {}, checks: undefined, conflict: false };
+  return changesBetween(unheard, snapshot, observation).filter(({ notice }) => notice.checks?.state !== 'success');
 }
 
 /** The first sight of a field is no change. */
@@ -50,23 +58,29 @@ function newComments(before: Snapshot, { comments = [] }: Observation): Undresse
   const seen = new Set(before.comments);
   return once(comments)
     .filter(({ id }) => !seen.has(id))
-    .map(({ at, ...comment }) => ({ notice: { change: 'comment', comment }, at }));
+    .map((comment) => written('comment', comment));
 }
 
 function newVerdicts(before: Snapshot, after: Snapshot, { reviews = [] }: Observation): Undressed[] {
   return once(reviews)
     .filter(({ id }) => before.reviews[id]?.verdict !== after.reviews[id]?.verdict)
-    .map(({ at, verdict, ...comment }) => ({
-      notice: { change: 'review', state: verdict, comment },
-      // A review keeps the time of its submission when it is dismissed.
-      at: before.reviews[comment.id] ? null : at,
+    .map(({ verdict, ...review }) => ({
+      ...written('review', review, verdict),
+      // A dismissal keeps the time and the author of the review, and is neither's.
+      ...(verdict === 'dismissed' && { at: null, writerId: undefined, causedBy: undefined }),
     }));
+}
+
+export function written(change: Notice['change'], { at, by, ...comment }: ObservedComment, state?: Verdict): Undressed {
+  // A stranger's comment must not be able to lift a topic's cap.
+  const causedBy = by.isBot || comment.withheld ? 'machine' : 'person';
+  return { notice: { change, state, comment }, at, causedBy, writerId: by.agentId };
 }
 
 function newChecks(before: Snapshot, { checks }: Snapshot): Undressed[] {
   const isVerdict = checks?.state === 'success' || checks?.state === 'failure';
   if (!isVerdict || essenceOfChecks(checks) === essenceOfChecks(before.checks)) return [];
-  return [{ notice: { change: 'checks', checks }, at: null }];
+  return [{ notice: { change: 'checks', checks }, at: null, causedBy: 'machine' }];
 }
 
 function newState(before: Snapshot, after: Snapshot): Undressed[] {
@@ -75,7 +89,7 @@ function newState(before: Snapshot, after: Snapshot): Undressed[] {
   // A move to another Linear team swaps the state for that team's own of the same name.
   if (was.state === is.state && was.gone === is.gone && was.workflowState?.name === is.workflowState?.name) return [];
   const notice = { change: 'state', state: is.state, stateName: is.workflowState?.name, gone: is.gone } as const;
-  return [{ notice, at: is.gone ? null : (after.times.state ?? null) }];
+  return [{ notice, at: is.gone ? null : (after.times.state ?? null), causedBy: 'person' }];
 }
 
 /** A list that shifts while it is paged can show an entry twice. */

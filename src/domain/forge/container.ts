@@ -1,5 +1,5 @@
-import type { Address, Comment } from './artifact.js';
-import type { Change } from './changes.js';
+import type { Address, ObservedComment } from './artifact.js';
+import { type Change, written } from './changes.js';
 import { digest } from './snapshot.js';
 
 /** An issue or pull request, as its container lists it. */
@@ -7,8 +7,11 @@ export interface Member {
   artifactId: string;
   address: Address;
   title: string;
-  description: Comment;
-  at: number;
+  description: ObservedComment;
+  nodeId?: string;
+  isOpen?: boolean;
+  /** A pull request's head branch, unless that is in a fork. */
+  branch?: string;
 }
 
 /** Which members are known is a set in the database. Positions only bound how far back a read has to go. */
@@ -26,6 +29,7 @@ export interface ContainerSnapshot {
 export interface ContainerListing {
   members: Member[];
   highest: number;
+  isPublic?: boolean;
   /** From a first read that does not list every member. */
   oldThrough?: number;
 }
@@ -48,6 +52,6 @@ export function afterListing(
   return { ...before, floor: before.nextFloor, nextFloor: Math.max(before.nextFloor, highest) };
 }
 
-export function opening({ address, title, description, at }: Member): Change {
-  return { notice: { change: 'opened', comment: description }, about: { ...address, title }, at };
+export function opening({ address, title, description }: Member): Change {
+  return { ...written('opened', description), about: { ...address, title } };
 }

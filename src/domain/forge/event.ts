@@ -10,13 +10,13 @@ export interface ForgeEvent {
   /** What people call its subject. */
   subject: string;
   repoId?: string;
+  repo?: string;
+  isPublic?: boolean;
   artifact?: {
     id: string;
     observation: Observation;
     /** The payload contradicts itself, so its fields are left out and a read settles it. */
     doubtful?: boolean;
-    /** Who wrote a Linear comment. The app's own replies come back as comments. */
-    authorId?: string;
   };
   /** The artifact may be new to this container. */
   arrival?: { containerId: string; kind: ArtifactKind; member: Member };

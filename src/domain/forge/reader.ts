@@ -1,11 +1,12 @@
 import type { Provider } from '../webhooks.js';
-import type { ArtifactKind, Observation } from './artifact.js';
+import type { ArtifactKind, Observation, Writer } from './artifact.js';
 import type { ContainerListing, ContainerSnapshot } from './container.js';
 import type { Snapshot } from './snapshot.js';
 
 /** What an agent asks to hear of, by the names that people use. */
-export type Wanted = { provider: Provider; repo: string; kind: ArtifactKind } & (
-  { scope: 'artifact'; number: number } | { scope: 'container'; project?: string }
+export type Wanted = { provider: Provider; repo: string } & (
+  | { scope: 'artifact'; kind?: ArtifactKind; number: number }
+  | { scope: 'container'; kind: ArtifactKind; project?: string }
 );
 
 interface Identity {
@@ -49,6 +50,7 @@ export interface ArtifactReading {
   /** How many the provider listed, those on unchanged pages included. */
   counts?: { comments: number; reviews: number };
   unfinishedSuiteIds?: string[];
+  isPublic?: boolean;
 }
 
 export interface Tally {
@@ -59,6 +61,9 @@ export interface Tally {
 /** A provider's read side. Each method fails with `Refusal` or `Unavailable`, and never returns part of an answer. */
 export interface ForgeReader {
   locate(wanted: Wanted): Promise<Target>;
+  /** Whether the provider says that Doorsill wrote it. */
+  isOurs(repo: string, by: Writer): Promise<boolean>;
+  mayWrite(repo: string, login: string): Promise<boolean>;
   /** By cursor ID. One that the provider did not answer for is left out. */
   pulses(cursors: ArtifactCursor[], tally: Tally): Promise<Map<string, Pulse>>;
   readArtifact(cursor: ArtifactCursor, tally: Tally): Promise<ArtifactReading>;

@@ -47,8 +47,11 @@ function whatHappened(notification: Notification, from: string): string[] {
   }
 }
 
-function quoteComment({ id, body, author, url, path, line }: Comment, from: string): string {
-  return quote(body, { from, author, id, url, path, line: line?.toString() });
+function quoteComment({ id, body, author, url, path, line, withheld }: Comment, from: string): string {
+  const quoted = quote(body, { from, author, id, url, path, line: line?.toString() });
+  return withheld
+    ? `${quoted}\nIts text is withheld, because its author has no write access to this public repository.`
+    : quoted;
 }
 
 function aboutCode(comment: Comment, from: string): string[] {
@@ -65,6 +68,7 @@ function aboutChecks({ headSha, state, checks }: Checks, from: string): string[]
   return [
     `${failing.length} of ${checks.length} checks failed on commit ${headSha}${rest}:`,
     quote(lines.join('\n'), { from }),
+    'The tool read_check_log takes one of these IDs, and shows why it failed.',
   ];
 }
 

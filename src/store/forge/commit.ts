@@ -1,5 +1,5 @@
 import type { Observation } from '../../domain/forge/artifact.js';
-import type { Change } from '../../domain/forge/changes.js';
+import { type Change, saidSoFar } from '../../domain/forge/changes.js';
 import {
   afterListing,
   type ContainerListing,
@@ -13,6 +13,7 @@ import { revisionOf } from '../../domain/forge/snapshot.js';
 import { type Database, transaction, type Transaction } from '../database.js';
 import { type CursorKey, lockCursor, saveCursor } from './cursors.js';
 import { dispatch, lockSubscribers, startSubscribers } from './dispatch.js';
+import { notYetHeard } from './replay.js';
 
 export interface Committed {
   cursorId: string;
@@ -29,7 +30,7 @@ export function commitObservation(
   db: Database,
   key: CursorKey,
   observation: Observation,
-  read?: { etags: Etags; pulse: string | null },
+  read?: { etags: Etags; pulse: string | null; replays: boolean },
 ): Promise<Committed | undefined> {
   return transaction(db, async (tx) => {
     const before = await lockCursor(tx, key);
@@ -45,8 +46,9 @@ export function commitObservation(
     // If a webhook's change is undone in silence, the old pulse would match again and hide that.
     const kept = revision === before.revision ? before.pulse : null;
     const pulse = tied ? null : isWhole && read ? read.pulse : kept;
+    const replay = isWhole && read?.replays ? saidSoFar(snapshot, observation) : undefined;
     const after = { ...before, repo, number, snapshot, revision, etags, pulse };
-    return { ...(await commit(tx, before, after, changes, isWhole)), tied };
+    return { ...(await commit(tx, before, after, changes, isWhole, replay)), tied };
   });
 }
 
@@ -95,18 +97,26 @@ async function commit(
   after: Cursor,
   changes: Change[],
   isRead: boolean,
+  replay?: Change[],
 ): Promise<Committed> {
   if (after !== before) await saveCursor(tx, after, isRead);
   const subscribers = await lockSubscribers(tx, after.id);
   // A read is what a new subscriber is shown as the current state, so it is no news to that one.
-  const starting = subscribers.filter(({ started }) => isRead && !started);
-  const told = after.revision === before.revision ? [] : subscribers.filter((one) => !starting.includes(one));
+  const starting = subscribers.filter(({ started, linked }) => isRead && !started && (!linked || replay));
+  const isNews = after.revision !== before.revision && !(isRead && isFirstRead(before));
+  const told = isNews ? subscribers.filter((one) => !starting.includes(one)) : [];
   await dispatch(tx, after, told, changes);
   await startSubscribers(tx, starting, after.revision);
+  const linking = starting.filter(({ linked }) => linked);
+  for (const one of linking) await dispatch(tx, after, [one], await notYetHeard(tx, one.id, replay ?? []));
   return {
     cursorId: after.id,
     subscribers: subscribers.length,
     changes: told.length > 0 ? changes : [],
-    toWake: subscribers.filter((one) => one.behind || told.includes(one)).map(({ id }) => id),
+    toWake: subscribers.filter((one) => one.behind || told.includes(one) || linking.includes(one)).map(({ id }) => id),
   };
+}
+
+function isFirstRead(cursor: Cursor): boolean {
+  return cursor.scope === 'artifact' && cursor.snapshot.reads.whole === 0;
 }

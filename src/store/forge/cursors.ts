@@ -1,7 +1,7 @@
 import type { ArtifactKind } from '../../domain/forge/artifact.js';
-import { containerRevision } from '../../domain/forge/container.js';
+import { containerRevision, type Member } from '../../domain/forge/container.js';
 import type { ForgeEvent } from '../../domain/forge/event.js';
-import type { Cursor, Target } from '../../domain/forge/reader.js';
+import type { ContainerCursor, Cursor, Target } from '../../domain/forge/reader.js';
 import { revisionOf } from '../../domain/forge/snapshot.js';
 import type { Provider } from '../../domain/webhooks.js';
 import { type Queryable, theRow, type Transaction } from '../database.js';
@@ -38,13 +38,26 @@ export async function lockCursor(tx: Transaction, key: CursorKey): Promise<Curso
   return (await tx.query<Cursor>(query, values)).rows[0];
 }
 
-/** The cursor as it stands, with the ticket of a read that begins now. */
-export async function beginRead(db: Queryable, id: string): Promise<{ cursor: Cursor; ticket: number } | undefined> {
-  const { rows } = await db.query<Cursor & { ticket: number }>(
-    `SELECT ${cursorColumns}, nextval('forge_read_tickets')::float8 AS ticket FROM forge_artifact_cursors WHERE id = $1`,
+/**
+ * The cursor as it stands, with the ticket of a read that begins now. With `replays`, a linked subscription waits to
+ * be told of all that has been said so far, which a 304 would hide.
+ */
+export async function beginRead(
+  db: Queryable,
+  id: string,
+): Promise<{ cursor: Cursor; ticket: number; replays: boolean } | undefined> {
+  const { rows } = await db.query<Cursor & { ticket: number; replays: boolean }>(
+    `SELECT ${cursorColumns}, nextval('forge_read_tickets')::float8 AS ticket, EXISTS (
+         SELECT FROM agent_forge_subscriptions WHERE cursor_id = $1 AND is_linked AND delivered_revision IS NULL) AS replays
+     FROM forge_artifact_cursors WHERE id = $1`,
     [id],
   );
-  return rows[0] && { cursor: rows[0], ticket: rows[0].ticket };
+  return rows[0] && { cursor: rows[0], ticket: rows[0].ticket, replays: rows[0].replays };
+}
+
+export async function hasCursor(db: Queryable, provider: Provider, artifactId: string): Promise<boolean> {
+  const query = 'SELECT FROM forge_artifact_cursors WHERE provider = $1 AND artifact_id = $2 LIMIT 1';
+  return (await db.query(query, [provider, artifactId])).rowCount === 1;
 }
 
 export async function saveCursor(tx: Transaction, cursor: Cursor, wasRead: boolean): Promise<void> {
@@ -69,7 +82,10 @@ export async function findCursorsAtHead(db: Queryable, repoId: string, headSha: 
 /** Whether anyone watches the event's GitHub repository, or its Linear issue or project. */
 export async function isWatched(db: Queryable, { provider, repoId, artifact, arrival }: ForgeEvent): Promise<boolean> {
   const { rowCount } = await (repoId
-    ? db.query('SELECT FROM forge_artifact_cursors WHERE repo_id = $1 LIMIT 1', [repoId])
+    ? db.query(
+        'SELECT FROM forge_artifact_cursors WHERE repo_id = $1 UNION ALL SELECT FROM registered_branches WHERE repo_id = $1 LIMIT 1',
+        [repoId],
+      )
     : db.query('SELECT FROM forge_artifact_cursors WHERE provider = $1 AND artifact_id IN ($2, $3) LIMIT 1', [
         provider,
         artifact?.id,
@@ -80,4 +96,20 @@ export async function isWatched(db: Queryable, { provider, repoId, artifact, arr
 
 export async function hasCursors(db: Queryable, provider: Provider): Promise<boolean> {
   return (await db.query('SELECT FROM forge_artifact_cursors WHERE provider = $1 LIMIT 1', [provider])).rowCount === 1;
+}
+
+/** Those that the container has not announced, and did not hold before its first subscriber. */
+export async function unknownMembers(
+  db: Queryable,
+  { id, snapshot }: ContainerCursor,
+  members: Member[],
+): Promise<Member[]> {
+  const { rows } = await db.query<{ id: string }>(
+    'SELECT artifact_id AS id FROM forge_container_members WHERE cursor_id = $1 AND artifact_id = ANY ($2)',
+    [id, members.map(({ artifactId }) => artifactId)],
+  );
+  const known = new Set(rows.map((row) => row.id));
+  return members.filter(
+    ({ artifactId, address }) => !known.has(artifactId) && address.number > (snapshot.oldThrough ?? 0),
+  );
 }

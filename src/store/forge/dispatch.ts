@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Change } from '../../domain/forge/changes.js';
+import { isAllowed, type Limits } from '../../domain/forge/limits.js';
 import { isPartOfReview, type Notification, reviewHoldMs } from '../../domain/forge/notification.js';
 import type { Cursor } from '../../domain/forge/reader.js';
 import type { Transaction } from '../database.js';
@@ -10,6 +11,8 @@ export interface Subscriber {
   topicId: string;
   /** False until the read that follows subscribing. */
   started: boolean;
+  linked: boolean;
+  limits: Limits;
   lastSequence: number;
   /** Whether its workflow has anything to wait for, or to advance over. */
   behind: boolean;
@@ -19,7 +22,7 @@ export interface Subscriber {
 export async function lockSubscribers(tx: Transaction, cursorId: string): Promise<Subscriber[]> {
   const { rows } = await tx.query<Subscriber>(
     `SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
-       last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
+       is_linked AS linked, (SELECT limits FROM agents WHERE id = agent_id), last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
      FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`,
     [cursorId],
   );
@@ -27,8 +30,8 @@ export async function lockSubscribers(tx: Transaction, cursorId: string): Promis
 }
 
 /**
- * Numbers the changes for each subscriber, and puts them in its inbox. With no changes it records that the
- * revision moved in silence. It never touches `delivered_revision`.
+ * Numbers the changes for each subscriber, and puts them in its inbox. An agent is not told of its own writes; with
+ * nothing to tell, it records that the revision moved in silence. It never touches `delivered_revision`.
  */
 export async function dispatch(
   tx: Transaction,
@@ -37,8 +40,11 @@ export async function dispatch(
   changes: Change[],
   closesThrough?: number,
 ): Promise<void> {
-  const rows = subscribers.flatMap(({ id: subscriptionId, agentId, topicId, lastSequence }) =>
-    (changes.length > 0 ? changes : [undefined]).map((change, index) => ({
+  const rows = subscribers.flatMap(({ id: subscriptionId, agentId, topicId, lastSequence, limits }) => {
+    const news = changes.filter(
+      ({ writerId, about }) => writerId !== agentId && isAllowed(limits, provider, about.repo),
+    );
+    return (news.length > 0 ? news : [undefined]).map((change, index) => ({
       id: randomUUID(),
       subscription_id: subscriptionId,
       agent_id: agentId,
@@ -50,8 +56,8 @@ export async function dispatch(
       caused_by: change?.causedBy,
       source_ms: change?.at,
       hold_ms: change && isPartOfReview(change.notice) ? reviewHoldMs : undefined,
-    })),
-  );
+    }));
+  });
   if (rows.length === 0) return;
   await tx.query(
     `WITH given AS (

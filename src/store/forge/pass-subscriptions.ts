@@ -1,7 +1,7 @@
 import type { Transaction } from '../database.js';
 
 /**
- * Gives an agent's subscriptions, in one topic or in all, to another. Call it before their items are reassigned.
+ * Gives an agent's subscriptions and branches, in one topic or in all, to another. Call it before their items are reassigned.
  * Where the other already subscribes, its own subscription serves. Returns the ones that ended for that reason.
  */
 export async function passSubscriptions(
@@ -12,6 +12,10 @@ export async function passSubscriptions(
   const { rows } = await tx.query<{ id: string; twinId: string | null }>(
     `SELECT id, (SELECT id FROM agent_forge_subscriptions WHERE agent_id = $2 AND cursor_id = moving.cursor_id) AS "twinId"
      FROM agent_forge_subscriptions moving WHERE agent_id = $1 AND topic_id = coalesce($3, topic_id) ORDER BY id FOR UPDATE`,
+    [move.from, move.to, move.topicId],
+  );
+  await tx.query(
+    'UPDATE registered_branches SET agent_id = $2 WHERE agent_id = $1 AND topic_id = coalesce($3, topic_id)',
     [move.from, move.to, move.topicId],
   );
   const doubled = rows.filter(({ twinId }) => twinId !== null);

@@ -4,36 +4,53 @@ import { currentOf } from '../../domain/forge/current.js';
 import type { Cursor, Target } from '../../domain/forge/reader.js';
 import { type Subscription, targetName } from '../../domain/forge/subscription.js';
 import { getAgent } from '../agents.js';
-import { type Database, type Queryable, theRow, transaction } from '../database.js';
+import { type Database, type Queryable, theRow, transaction, type Transaction } from '../database.js';
+import { claimOwnership } from '../ownership.js';
 import { getOrCreateTopic, lockOwnTopic } from '../topics.js';
 import { getOrCreateCursor } from './cursors.js';
+
+interface Added {
+  id: string;
+  cursorId: string;
+  created: boolean;
+}
 
 /** Subscribing twice returns the same one, which keeps its topic. */
 export function addSubscription(
   db: Database,
   agent: Account,
   target: Target,
-  topicId: string | undefined,
-): Promise<{ id: string; cursorId: string; created: boolean }> {
+  { topicId, linked }: { topicId?: string; linked?: boolean },
+): Promise<Added> {
   return transaction(db, async (tx) => {
     if (topicId) await lockOwnTopic(tx, topicId, agent);
-    const { rows } = await tx.query<{ id: string; cursorId: string }>(
-      `SELECT subscription.id, cursor_id AS "cursorId" FROM ${withCursors}
+    const { rows } = await tx.query<{ topicId: string }>(
+      `SELECT topic_id AS "topicId" FROM ${withCursors}
        WHERE agent_id = $1 AND (provider, artifact_id, scope, kind) = ($2, $3, $4, $5)`,
       [agent.id, target.provider, target.artifactId, target.scope, target.kind],
     );
-    if (rows[0]) return { ...rows[0], created: false };
-
     const into =
-      topicId ?? (await getOrCreateTopic(tx, (await getAgent(tx, agent.id)).homeChannelId, targetName(target)));
-    const cursorId = await getOrCreateCursor(tx, target);
-    const result = await tx.query<{ id: string; created: boolean }>(
-      `INSERT INTO agent_forge_subscriptions (agent_id, cursor_id, topic_id) VALUES ($1, $2, $3)
-       ON CONFLICT (cursor_id, agent_id) DO UPDATE SET agent_id = $1 RETURNING id, xmax = 0 AS created`,
-      [agent.id, cursorId, into],
-    );
-    return { ...theRow(result), cursorId };
+      rows[0]?.topicId ??
+      topicId ??
+      (await getOrCreateTopic(tx, (await getAgent(tx, agent.id)).homeChannelId, targetName(target)));
+    return insertSubscription(tx, agent.id, target, { topicId: into, linked });
   });
+}
+
+export async function insertSubscription(
+  tx: Transaction,
+  agentId: string,
+  target: Target,
+  { topicId, linked = false }: { topicId: string; linked?: boolean },
+): Promise<Added> {
+  const cursorId = await getOrCreateCursor(tx, target);
+  const result = await tx.query<{ id: string; created: boolean }>(
+    `INSERT INTO agent_forge_subscriptions AS known (agent_id, cursor_id, topic_id, is_linked) VALUES ($1, $2, $3, $4)
+     ON CONFLICT (cursor_id, agent_id) DO UPDATE SET is_linked = known.is_linked OR $4 RETURNING id, xmax = 0 AS created`,
+    [agentId, cursorId, topicId, linked],
+  );
+  if (linked) await claimOwnership(tx, target, agentId);
+  return { ...theRow(result), cursorId };
 }
 
 /** What is already in the inbox stays there. The last subscriber takes the cursor with it. */

@@ -1,0 +1,75 @@
+import { activityInfo } from '@temporalio/activity';
+import { Refusal, Unavailable } from '../domain/failures.js';
+import type { ForgeWriter, Written } from '../domain/forge/write.js';
+import { configured } from '../forge/forges.js';
+import { isRateLimit } from '../forge/refresh.js';
+import { subscribe } from '../forge/subscribe.js';
+import { getWrite, markAttempted, recordWritten, type StoredWrite } from '../store/forge/writes.js';
+import type { Dependencies } from './dependencies.js';
+
+export interface ForgeWriteActivities {
+  /** Safe to repeat: after any call that may have written, it looks for the write's marker before it calls again. */
+  performWrite(writeId: string): Promise<Written>;
+  /** Safe to repeat: subscribing twice returns the same one. */
+  subscribeWriter(writeId: string, written: Written): Promise<{ subscriptionId?: string; toWake: string[] }>;
+}
+
+/** For so many attempts, a refusal to show what was just made is taken for lag. */
+const lagAttempts = 4;
+
+export function createForgeWriteActivities({ db, forges, log, metrics }: Dependencies): ForgeWriteActivities {
+  async function recover(writer: ForgeWriter, write: StoredWrite): Promise<Written | undefined> {
+    if (write.sinceAttemptMs === null) return undefined;
+    const found = await writer.find(write, write.createdAt);
+    const waitMs = Math.ceil(writer.settleMs - write.sinceAttemptMs);
+    if (!found && waitMs > 0)
+      throw new Unavailable('An earlier call may yet take effect, so it is too soon for another.', waitMs);
+    return found;
+  }
+
+  async function create(writer: ForgeWriter, write: StoredWrite): Promise<Written> {
+    await markAttempted(db, write.id, true);
+    return writer.create(write).catch(async (error: unknown) => {
+      await markAttempted(db, write.id, !(error instanceof Refusal || isRateLimit(error)));
+      throw error;
+    });
+  }
+
+  return {
+    async performWrite(writeId) {
+      const write = await getWrite(db, writeId);
+      if (write.result) return write.result;
+      const { provider, make } = write.request;
+      const { writer } = configured(forges.open, provider);
+      const written = (await recover(writer, write)) ?? (await create(writer, write));
+      await recordWritten(db, write, written);
+      metrics.writes.inc({ provider, kind: make });
+      log.info({ writeId, agent: write.agent, provider, kind: make, url: written.url }, 'Written');
+      return written;
+    },
+
+    async subscribeWriter(writeId, { kind, number }) {
+      const { agent: handle, agentId, topicId, request } = await getWrite(db, writeId);
+      const { provider, repo } = request;
+      if (!forges.readers[provider]) return { toWake: [] };
+      const wanted = { provider, repo, kind, number, topicId: topicId ?? undefined, linked: !('on' in request) };
+      try {
+        const { subscription, toWake } = await subscribe(
+          db,
+          forges,
+          { id: agentId, handle, kind: 'agent' },
+          { scope: 'artifact', ...wanted },
+        );
+        return { subscriptionId: subscription.id, toWake };
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        if (activityInfo().attempt <= lagAttempts) throw new Unavailable(error.message);
+        log.warn(
+          { writeId, agent: handle },
+          `The write was made, but its author could not be subscribed. ${error.message}`,
+        );
+        return { toWake: [] };
+      }
+    },
+  };
+}

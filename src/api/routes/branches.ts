@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { Refusal } from '../../domain/failures.js';
+import { configured, githubOf } from '../../forge/forges.js';
+import { locatePlace } from '../../forge/locate.js';
+import { refresh } from '../../forge/refresh.js';
+import { openPullsFrom } from '../../github/branch-pulls.js';
+import { linkByBranch, registerBranch } from '../../store/forge/branches.js';
+import * as answers from '../answers.js';
+import { type Route, route } from '../route.js';
+import { branchName, idPath } from '../schemas.js';
+import { placeNamed } from '../tools/fields.js';
+import { wake } from '../wake.js';
+
+export const branchRoutes: Route[] = [
+  route({
+    on: 'POST /topics/:id/branches',
+    summary:
+      "Register a branch as the topic's. A pull request from it is then linked and subscribed, whoever opens it.",
+    access: 'agent',
+    params: idPath,
+    body: z.object({ repo: z.string().max(2000), branch: branchName }),
+    answer: answers.nothing,
+    async handle({ api, caller, params, body: { repo, branch } }) {
+      const { db, forges } = api;
+      configured(forges.readers, 'github');
+      const place = await locatePlace(db, forges, caller, placeNamed({ repo, provider: 'github' }));
+      if (branch === place.defaultBranch)
+        throw new Refusal('invalid', "branch: It is the repository's default branch.");
+      await registerBranch(db, caller, params.id, place, branch);
+
+      for (const pull of await openPullsFrom(githubOf(forges), { id: place.id, full_name: place.repo }, branch)) {
+        const cursorId = await linkByBranch(db, place.id, pull);
+        const read = cursorId ? await refresh(db, forges.readers, { cursorId, part: 'whole' }) : undefined;
+        await wake(api, { subscriptionIds: read?.toWake, topicIds: [params.id] });
+      }
+      return {};
+    },
+  }),
+];

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { Refusal } from '../../domain/failures.js';
+import type { ArtifactKind } from '../../domain/forge/artifact.js';
+import type { Wanted } from '../../domain/forge/reader.js';
+import { parseReference, type Reference } from '../../domain/forge/reference.js';
+import { ownId, requestId } from '../schemas.js';
+
+const repoHelp = 'owner/name on GitHub, or a team key on Linear, such as ENG';
+
+export const repo = z.string(`Give ${repoHelp}.`).max(2000).describe(`${repoHelp}.`);
+export const topicId = ownId.optional().describe('Leave it out for the topic of this conversation.');
+export const repeatable = {
+  requestId: requestId.optional().describe('Leave it out, unless an error gave you one to repeat a call with.'),
+};
+
+export const artifactFields = {
+  repo: repo.describe(`${repoHelp}. The URL of the issue or pull request also serves, in place of repo and number.`),
+  number: z.coerce
+    .number('It is a whole number, such as 42.')
+    .int()
+    .positive()
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe('Its number. For ENG-42 it is 42.'),
+  kind: z.enum(['issue', 'pull_request']).optional().describe('Found out if you leave it out.'),
+  provider: z.enum(['github', 'linear']).optional().describe('Found out from repo if you leave it out.'),
+};
+
+export function placeNamed({ repo, provider }: { repo: string; provider?: string }): Reference {
+  const reference = parseReference(repo);
+  if (!reference || (provider && provider !== reference.provider))
+    throw new Refusal('invalid', `repo: Give ${repoHelp}.`);
+  return reference;
+}
+
+export function artifactNamed(input: {
+  repo: string;
+  provider?: string;
+  number?: number;
+  kind?: ArtifactKind;
+}): Wanted & { scope: 'artifact' } {
+  const { provider, repo, number = input.number } = placeNamed(input);
+  if (number === undefined) throw new Refusal('invalid', 'number: Give the number of the issue or pull request.');
+  if (provider === 'linear' && input.kind === 'pull_request') {
+    throw new Refusal('invalid', 'repo: Pull requests are on GitHub, so give owner/name.');
+  }
+  return { scope: 'artifact', provider, repo, number, kind: input.kind };
+}

@@ -1,0 +1,53 @@
+import type { z } from 'zod';
+import type { Account } from '../../domain/accounts.js';
+import { Refusal } from '../../domain/failures.js';
+import { digest } from '../../domain/forge/snapshot.js';
+import { findFirstLeasedItemId } from '../../store/inbox.js';
+import type { ApiDependencies } from '../dependencies.js';
+
+export interface ToolCall<Input> {
+  api: ApiDependencies;
+  agent: Account;
+  input: Input;
+  /** From the conversation's header. Tools also work with none. */
+  topicId: string | undefined;
+  /** The same for a repeat of this call in the same turn or in a retry of it. Outside a turn, it is new. */
+  requestId(): Promise<string>;
+}
+
+/** Served by MCP and by `POST /tools/<name>`. Its texts are written for a model that leaves things out. */
+export interface Tool<Input = unknown, Result = unknown> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  result: z.ZodType<Result>;
+  readOnly?: boolean;
+  /** Where outside text in its result comes from. A model is shown such a result in a quote block. */
+  quotes?: string;
+  run(this: void, call: ToolCall<Input>): Promise<NoInfer<Result>>;
+}
+
+export function tool<Input, Result>(definition: Tool<Input, Result>): Tool {
+  return definition;
+}
+
+export const topicHeader = 'Doorsill-Topic';
+
+export function runTool({ name, run }: Tool, call: Omit<ToolCall<unknown>, 'requestId'>): Promise<unknown> {
+  const { api, agent, input, topicId } = call;
+  return run({
+    ...call,
+    async requestId() {
+      const { requestId: given } = input as { requestId?: string };
+      const itemId = !given && topicId && (await findFirstLeasedItemId(api.db, agent.id, topicId));
+      return given ?? (itemId ? digest([itemId, name, input]).slice(0, 32) : crypto.randomUUID());
+    },
+  });
+}
+
+/** The topic that the call names, or else the one whose conversation it comes from. */
+export function topicOf({ input, topicId }: ToolCall<{ topicId?: string }>): string {
+  const id = input.topicId ?? topicId;
+  if (!id) throw new Refusal('invalid', 'topicId: This call comes from no conversation, so say which topic you mean.');
+  return id;
+}

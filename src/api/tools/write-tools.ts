@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { Refusal } from '../../domain/failures.js';
+import { outsideText } from '../../domain/fields.js';
+import { locatePlace, locateTarget } from '../../forge/locate.js';
+import { findBranchOfTopic } from '../../store/forge/branches.js';
+import { branchName, prose } from '../schemas.js';
+import { artifactFields, artifactNamed, placeNamed, repeatable, repo } from './fields.js';
+import { type Tool, tool } from './tool.js';
+import { write, writeResult } from './write.js';
+
+/** GitHub's limit, less room for the stamp. */
+const bodyLimit = 65_000;
+const body = prose(bodyLimit).describe('Markdown. Doorsill adds a line that names you.');
+const optionalBody = z.string().max(bodyLimit).pipe(outsideText).default('').describe('Markdown.');
+const title = prose(256);
+
+export const writeTools: Tool[] = [
+  tool({
+    name: 'create_issue',
+    description: 'Open an issue on GitHub or Linear. You become its owner, and hear of all that happens on it.',
+    input: z.object({
+      repo,
+      title,
+      body: optionalBody,
+      project: z.guid().optional().describe("A Linear project's UUID."),
+      ...repeatable,
+    }),
+    result: writeResult,
+    async run(call) {
+      const { api, agent, input } = call;
+      const { provider, repo, id } = await locatePlace(api.db, api.forges, agent, placeNamed(input));
+      if (provider === 'github' && input.project)
+        throw new Refusal('invalid', 'project: It is for Linear. Leave it out.');
+      return write(call, {
+        make: 'issue',
+        provider,
+        repo,
+        placeId: id,
+        title: input.title,
+        body: input.body,
+        project: input.project,
+      });
+    },
+  }),
+
+  tool({
+    name: 'create_comment',
+    description:
+      'Comment on an issue or pull request, or reply in a thread of one. You then hear of all that happens on it. ' +
+      'To answer a Linear session, do not use this: your final reply goes there by itself.',
+    input: z.object({
+      ...artifactFields,
+      body,
+      replyTo: z.coerce
+        .string()
+        .regex(/^(inline\/)?[\w-]{1,64}$/)
+        .optional()
+        .describe('The id of an inline review comment, such as inline/123, or of a Linear comment.'),
+      ...repeatable,
+    }),
+    result: writeResult,
+    async run(call) {
+      const { api, agent, input } = call;
+      const { provider, repo, artifactId, kind, number } = await locateTarget(
+        api.db,
+        api.forges,
+        agent,
+        artifactNamed(input),
+      );
+      const replyTo = input.replyTo?.replace('inline/', '');
+      if (provider === 'github' && replyTo && kind !== 'pull_request') {
+        throw new Refusal('invalid', 'replyTo: A GitHub issue has no threads. Leave it out.');
+      }
+      return write(call, {
+        make: 'comment',
+        provider,
+        repo,
+        on: { artifactId, kind, number },
+        body: input.body,
+        replyTo,
+      });
+    },
+  }),
+
+  tool({
+    name: 'create_pull_request',
+    description:
+      'Open a pull request from a branch that you have already pushed. If one is open from it, that one is returned. ' +
+      'Its reviews and check results then come as new turns, so end your turn and do not poll. A person merges it.',
+    input: z.object({
+      title,
+      body: optionalBody,
+      repo: repo.optional().describe("owner/name. Leave it out for the repository of this topic's branch."),
+      head: branchName.optional().describe("The branch with your commits. Leave it out for this topic's branch."),
+      base: branchName.optional().describe("Leave it out for the repository's default branch."),
+      draft: z.boolean().default(false),
+      ...repeatable,
+    }),
+    result: writeResult,
+    async run(call) {
+      const { api, agent, input, topicId } = call;
+      const own = topicId ? await findBranchOfTopic(api.db, topicId) : undefined;
+      const { repo: named = own?.repo, head = own?.branch, title, body, draft } = input;
+      if (!named || !head)
+        throw new Refusal(
+          'invalid',
+          `${named ? 'head' : 'repo'}: This topic has no branch of its own, so give repo and head.`,
+        );
+      const place = await locatePlace(api.db, api.forges, agent, placeNamed({ repo: named, provider: 'github' }));
+      const base = input.base ?? place.defaultBranch ?? 'main';
+      return write(call, {
+        make: 'pull_request',
+        provider: 'github',
+        repo: place.repo,
+        placeId: place.id,
+        title,
+        body,
+        head,
+        base,
+        draft,
+      });
+    },
+  }),
+
+  tool({
+    name: 'create_review',
+    description:
+      'Review a pull request, with comments on lines of its diff if you like. You then hear of all that happens on it.',
+    input: z.object({
+      repo: artifactFields.repo,
+      number: artifactFields.number,
+      verdict: z.enum(['approve', 'request_changes', 'comment'], 'Say "approve", "request_changes" or "comment".'),
+      body: optionalBody,
+      comments: z
+        .array(
+          z.object({
+            path: prose(1000),
+            line: z.coerce.number().int().positive().describe('In the new version of the file.'),
+            body,
+          }),
+        )
+        .max(50)
+        .default([]),
+      ...repeatable,
+    }),
+    result: writeResult,
+    async run(call) {
+      const { api, agent, input } = call;
+      const { verdict, body, comments } = input;
+      if (verdict !== 'approve' && body.trim() === '' && comments.length === 0) {
+        throw new Refusal('invalid', 'body: Only an approval can be empty. Say what you found.');
+      }
+      const wanted = artifactNamed({ ...input, kind: 'pull_request' });
+      const { provider, repo, artifactId, kind, number } = await locateTarget(api.db, api.forges, agent, wanted);
+      return write(call, { make: 'review', provider, repo, on: { artifactId, kind, number }, verdict, body, comments });
+    },
+  }),
+];

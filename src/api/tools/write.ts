@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { Unavailable } from '../../domain/failures.js';
+import type { WriteRequest } from '../../domain/forge/write.js';
+import { getWrite, recordWrite } from '../../store/forge/writes.js';
+import { getOwnTopic } from '../../store/topics.js';
+import { runWrite } from '../../temporal/writes.js';
+import type { ToolCall } from './tool.js';
+
+export const writeResult = z.object({
+  url: z.string(),
+  repo: z.string(),
+  kind: z.enum(['issue', 'pull_request']),
+  number: z.int(),
+  existed: z.boolean().optional(),
+  subscriptionId: z.uuid().optional(),
+});
+
+/** Inside the minute that MCP clients give a call. */
+const waitMs = 45_000;
+
+/** The one way from an agent to a write on GitHub or Linear. */
+export async function write(call: ToolCall<unknown>, request: WriteRequest): Promise<z.output<typeof writeResult>> {
+  const { api, agent, topicId } = call;
+  if (topicId) await getOwnTopic(api.db, topicId, agent);
+  const requestId = await call.requestId();
+  const id = await recordWrite(api.db, agent.id, requestId, topicId, request);
+  const finished = await runWrite(
+    api.temporal,
+    { id, agent: agent.handle, request },
+    requestId,
+    AbortSignal.timeout(waitMs),
+  );
+  // It can have been made, with only the subscription still to come.
+  const written = finished ?? (await getWrite(api.db, id)).result;
+  if (!written) {
+    throw new Unavailable(
+      'The provider is not taking the write yet. Doorsill keeps trying and will make it once, so do not make it another way. ' +
+        `To learn the outcome, repeat this call with requestId "${requestId}".`,
+    );
+  }
+  const { url, kind, number, existed } = written;
+  return { url, repo: request.repo, kind, number, existed, subscriptionId: finished?.subscriptionId };
+}
