@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Comment } from './records.js';
+import type { Comment, Issue, Reaction } from './records.js';
 import { WORKSPACE_URL, type Workspace } from './workspace.js';
 
 type NewComment = Pick<Comment, 'body' | 'issue' | 'user'> &
-  Partial<Pick<Comment, 'parent' | 'isArtificialAgentSessionRoot'>>;
+  Partial<Pick<Comment, 'id' | 'parent' | 'isArtificialAgentSessionRoot'>>;
 
 /** Leaves the issue's `updatedAt` alone, so a reader that watches only that misses the comment. */
 export function addComment(workspace: Workspace, fields: NewComment): Comment {
@@ -14,8 +14,23 @@ export function addComment(workspace: Workspace, fields: NewComment): Comment {
     ...workspace.stamps(),
     ...fields,
   };
-  workspace.comments.push(comment);
+  workspace.comments.set(comment.id, comment);
   return comment;
+}
+
+/** Oldest first. */
+export function commentsOn(workspace: Workspace, issue: Issue): Comment[] {
+  return [...workspace.comments.values()].filter((comment) => comment.issue === issue);
+}
+
+export function reactionsTo(workspace: Workspace, target: Issue | Comment): Reaction[] {
+  return [...workspace.reactions.values()].filter(({ issue, comment }) => (issue ?? comment) === target);
+}
+
+/** Why `parent` cannot take a reply on this issue, if it cannot. */
+export function replyRefusal(parent: Comment, issue: Issue): string | undefined {
+  if (parent.parent) return 'Parent comment must be a top level comment.';
+  return parent.issue === issue ? undefined : 'Parent comment must be on the same issue.';
 }
 
 export function commentUrl(comment: Comment): string {

@@ -12,7 +12,7 @@ export interface ConnectionArguments {
   orderBy?: 'createdAt' | 'updatedAt' | null;
 }
 
-interface Listed {
+export interface Listed {
   id: string;
   createdAt: string;
   updatedAt: string;

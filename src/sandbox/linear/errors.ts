@@ -35,6 +35,11 @@ export function tooComplex(points: number, limit: number): GraphQLError {
   );
 }
 
+/** What a repeat of the caller's own ID gets. */
+export function conflict(type: string, id: string): GraphQLError {
+  return invalidInput(`conflict on insert of ${type}`, `Entity ${type} with id ${id} already exists.`);
+}
+
 /** A missing entity is an error in Linear, never a null. */
 export function found<Entity>(type: string, entity: Entity | undefined): Entity {
   if (entity === undefined) throw invalidInput(`Entity not found: ${type}`, `Could not find referenced ${type}.`);

@@ -19,6 +19,13 @@ function condition(key: string, operand: unknown): Predicate {
       return (value) => value === operand;
     case 'eqIgnoreCase':
       return (value) => String(value).toLowerCase() === String(operand).toLowerCase();
+    case 'containsIgnoreCase':
+      return (value) => String(value).toLowerCase().includes(String(operand).toLowerCase());
+    case 'some':
+    case 'every': {
+      const holds = matches(operand as object);
+      return (records) => (records as unknown[])[key](holds);
+    }
     case 'in': {
       const allowed = new Set(operand as unknown[]);
       return (value) => allowed.has(value);
@@ -35,7 +42,9 @@ function condition(key: string, operand: unknown): Predicate {
     }
     default: {
       const holds = matches(operand as object);
-      return (record) => record !== null && holds((record as Record<string, unknown>)[key]);
+      // A field asked of a collection, as in `labels: {name}`, needs one member to match.
+      return (value) =>
+        [value].flat().some((record) => record !== null && holds((record as Record<string, unknown>)[key]));
     }
   }
 }

@@ -9,9 +9,10 @@ import {
   type DocumentNode,
 } from 'graphql';
 import { z } from 'zod';
+import type { Budget } from './budget.js';
 import type { Answer, Call } from './call.js';
 import { complexity, MAX_COMPLEXITY } from './complexity.js';
-import { invalidDocument, notAuthenticated, tooComplex } from './errors.js';
+import { invalidDocument, notAuthenticated, rateLimited, tooComplex } from './errors.js';
 import { schema } from './schema.js';
 
 const graphqlRequest = z.object({
@@ -30,8 +31,10 @@ export class GraphqlEndpoint {
   // Validation costs more than all the rest of a request, and clients repeat a few documents.
   readonly #documents = new Map<string, CheckedDocument>();
   readonly #rootValue: object;
+  readonly #budget: Budget;
 
-  constructor(resolvers: object) {
+  constructor(resolvers: object, budget: Budget) {
+    this.#budget = budget;
     this.#rootValue = resolvers;
   }
 
@@ -44,14 +47,17 @@ export class GraphqlEndpoint {
     return {
       kind: operation?.operation === 'mutation' ? 'mutation' : 'query',
       operations: rootFields?.map((field) => field.name.value) ?? [],
+      headers: () => this.#budget.headers(),
       apply: (contextValue) => {
         if (!authenticated) return { status: 401, body: { errors: [notAuthenticated()] } };
+        if (!this.#budget.spend('requests', 1)) return overBudget();
         if (errors.length > 0) return badDocument(errors);
         if (!operation) return badDocument([{ message: 'Name one operation of the document.' }]);
         const values = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
         if (values.errors) return badDocument(values.errors);
         const points = complexity(document, operation, values.coerced);
         if (points > MAX_COMPLEXITY) return { status: 400, body: { errors: [tooComplex(points, MAX_COMPLEXITY)] } };
+        if (!this.#budget.spend('complexity', points)) return overBudget();
 
         const rootValue = this.#rootValue;
         const result = executeSync({
@@ -78,6 +84,10 @@ export class GraphqlEndpoint {
       throw error;
     }
   }
+}
+
+function overBudget(): Answer {
+  return { status: 400, body: { errors: [rateLimited()] } };
 }
 
 function badDocument(errors: readonly { message: string }[]): Answer {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { addComment } from './comments.js';
-import { commentCreated, issueCreated, issueRemoved, issueUpdated } from './issue-webhooks.js';
+import { addComment, commentsOn, replyRefusal } from './comments.js';
+import { commentCreated, issueCreated, issueRemoved, issueUpdated, type CommentWebhook } from './issue-webhooks.js';
 import { createIssue, updateIssue, type IssueChanges, type NewIssue } from './issues.js';
 import type { Issue } from './records.js';
 import type { Webhook } from './webhook.js';
@@ -10,41 +10,39 @@ import { known, slug, WORKSPACE_URL, type Workspace } from './workspace.js';
 export interface IssueActions {
   /** It belongs to ENG, and to the team of each issue in it. */
   createProject: (name: string) => { id: string; name: string };
+  createLabel: (name: string) => { id: string; name: string };
   createIssue: (fields?: NewIssue) => Issue;
   /** The issue as it was created, whatever has happened since. */
   issueCreated: (issue: Issue) => Webhook;
   updateIssue: (issue: Issue, changes: IssueChanges) => Webhook;
   /** Trashes and archives it. As in Linear's webhook, `updatedAt` stays. */
   removeIssue: (issue: Issue) => Webhook;
-  comment: (issue: Issue, body: string, options?: { by?: string; asApp?: boolean }) => Webhook;
+  /** `parent` is the ID of a thread's first comment. */
+  comment: (issue: Issue, body: string, options?: { by?: string; asApp?: boolean; parent?: string }) => CommentWebhook;
   /** A new delivery for each of its comments, oldest first: placeholders, mentions, prompts and responses too. */
-  commentWebhooks: (issue: Issue) => Webhook[];
+  commentWebhooks: (issue: Issue) => CommentWebhook[];
 }
 
 export function issueActions(workspace: Workspace): IssueActions {
-  const asCreated = new Map<string, Issue>();
-
   return {
     createProject(name) {
       const id = randomUUID();
       const url = `${WORKSPACE_URL}/project/${slug(name)}-${id.slice(-12)}`;
-      workspace.projects.set(id, { id, name, url, teams: [workspace.team()] });
+      workspace.projects.set(id, { id, name, url, teams: [workspace.team()], ...workspace.stamps() });
       return { id, name };
     },
 
-    createIssue(fields) {
-      const issue = createIssue(workspace, fields);
-      asCreated.set(issue.id, { ...issue });
-      return issue;
-    },
+    createLabel: (name) => ({ id: workspace.label(name).id, name }),
 
-    issueCreated: ({ id }) => issueCreated(workspace, known(asCreated, id)),
+    createIssue: (fields) => createIssue(workspace, fields),
+
+    issueCreated: ({ id }) => issueCreated(workspace, known(workspace.issuesAsCreated, id)),
 
     updateIssue({ id }, changes) {
       const issue = known(workspace.issues, id);
       const before = { ...issue };
       updateIssue(workspace, issue, changes);
-      return issueUpdated(workspace, before, issue);
+      return issueUpdated(workspace, before, issue, workspace.person());
     },
 
     removeIssue({ id }) {
@@ -54,14 +52,16 @@ export function issueActions(workspace: Workspace): IssueActions {
       return issueRemoved(workspace, issue);
     },
 
-    comment({ id }, body, { by, asApp } = {}) {
-      const user = asApp ? workspace.appUser : workspace.person(by);
-      return commentCreated(workspace, addComment(workspace, { body, user, issue: known(workspace.issues, id) }));
+    comment({ id }, body, options = {}) {
+      const issue = known(workspace.issues, id);
+      const parent = options.parent ? known(workspace.comments, options.parent) : null;
+      const refusal = parent && replyRefusal(parent, issue);
+      if (refusal) throw new Error(refusal);
+      const user = options.asApp ? workspace.appUser : workspace.person(options.by);
+      return commentCreated(workspace, addComment(workspace, { body, user, issue, parent }));
     },
 
-    commentWebhooks({ id }) {
-      const comments = workspace.comments.filter((comment) => comment.issue?.id === id);
-      return comments.map((comment) => commentCreated(workspace, comment));
-    },
+    commentWebhooks: ({ id }) =>
+      commentsOn(workspace, known(workspace.issues, id)).map((comment) => commentCreated(workspace, comment)),
   };
 }

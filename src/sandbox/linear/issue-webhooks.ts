@@ -1,25 +1,33 @@
 import { isDeepStrictEqual } from 'node:util';
 import { commentUrl } from './comments.js';
-import type { Comment, Issue, User } from './records.js';
-import { issueReference, newWebhook, teamReference, type Webhook } from './webhook.js';
+import type { Comment, Issue, Reaction, User } from './records.js';
+import { commentReference, issueReference, newWebhook, teamReference, type Webhook } from './webhook.js';
 import type { Workspace } from './workspace.js';
 
-export function issueCreated(workspace: Workspace, issue: Issue): Webhook {
-  return issueEvent(workspace, issue, { action: 'create', createdAt: issue.createdAt });
+export interface CommentWebhook extends Webhook {
+  commentId: string;
 }
 
-export function issueUpdated(workspace: Workspace, before: Issue, issue: Issue): Webhook {
+export function issueCreated(workspace: Workspace, issue: Issue): Webhook {
+  return issueEvent(workspace, issue, { action: 'create', actor: actor(issue.creator), createdAt: issue.createdAt });
+}
+
+export function issueUpdated(workspace: Workspace, before: Issue, issue: Issue, by: User): Webhook {
   const now = columns(issue);
   const changed = Object.entries(columns(before)).filter(([key, old]) => !isDeepStrictEqual(old, now[key]));
   const updatedFrom = Object.fromEntries(changed);
-  return issueEvent(workspace, issue, { action: 'update', createdAt: issue.updatedAt, updatedFrom });
+  return issueEvent(workspace, issue, { action: 'update', actor: actor(by), createdAt: issue.updatedAt, updatedFrom });
 }
 
 export function issueRemoved(workspace: Workspace, issue: Issue): Webhook {
-  return issueEvent(workspace, issue, { action: 'remove', createdAt: issue.archivedAt });
+  return issueEvent(workspace, issue, {
+    action: 'remove',
+    actor: actor(workspace.person()),
+    createdAt: issue.archivedAt,
+  });
 }
 
-export function commentCreated(workspace: Workspace, comment: Comment): Webhook {
+export function commentCreated(workspace: Workspace, comment: Comment): CommentWebhook {
   const { id, createdAt, updatedAt, body, issue, user, parent, isArtificialAgentSessionRoot } = comment;
   const unlessNull = withoutNulls({
     issueId: issue?.id,
@@ -28,7 +36,7 @@ export function commentCreated(workspace: Workspace, comment: Comment): Webhook 
     user,
     issue: issue && issueReference(issue),
   });
-  return newWebhook(workspace, {
+  const webhook = newWebhook(workspace, {
     type: 'Comment',
     action: 'create',
     actor: user && actor(user),
@@ -45,6 +53,21 @@ export function commentCreated(workspace: Workspace, comment: Comment): Webhook 
       ...unlessNull,
     },
   });
+  return { ...webhook, commentId: id };
+}
+
+export function reactionChanged(workspace: Workspace, reaction: Reaction, action: 'create' | 'remove'): Webhook {
+  const { user, issue, comment } = reaction;
+  const data = withoutNulls({
+    ...reaction,
+    userId: user.id,
+    issueId: issue?.id,
+    issue: issue && issueReference(issue),
+    commentId: comment?.id,
+    comment: comment && commentReference(comment),
+  });
+  const createdAt = action === 'create' ? reaction.createdAt : workspace.tick();
+  return newWebhook(workspace, { type: 'Reaction', action, actor: actor(user), createdAt, data });
 }
 
 function issueEvent(workspace: Workspace, issue: Issue, fields: Record<string, unknown>): Webhook {
@@ -53,7 +76,7 @@ function issueEvent(workspace: Workspace, issue: Issue, fields: Record<string, u
     ...columns(issue),
     identifier,
     url,
-    state,
+    state: { id: state.id, color: state.color, name: state.name, type: state.type },
     team: teamReference(issue.team),
     project: project && { id: project.id, name: project.name, url: project.url },
     labels: issue.labels.map(({ id, color, name }) => ({ id, color, name })),
@@ -68,7 +91,6 @@ function issueEvent(workspace: Workspace, issue: Issue, fields: Record<string, u
   });
   return newWebhook(workspace, {
     type: 'Issue',
-    actor: actor(creator),
     url,
     data: { ...data, botActor: null },
     ...fields,

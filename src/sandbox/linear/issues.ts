@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Issue, Team } from './records.js';
+import type { Issue, Team, User } from './records.js';
 import { known, slug, WORKSPACE_URL, type Workspace } from './workspace.js';
 
 export interface NewIssue {
@@ -7,6 +7,8 @@ export interface NewIssue {
   description?: string;
   teamKey?: string;
   projectId?: string;
+  /** Names. */
+  labels?: string[];
 }
 
 export interface IssueChanges {
@@ -21,14 +23,18 @@ export interface IssueChanges {
   sortOrder?: number;
 }
 
-export function createIssue(workspace: Workspace, fields: NewIssue = {}): Issue {
+export function createIssue(
+  workspace: Workspace,
+  fields: NewIssue = {},
+  origin?: { id: string; creator: User },
+): Issue {
   const project = fields.projectId ? known(workspace.projects, fields.projectId) : null;
   const team = workspace.team(fields.teamKey);
   const number = workspace.nextNumber(team);
   const title = fields.title ?? 'Test issue';
   const stamps = workspace.stamps();
   const issue: Issue = {
-    id: randomUUID(),
+    id: origin?.id ?? randomUUID(),
     ...address({ team, number, title }),
     previousIdentifiers: [],
     number,
@@ -38,8 +44,9 @@ export function createIssue(workspace: Workspace, fields: NewIssue = {}): Issue 
     team,
     state: workspace.state(team, 'Todo'),
     project,
-    labels: [],
-    creator: workspace.person(),
+    labels: fields.labels?.map((name) => workspace.label(name)) ?? [],
+    creator: origin?.creator ?? workspace.person(),
+    delegate: null,
     ...stamps,
     addedToTeamAt: stamps.createdAt,
     addedToProjectAt: project && stamps.createdAt,
@@ -47,7 +54,15 @@ export function createIssue(workspace: Workspace, fields: NewIssue = {}): Issue 
     trashed: null,
   };
   workspace.issues.set(issue.id, issue);
+  workspace.issuesAsCreated.set(issue.id, { ...issue });
   return issue;
+}
+
+/** By UUID, or by any identifier it has had. */
+export function findIssue(workspace: Workspace, id: string): Issue | undefined {
+  const isNamed = (issue: Issue): boolean =>
+    [issue.identifier, ...issue.previousIdentifiers].includes(id.toUpperCase());
+  return workspace.issues.get(id) ?? [...workspace.issues.values()].find(isNamed);
 }
 
 export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges): void {

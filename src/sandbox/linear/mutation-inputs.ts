@@ -1,5 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 
+const ownId = z
+  .uuidv4()
+  .nullish()
+  .transform((id) => id ?? randomUUID());
 const body = z.string().min(1).max(250_000);
 const optionText = z.string().min(1).max(256);
 
@@ -22,7 +27,7 @@ const selectMetadata = z.object({
 
 export const activityInput = z
   .object({
-    id: z.uuidv4().nullish(),
+    id: ownId,
     agentSessionId: z.string(),
     content,
     signal: z.string().nullish(),
@@ -58,3 +63,19 @@ export const sessionUpdateInput = z
     ({ externalUrls, addedExternalUrls }) => !(externalUrls && addedExternalUrls),
     'externalUrls cannot be combined with addedExternalUrls.',
   );
+
+export const issueInput = z.object({
+  id: ownId,
+  teamId: z.guid(),
+  title: z.string().trim().min(1).max(255),
+  description: z.string().max(250_000).nullish(),
+  projectId: z.guid().nullish(),
+});
+
+export const issueUpdateInput = z.object({ stateId: z.guid().nullish() });
+
+export const commentInput = z.object({ id: ownId, issueId: z.string(), body, parentId: z.guid().nullish() });
+
+export const reactionInput = z
+  .object({ id: ownId, emoji: z.string().min(1), commentId: z.guid().nullish(), issueId: z.string().nullish() })
+  .refine(({ commentId, issueId }) => !commentId !== !issueId, 'Exactly one of commentId and issueId must be given.');

@@ -1,6 +1,6 @@
-const PAGING = 'first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy';
+export const PAGING: string = 'first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy';
 
-function connectionOf(type: string): string {
+export function connectionOf(type: string): string {
   return `
     type ${type}Connection { nodes: [${type}!]! edges: [${type}Edge!]! pageInfo: PageInfo! }
     type ${type}Edge { node: ${type}! cursor: String! }`;
@@ -16,7 +16,11 @@ export const QUERY_TYPES: string = `
     issue(id: String!): Issue!
     issues(filter: IssueFilter, ${PAGING}): IssueConnection!
     comments(filter: CommentFilter, ${PAGING}): CommentConnection!
+    comment(id: String): Comment!
+    issueLabels(filter: IssueLabelFilter, ${PAGING}): IssueLabelConnection!
     project(id: String!): Project!
+    projects(filter: ProjectFilter, ${PAGING}): ProjectConnection!
+    team(id: String!): Team!
     teams(filter: TeamFilter, ${PAGING}): TeamConnection!
   }
 
@@ -37,6 +41,8 @@ export const QUERY_TYPES: string = `
     team: Team!
     project: Project
     creator: User
+    delegate: User
+    reactions: [Reaction!]!
     labelIds: [String!]!
     labels(${PAGING}): IssueLabelConnection!
     comments(filter: CommentFilter, ${PAGING}): CommentConnection!
@@ -54,6 +60,7 @@ export const QUERY_TYPES: string = `
     parentId: String
     user: User
     botActor: ActorBot
+    reactions: [Reaction!]!
     agentSession: AgentSession
     isArtificialAgentSessionRoot: Boolean!
   }
@@ -68,19 +75,21 @@ export const QUERY_TYPES: string = `
 
   type User { id: ID! name: String! displayName: String! email: String! url: String! app: Boolean! isMe: Boolean! }
   type ActorBot { id: ID name: String type: String! }
-  type Team { id: ID! key: String! name: String! }
-  type WorkflowState { id: ID! name: String! type: String! }
+  type Team { id: ID! key: String! name: String! states(${PAGING}): WorkflowStateConnection! }
+  type WorkflowState { id: ID! name: String! type: String! position: Float! }
+  type Reaction { id: ID! emoji: String! createdAt: DateTime! user: User }
   type IssueLabel { id: ID! name: String! }
 
   enum PaginationOrderBy { createdAt updatedAt }
   type PageInfo { hasNextPage: Boolean! hasPreviousPage: Boolean! startCursor: String endCursor: String }
-  ${['Issue', 'Comment', 'Team', 'IssueLabel'].map(connectionOf).join('')}
+  ${['Issue', 'Comment', 'Team', 'IssueLabel', 'Project', 'WorkflowState'].map(connectionOf).join('')}
 
   input IssueFilter {
     id: IssueIDComparator
     number: NumberComparator
     team: TeamFilter
     project: NullableProjectFilter
+    labels: IssueLabelCollectionFilter
     createdAt: DateComparator
     updatedAt: DateComparator
     and: [IssueFilter!]
@@ -88,6 +97,7 @@ export const QUERY_TYPES: string = `
   }
   input CommentFilter {
     id: IDComparator
+    body: StringComparator
     issue: NullableIssueFilter
     createdAt: DateComparator
     updatedAt: DateComparator
@@ -95,12 +105,15 @@ export const QUERY_TYPES: string = `
     or: [CommentFilter!]
   }
   input TeamFilter { id: IDComparator key: StringComparator }
+  input ProjectFilter { id: IDComparator name: StringComparator }
+  input IssueLabelFilter { id: IDComparator name: StringComparator }
+  input IssueLabelCollectionFilter { name: StringComparator some: IssueLabelFilter every: IssueLabelFilter }
   input NullableIssueFilter { id: IssueIDComparator }
   input NullableProjectFilter { id: IDComparator }
 
   input IDComparator { eq: ID in: [ID!] }
   input IssueIDComparator { eq: ID in: [ID!] }
   input NumberComparator { eq: Float in: [Float!] }
-  input StringComparator { eq: String eqIgnoreCase: String in: [String!] }
+  input StringComparator { eq: String eqIgnoreCase: String containsIgnoreCase: String in: [String!] }
   input DateComparator { gt: DateTimeOrDuration gte: DateTimeOrDuration }
 `;

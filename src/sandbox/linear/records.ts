@@ -18,6 +18,9 @@ export interface WorkflowState {
   color: string;
   name: string;
   type: string;
+  position: number;
+  createdAt: string;
+  updatedAt: string;
 }
 
 export interface Label {
@@ -33,6 +36,8 @@ export interface Project {
   name: string;
   url: string;
   teams: Team[];
+  createdAt: string;
+  updatedAt: string;
 }
 
 /** Live: an update changes the object that `createIssue` returned. */
@@ -50,6 +55,7 @@ export interface Issue {
   project: Project | null;
   labels: Label[];
   creator: User;
+  delegate: User | null;
   createdAt: string;
   updatedAt: string;
   addedToTeamAt: string;
@@ -70,12 +76,35 @@ export interface Comment {
   updatedAt: string;
 }
 
+export interface Reaction {
+  id: string;
+  emoji: string;
+  user: User;
+  /** Exactly one of the two is set. */
+  issue: Issue | null;
+  comment: Comment | null;
+  createdAt: string;
+  updatedAt: string;
+}
+
 export interface Activity {
   id: string;
   content: { type: string; body?: string; action?: string; parameter?: string; result?: string | null };
   signal?: string | null;
   signalMetadata?: Record<string, unknown> | null;
   ephemeral?: boolean | null;
+}
+
+/** An activity in its session: the agent's own, or a person's prompt or stop. */
+export interface Entry {
+  activity: Activity;
+  user: User;
+  sourceComment: Comment | null;
+  queued: boolean;
+  /** When a queued prompt was released. Its `createdAt` stays the moment it was written. */
+  sentAt: string | null;
+  createdAt: string;
+  updatedAt: string;
 }
 
 export interface ExternalUrl {
@@ -91,10 +120,11 @@ export interface PlanStep {
 export interface Session {
   id: string;
   status: string;
+  appUser: User;
   creator: User;
   /** The root of the session's thread, which also says what issue it is on. */
   comment: Comment;
-  activities: Activity[];
+  timeline: Entry[];
   externalUrls: ExternalUrl[];
   plan: PlanStep[] | null;
   createdAt: string;

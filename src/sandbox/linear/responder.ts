@@ -60,7 +60,12 @@ export class Responder {
     } else {
       const { status, headers = {}, body } = answer(call, fault);
       const bytes = Buffer.from(JSON.stringify(body));
-      response.writeHead(status, { ...headers, 'Content-Type': 'application/json', 'Content-Length': bytes.length });
+      response.writeHead(status, {
+        ...call.headers?.(),
+        ...headers,
+        'Content-Type': 'application/json',
+        'Content-Length': bytes.length,
+      });
       if (fault?.kind === 'cut') response.write(bytes.subarray(0, bytes.length / 2), () => response.destroy());
       else response.end(bytes);
     }

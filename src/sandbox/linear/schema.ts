@@ -1,20 +1,22 @@
 import { buildSchema, type GraphQLSchema } from 'graphql';
 import { QUERY_TYPES } from './query-types.js';
+import { SESSION_TYPES } from './session-types.js';
 
-const MUTATION_TYPES = /* GraphQL */ `
+const OUTCOME = 'success: Boolean! lastSyncId: Float!';
+
+const MUTATION_TYPES = `
   scalar JSONObject
 
   type Mutation {
     agentActivityCreate(input: AgentActivityCreateInput!): AgentActivityPayload!
     agentSessionUpdate(id: String!, input: AgentSessionUpdateInput!): AgentSessionPayload!
+    issueCreate(input: IssueCreateInput!): IssuePayload!
+    issueUpdate(id: String!, input: IssueUpdateInput!): IssuePayload!
+    commentCreate(input: CommentCreateInput!): CommentPayload!
+    reactionCreate(input: ReactionCreateInput!): ReactionPayload!
+    reactionDelete(id: String!): DeletePayload!
   }
 
-  enum AgentActivitySignal {
-    auth
-    continue
-    select
-    stop
-  }
   input AgentActivityCreateInput {
     id: String
     agentSessionId: String!
@@ -23,33 +25,24 @@ const MUTATION_TYPES = /* GraphQL */ `
     signalMetadata: JSONObject
     ephemeral: Boolean
   }
-  type AgentActivityPayload {
-    success: Boolean!
-    lastSyncId: Float!
-    agentActivity: AgentActivity!
-  }
-  type AgentActivity {
-    id: ID!
-  }
-
-  input AgentSessionExternalUrlInput {
-    label: String!
-    url: String!
-  }
+  input AgentSessionExternalUrlInput { label: String! url: String! }
   input AgentSessionUpdateInput {
     externalUrls: [AgentSessionExternalUrlInput!]
     addedExternalUrls: [AgentSessionExternalUrlInput!]
     plan: JSONObject
   }
-  type AgentSessionPayload {
-    success: Boolean!
-    lastSyncId: Float!
-    agentSession: AgentSession!
-  }
-  type AgentSession {
-    id: ID!
-  }
+  input IssueCreateInput { id: String teamId: String! title: String description: String projectId: String }
+  input IssueUpdateInput { stateId: String }
+  input CommentCreateInput { id: String issueId: String body: String parentId: String }
+  input ReactionCreateInput { id: String commentId: String issueId: String emoji: String! }
+
+  type AgentActivityPayload { ${OUTCOME} agentActivity: AgentActivity! }
+  type AgentSessionPayload { ${OUTCOME} agentSession: AgentSession! }
+  type IssuePayload { ${OUTCOME} issue: Issue }
+  type CommentPayload { ${OUTCOME} comment: Comment! }
+  type ReactionPayload { ${OUTCOME} reaction: Reaction! }
+  type DeletePayload { ${OUTCOME} entityId: String! }
 `;
 
 /** The part of Linear's API that the stand-in serves, under Linear's names and types. Anything else is refused. */
-export const schema: GraphQLSchema = buildSchema(QUERY_TYPES + MUTATION_TYPES);
+export const schema: GraphQLSchema = buildSchema(QUERY_TYPES + SESSION_TYPES + MUTATION_TYPES);

@@ -1,25 +1,53 @@
 import { addComment } from './comments.js';
-import type { Comment, Issue } from './records.js';
-import { sessionCreated, sessionPrompted, type SessionWebhook } from './session-webhooks.js';
-import { openSession, replyInThread } from './sessions.js';
+import { commentCreated, type CommentWebhook } from './issue-webhooks.js';
+import type { Prompts } from './prompts.js';
+import type { Comment, Issue, Session } from './records.js';
+import { sessionCreated, type SessionWebhook } from './session-webhooks.js';
+import { backdate, openSession } from './sessions.js';
 import { known, type Workspace } from './workspace.js';
 
-/** What people do with the agent. Each returns its webhook unsent; `by` is a person's name. */
+export interface MentionWebhook extends SessionWebhook {
+  commentWebhook: CommentWebhook;
+}
+
+/** What people do with the agent. Webhooks are returned unsent; `by` is a person's name. */
 export interface SessionActions {
+  /** Throws while one of the app's sessions on the issue awaits input. */
   delegate: (issue: Issue, options?: { promptContext?: string | null; by?: string }) => SessionWebhook;
+  /** Queries list this session too, but we get no webhook for it and cannot write to it. */
+  delegateToOtherApp: (issue: Issue) => { sessionId: string };
   /** With no issue, the mention is in a document. */
-  mention: (body: string, options?: { issue?: Issue; by?: string }) => SessionWebhook;
+  mention: (body: string, options?: { issue?: Issue; by?: string }) => MentionWebhook;
+  /** Never held, whatever the session is doing. */
   prompt: (sessionId: string, body: string, options?: { by?: string; signal?: 'stop' }) => SessionWebhook;
+  /** A prompt that is held while the session is active. Held or not, its webhook goes to the outbox. */
+  followUp: (sessionId: string, body: string, options?: { by?: string }) => { activityId: string; queued: boolean };
+  /** Makes all that has happened in the session `ms` older. Webhooks already made keep their times. */
+  backdateSession: (sessionId: string, ms: number) => void;
   /** Makes a fixture's session ID known, as a session with no issue. */
   adoptSession: (sessionId: string) => void;
 }
 
-export function sessionActions(workspace: Workspace): SessionActions {
+export function sessionActions(workspace: Workspace, prompts: Prompts): SessionActions {
+  function awaitsInput({ status, appUser }: Session): boolean {
+    return status === 'awaitingInput' && appUser === workspace.appUser;
+  }
+
   return {
     delegate({ id }, { promptContext, by } = {}) {
       const issue = known(workspace.issues, id);
+      if ([...workspace.sessions.values()].some((other) => other.comment.issue === issue && awaitsInput(other))) {
+        throw new Error(`${issue.identifier} cannot be delegated while a session on it awaits input.`);
+      }
+      issue.delegate = workspace.appUser;
       const session = openSession(workspace, { issue, creator: workspace.person(by) });
       return sessionCreated(workspace, session, promptContext === undefined ? issueContext(issue) : promptContext);
+    },
+
+    delegateToOtherApp({ id }) {
+      const issue = known(workspace.issues, id);
+      issue.delegate = workspace.otherApp;
+      return { sessionId: openSession(workspace, { issue, creator: workspace.person(), appUser: issue.delegate }).id };
     },
 
     mention(body, options = {}) {
@@ -28,16 +56,21 @@ export function sessionActions(workspace: Workspace): SessionActions {
       const mention = addComment(workspace, { body, issue, user: creator });
       const session = openSession(workspace, { issue, creator, mention });
       const context = [...(issue ? [issueContext(issue)] : []), threadContext(mention, workspace.appUser.id)];
-      return sessionCreated(workspace, session, context.join('\n\n'));
+      const webhook = sessionCreated(workspace, session, context.join('\n\n'));
+      return { ...webhook, commentWebhook: commentCreated(workspace, mention) };
     },
 
-    prompt(sessionId, body, { by, signal } = {}) {
-      const session = known(workspace.sessions, sessionId);
-      const user = workspace.person(by);
-      const sourceCommentId = signal ? null : replyInThread(workspace, session, user, body).id;
-      session.status = signal ? 'stopping' : 'pending';
-      session.updatedAt = workspace.tick();
-      return sessionPrompted(workspace, session, { body, user, signal: signal ?? null, sourceCommentId });
+    prompt: (sessionId, body, { by, signal } = {}) =>
+      prompts.send(known(workspace.sessions, sessionId), { body, user: workspace.person(by), signal }),
+
+    followUp(sessionId, body, { by } = {}) {
+      const entry = prompts.followUp(known(workspace.sessions, sessionId), { body, user: workspace.person(by) });
+      return { activityId: entry.activity.id, queued: entry.queued };
+    },
+
+    backdateSession(sessionId, ms) {
+      backdate(workspace, known(workspace.sessions, sessionId), ms);
+      prompts.releaseDue();
     },
 
     adoptSession(id) {

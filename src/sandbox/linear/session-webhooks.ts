@@ -1,17 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import type { Comment, Session, User } from './records.js';
-import { issueReference, newWebhook, type Webhook } from './webhook.js';
+import { commentCreated, type CommentWebhook } from './issue-webhooks.js';
+import type { Entry, Session } from './records.js';
+import { commentReference, issueReference, newWebhook, type Webhook } from './webhook.js';
 import { WORKSPACE_URL, type Workspace } from './workspace.js';
 
 export interface SessionWebhook extends Webhook {
   sessionId: string;
-}
-
-export interface Prompt {
-  body: string;
-  user: User;
-  signal: 'stop' | null;
-  sourceCommentId: string | null;
+  /** The Comment event that Linear also sends for a mention or a prompt. A delegation or a stop has none. */
+  commentWebhook?: CommentWebhook;
 }
 
 export function sessionCreated(workspace: Workspace, session: Session, promptContext: string | null): SessionWebhook {
@@ -19,22 +14,23 @@ export function sessionCreated(workspace: Workspace, session: Session, promptCon
   return sessionEvent(workspace, session, { action: 'created', previousComments, guidance: null, promptContext });
 }
 
-export function sessionPrompted(workspace: Workspace, session: Session, prompt: Prompt): SessionWebhook {
+export function sessionPrompted(workspace: Workspace, session: Session, prompt: Entry): SessionWebhook {
+  const { activity, user, sourceComment, createdAt, updatedAt, queued, sentAt } = prompt;
   const agentActivity = {
-    id: randomUUID(),
-    createdAt: session.updatedAt,
-    updatedAt: session.updatedAt,
+    ...activity,
+    createdAt,
+    updatedAt,
     agentSessionId: session.id,
-    sourceCommentId: prompt.sourceCommentId,
-    userId: prompt.user.id,
-    signal: prompt.signal,
+    sourceCommentId: sourceComment?.id ?? null,
+    userId: user.id,
     ephemeral: false,
-    queued: false,
-    ...nulls('archivedAt', 'sourceMetadata', 'executionSkippedReason', 'pushSummary', 'sentAt', 'signalMetadata'),
-    content: { type: 'prompt', body: prompt.body },
-    user: prompt.user,
+    queued,
+    sentAt,
+    ...nulls('archivedAt', 'sourceMetadata', 'executionSkippedReason', 'pushSummary', 'signalMetadata'),
+    user,
   };
-  return sessionEvent(workspace, session, { action: 'prompted', agentActivity });
+  const webhook = sessionEvent(workspace, session, { action: 'prompted', agentActivity });
+  return sourceComment ? { ...webhook, commentWebhook: commentCreated(workspace, sourceComment) } : webhook;
 }
 
 function sessionEvent(workspace: Workspace, session: Session, fields: Record<string, unknown>): SessionWebhook {
@@ -72,11 +68,6 @@ function sessionEvent(workspace: Workspace, session: Session, fields: Record<str
     ...fields,
   });
   return { ...webhook, sessionId: id };
-}
-
-function commentReference({ id, body, user, issue }: Comment): Record<string, unknown> {
-  // Documents are not modelled, so a comment on one lends it its own ID.
-  return { id, body, ...(user && { userId: user.id }), ...(issue ? { issueId: issue.id } : { documentContentId: id }) };
 }
 
 function nulls(...keys: string[]): Record<string, null> {

@@ -2,24 +2,32 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import express from 'express';
 import { listenOnLoopback } from '../listen-on-loopback.js';
+import { accessActions, type AccessActions } from './access-actions.js';
+import { Budget, type BudgetLeft } from './budget.js';
 import { GraphqlEndpoint } from './graphql-endpoint.js';
 import { issueActions, type IssueActions } from './issue-actions.js';
-import { mutations, type LinearEvents } from './mutations.js';
+import { issueMutations } from './issue-mutations.js';
+import { Outbox, type LinearEvents } from './outbox.js';
+import { Prompts } from './prompts.js';
 import { queries } from './queries.js';
-import type { Session } from './records.js';
+import { reactionMutations } from './reaction-mutations.js';
+import { readers, type Readers } from './readers.js';
 import { Responder, type LinearFault, type LoggedRequest } from './responder.js';
 import { sessionActions, type SessionActions } from './session-actions.js';
-import { currentStatus } from './sessions.js';
+import { sessionMutations } from './session-mutations.js';
 import { TokenEndpoint } from './token-endpoint.js';
 import { postWebhook, signWebhook, type SignedWebhook, type Webhook } from './webhook.js';
-import { known, Workspace } from './workspace.js';
+import { Workspace } from './workspace.js';
 
+export type { CommentWebhook } from './issue-webhooks.js';
+export type { SeenComment, SeenEntry } from './readers.js';
 export type { Activity, ExternalUrl, Issue } from './records.js';
 export type { LinearFault } from './responder.js';
+export type { MentionWebhook } from './session-actions.js';
 export type { SessionWebhook } from './session-webhooks.js';
 export type { Webhook } from './webhook.js';
 
-export interface LinearStandIn extends SessionActions, IssueActions {
+export interface LinearStandIn extends SessionActions, IssueActions, AccessActions, Readers {
   /** The base of `POST /oauth/token` and `POST /graphql`. */
   url: string;
   credentials: { clientId: string; clientSecret: string; webhookSecret: string };
@@ -31,14 +39,16 @@ export interface LinearStandIn extends SessionActions, IssueActions {
   /** One attempt, within Linear's five seconds. Status 0 on a timeout or no connection. */
   deliver: (webhook: Webhook, options?: { timestamp?: number }) => Promise<{ status: number; text: string }>;
 
-  /** What a person would see now. The activities are the agent's own, in stored order. */
-  session: (id: string) => Pick<Session, 'status' | 'activities' | 'externalUrls' | 'plan'>;
+  /** Unsent webhooks that no action returned: the app's own writes, and follow-ups. */
+  outbox: Webhook[];
   /** Logged on arrival, so a hung request shows. */
   requests: LoggedRequest[];
   issuedTokens: string[];
   events: EventEmitter<LinearEvents>;
 
   revokeTokens: () => void;
+  /** What is left until the reset. A budget that is not named is too large to meet. */
+  setBudget: (left: BudgetLeft) => void;
   fail: (fault: LinearFault) => void;
   /** Lifts every fault, and ends hung requests without applying them. */
   heal: () => void;
@@ -57,7 +67,16 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
   };
   const events = new EventEmitter<LinearEvents>();
   const tokens = new TokenEndpoint(credentials);
-  const graphql = new GraphqlEndpoint({ ...queries(workspace), ...mutations(workspace, events) });
+  const outbox = new Outbox(events);
+  const prompts = new Prompts(workspace, outbox);
+  const budget = new Budget();
+  const resolvers = {
+    ...queries(workspace),
+    ...sessionMutations(workspace, { events, outbox, prompts }),
+    ...issueMutations(workspace, outbox),
+    ...reactionMutations(workspace, outbox),
+  };
+  const graphql = new GraphqlEndpoint(resolvers, budget);
   const responder = new Responder();
 
   const app = express();
@@ -65,6 +84,8 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
     responder.respond(tokens.read(request.body), response);
   });
   app.post('/graphql', express.json({ limit: '10mb' }), (request, response) => {
+    // No timer marks a session stale, so what it held is released when somebody next calls.
+    prompts.releaseDue();
     responder.respond(graphql.read(request.body, tokens.accepts(request.headers.authorization)), response);
   });
 
@@ -73,22 +94,21 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
     credentials,
     appUserId: workspace.appUser.id,
     webhookUrl: undefined,
-    ...sessionActions(workspace),
+    ...sessionActions(workspace, prompts),
     ...issueActions(workspace),
+    ...accessActions(workspace, tokens),
+    ...readers(workspace),
     sign: (webhook, options) => signWebhook(webhook, credentials.webhookSecret, options?.timestamp),
     async deliver(webhook, options) {
       if (!standIn.webhookUrl) throw new Error("Set the Linear stand-in's webhookUrl before delivering.");
       return postWebhook(standIn.webhookUrl, standIn.sign(webhook, options));
     },
-    session(id) {
-      const session = known(workspace.sessions, id);
-      const { activities, externalUrls, plan } = session;
-      return structuredClone({ status: currentStatus(session), activities, externalUrls, plan });
-    },
+    outbox: outbox.webhooks,
     requests: responder.requests,
     issuedTokens: tokens.issued,
     events,
     revokeTokens: () => tokens.revokeAll(),
+    setBudget: (left) => budget.set(left),
     fail: (fault) => responder.fail(fault),
     heal: () => responder.heal(),
   };

@@ -1,5 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import type { Issue, Team } from './records.js';
+import type { Comment, Issue, Team } from './records.js';
 import type { Workspace } from './workspace.js';
 
 const DELIVERY_LIMIT_MS = 5_000;
@@ -48,6 +48,11 @@ export async function postWebhook(url: string, signed: SignedWebhook): Promise<{
 
 export function teamReference({ id, key, name }: Team): Record<string, unknown> {
   return { id, key, name };
+}
+
+export function commentReference({ id, body, user, issue }: Comment): Record<string, unknown> {
+  // Documents are not modelled, so a comment on one lends it its own ID.
+  return { id, body, ...(user && { userId: user.id }), ...(issue ? { issueId: issue.id } : { documentContentId: id }) };
 }
 
 /** An issue as sessions and comments carry it: no number, project or labels. */

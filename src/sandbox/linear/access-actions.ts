@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import type { Issue } from './records.js';
+import type { TokenEndpoint } from './token-endpoint.js';
+import { issueReference, newWebhook, type Webhook } from './webhook.js';
+import { known, type Workspace } from './workspace.js';
+
+/** How people take work or access away from the app. Webhooks are returned unsent. */
+export interface AccessActions {
+  /** The webhook names no session, and the issue's sessions stay as they are. */
+  undelegate: (issue: Issue, options?: { by?: string }) => Webhook;
+  /** Revokes every token too. New ones can be minted, as if the app had been installed again. */
+  revokeApp: () => Webhook;
+  /** Takes team keys. It only tells of the change: the API goes on serving every team. */
+  changePermissions: (changes: { removedTeams?: string[]; addedTeams?: string[] }) => Webhook;
+}
+
+export function accessActions(workspace: Workspace, tokens: TokenEndpoint): AccessActions {
+  const appUserId = workspace.appUser.id;
+  const teamIds = (keys: string[]): string[] => keys.map((key) => workspace.team(key).id);
+
+  function appEvent(type: string, action: string, fields: object = {}): Webhook {
+    const { oauthClientId } = workspace;
+    return newWebhook(workspace, { type, action, createdAt: workspace.tick(), oauthClientId, ...fields });
+  }
+
+  return {
+    undelegate({ id }, { by } = {}) {
+      const issue = known(workspace.issues, id);
+      const actor = workspace.person(by);
+      issue.delegate = null;
+      const notification = {
+        id: randomUUID(),
+        ...workspace.stamps(),
+        archivedAt: null,
+        type: 'issueUnassignedFromYou',
+        actorId: actor.id,
+        externalUserActorId: null,
+        userId: appUserId,
+        issueId: id,
+        issue: { ...issueReference(issue), description: issue.description },
+        actor,
+      };
+      return appEvent('AppUserNotification', notification.type, { appUserId, notification });
+    },
+
+    revokeApp() {
+      tokens.revokeAll();
+      return appEvent('OAuthApp', 'revoked');
+    },
+
+    changePermissions: ({ removedTeams = [], addedTeams = [] }) =>
+      appEvent('PermissionChange', 'teamAccessChanged', {
+        appUserId,
+        canAccessAllPublicTeams: false,
+        addedTeamIds: teamIds(addedTeams),
+        removedTeamIds: teamIds(removedTeams),
+      }),
+  };
+}

@@ -1,0 +1,62 @@
+import { connectionOf, PAGING } from './query-types.js';
+
+const WITH_BODY = ['Prompt', 'Thought', 'Elicitation', 'Response', 'Error'].map(
+  (kind) => `AgentActivity${kind}Content`,
+);
+
+/** What can be read of agent sessions. Linear marks `queued` and `sentAt` as internal. */
+export const SESSION_TYPES: string = `
+  scalar JSON
+
+  extend type Query {
+    agentSession(id: String!): AgentSession!
+    agentSessions(${PAGING}): AgentSessionConnection!
+    agentActivities(filter: AgentActivityFilter, ${PAGING}): AgentActivityConnection!
+  }
+
+  enum AgentSessionStatus { active awaitingInput complete error pending stale }
+  type AgentSession {
+    id: ID!
+    createdAt: DateTime!
+    updatedAt: DateTime!
+    status: AgentSessionStatus!
+    appUser: User!
+    creator: User
+    issue: Issue
+    comment: Comment
+    sourceComment: Comment
+    activities(filter: AgentActivityFilter, ${PAGING}): AgentActivityConnection!
+  }
+
+  enum AgentActivitySignal { auth continue select stop }
+  type AgentActivity {
+    id: ID!
+    createdAt: DateTime!
+    updatedAt: DateTime!
+    agentSession: AgentSession!
+    content: AgentActivityContent!
+    signal: AgentActivitySignal
+    signalMetadata: JSON
+    ephemeral: Boolean!
+    queued: Boolean!
+    sentAt: DateTime
+    user: User!
+    sourceComment: Comment
+  }
+
+  enum AgentActivityType { action elicitation error prompt response thought }
+  union AgentActivityContent = AgentActivityActionContent | ${WITH_BODY.join(' | ')}
+  type AgentActivityActionContent { type: AgentActivityType! action: String! parameter: String! result: String }
+  ${WITH_BODY.map((name) => `type ${name} { type: AgentActivityType! body: String! }`).join('\n')}
+  ${['AgentSession', 'AgentActivity'].map(connectionOf).join('')}
+
+  input AgentActivityFilter {
+    id: IDComparator
+    agentSessionId: StringComparator
+    type: StringComparator
+    createdAt: DateComparator
+    updatedAt: DateComparator
+    and: [AgentActivityFilter!]
+    or: [AgentActivityFilter!]
+  }
+`;
