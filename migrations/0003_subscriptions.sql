@@ -83,6 +83,8 @@ CREATE TABLE sweeps (
   not_modified integer NOT NULL DEFAULT 0,
   diffs integer NOT NULL DEFAULT 0,
   catch_ups integer NOT NULL DEFAULT 0,
+  -- Linear sessions, prompts and stops.
+  recovered integer NOT NULL DEFAULT 0,
   failures integer NOT NULL DEFAULT 0,
   -- For each provider that it gave up on, why.
   cut_short jsonb NOT NULL DEFAULT '{}'

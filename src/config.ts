@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { z } from 'zod';
 import { OperatorError } from './domain/operator-error.js';
+import type { LinearBehaviour } from './domain/session/event.js';
 import type { SecretSource } from './secrets.js';
 import { clientSettings, serverSettings } from './settings.js';
 
@@ -26,7 +27,7 @@ export interface Config {
   adminToken: SecretSource;
   databaseUrl: string | undefined;
   temporalAddress: string | undefined;
-  linear: {
+  linear: LinearBehaviour & {
     enabled: boolean;
     apiUrl: string;
     clientId: string;
@@ -108,7 +109,22 @@ function linearConfig(env: Record<string, string>, settings: z.output<typeof ser
         'Set it, or pass --public-url, to the address at which people reach Doorsill.',
     );
   }
-  return { enabled, apiUrl: settings.LINEAR_API_URL, clientId, clientSecret, webhookSecret };
+  const { LINEAR_STATUS: status, LINEAR_TRIGGERS: triggers, LINEAR_TRIGGER_LABEL: triggerLabel } = settings;
+  if (triggerLabel && !triggers.includes('comments')) {
+    throw new OperatorError(
+      'LINEAR_TRIGGER_LABEL needs the comment channel. Add comments to LINEAR_TRIGGERS, or unset it.',
+    );
+  }
+  return {
+    enabled,
+    apiUrl: settings.LINEAR_API_URL,
+    clientId,
+    clientSecret,
+    webhookSecret,
+    status,
+    triggers,
+    triggerLabel,
+  };
 }
 
 function githubConfig(env: Record<string, string>, settings: z.output<typeof serverSettings>): Config['github'] {

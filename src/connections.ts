@@ -8,7 +8,6 @@ import { OperatorError } from './domain/operator-error.js';
 import { type Forges, openForges } from './forge/forges.js';
 import { createMetrics, type Metrics } from './metrics.js';
 import { packageFile } from './package-file.js';
-import { listRoster } from './store/agents.js';
 import { type Database, openDatabase, ping } from './store/database.js';
 import { hasCursors } from './store/forge/cursors.js';
 import { migrate } from './store/migrate.js';
@@ -51,7 +50,7 @@ export async function connect(config: Config, log: Logger, teardown: Teardown): 
   await prepareNamespace(temporalConnection, namespace, log);
 
   const temporal = new Client({ connection: temporalConnection, namespace });
-  return { db, temporalConnection, temporal, forges, log, metrics: createMetrics(() => listRoster(db)) };
+  return { db, temporalConnection, temporal, forges, log, metrics: createMetrics(db) };
 }
 
 export async function connectDatabase({ databaseUrl }: Config, log: Logger, teardown: Teardown): Promise<Database> {

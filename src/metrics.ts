@@ -1,7 +1,7 @@
-import pTimeout from 'p-timeout';
-import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
-import type { RosterEntry } from './domain/accounts.js';
+import { collectDefaultMetrics, Counter, Registry } from 'prom-client';
 import { dropReasons, rejections } from './domain/webhooks.js';
+import { databaseGauges } from './gauges.js';
+import type { Queryable } from './store/database.js';
 
 export interface Metrics {
   registry: Registry;
@@ -14,11 +14,12 @@ export interface Metrics {
   subscribersMatched: Counter<'provider'>;
   changes: Counter<'change' | 'source'>;
   writes: Counter<'provider' | 'kind'>;
+  recovered: Counter<'kind'>;
   sweeps: Counter<'outcome'>;
   sweepCounts: Counter<'count'>;
 }
 
-export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics {
+export function createMetrics(db: Queryable): Metrics {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
   const counter = <Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> =>
@@ -37,6 +38,7 @@ export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics
     ]),
     changes: counter('forge_changes', 'Changes that subscribers were told of.', ['change', 'source']),
     writes: counter('forge_writes', 'Writes that agents made.', ['provider', 'kind']),
+    recovered: counter('linear_recovered', 'Linear prompts and stops that a sweep found.', ['kind']),
     sweeps: counter('sweeps', 'Sweeps that ended.', ['outcome']),
     sweepCounts: counter('sweep_work', 'What sweeps did: targets, requests, diffs and so on.', ['count']),
   };
@@ -47,22 +49,8 @@ export function createMetrics(readRoster: () => Promise<RosterEntry[]>): Metrics
     for (const reason of Object.keys(rejections)) metrics.webhooksRejected.inc({ provider, reason }, 0);
   }
 
-  registry.registerMetric(inboxGauge(readRoster));
-  return metrics;
-}
+  for (const kind of ['delegation', 'mention', 'follow-up', 'stop']) metrics.recovered.inc({ kind }, 0);
 
-function inboxGauge(readRoster: () => Promise<RosterEntry[]>): Gauge {
-  return new Gauge({
-    name: 'doorsill_inbox_items',
-    help: 'Unfinished inbox items. Absent while Postgres is down.',
-    labelNames: ['agent', 'state'],
-    registers: [],
-    async collect() {
-      const roster = await pTimeout(readRoster(), { milliseconds: 2000 }).catch(() => []);
-      this.reset();
-      for (const { handle, inbox } of roster) {
-        for (const [state, count] of Object.entries(inbox)) this.set({ agent: handle, state }, count);
-      }
-    },
-  });
+  for (const gauge of databaseGauges(db)) registry.registerMetric(gauge);
+  return metrics;
 }

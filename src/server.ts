@@ -64,10 +64,7 @@ export async function startServer(config: Config, connections: Connections, tear
   const app = express()
     .disable('x-powered-by')
     .disable('etag')
-    .post(
-      '/webhooks',
-      webhookHandler(linearDoor(linearSecret, db, temporal, forgeEventHolder(db, temporal)), log, metrics),
-    )
+    .post('/webhooks', webhookHandler(linearDoor(linearSecret, config.linear, db, temporal), log, metrics))
     .post('/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), log, metrics))
     .use('/api/v1', apiRouter(api))
     .use('/mcp', mcpRouter(api))

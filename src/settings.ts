@@ -56,6 +56,19 @@ export const serverSettings = z.object({
     .regex(/^[^/\s]+$/, 'must be a host and port with no scheme, such as temporal.example.com:7233.')
     .optional(),
   LINEAR_OAUTH_CLIENT_ID: z.string().optional(),
+  LINEAR_STATUS: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['status', 'link'], 'must be status or link.'))
+    .default('status'),
+  LINEAR_TRIGGERS: list
+    .refine(
+      (names) => names.length > 0 && names.every((name) => ['sessions', 'comments'].includes(name)),
+      'must be sessions, comments, or both with a comma between.',
+    )
+    .transform((names) => names as ('sessions' | 'comments')[])
+    .default(['sessions']),
+  LINEAR_TRIGGER_LABEL: z.string().toLowerCase().optional(),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
   GITHUB_APP_ID: appId,
   GITHUB_REVIEW_APP_ID: appId,

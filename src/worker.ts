@@ -33,7 +33,15 @@ export async function startWorker(
     connection: temporalConnection,
     namespace: temporal.options.namespace,
     workflowBundle: { codePath: packageFile('dist/workflow-bundle.js') },
-    activities: createActivities({ db, temporal, forges, publicUrl: config.publicUrl ?? '', log, metrics }),
+    activities: createActivities({
+      db,
+      temporal,
+      forges,
+      behaviour: config.linear,
+      publicUrl: config.publicUrl ?? '',
+      log,
+      metrics,
+    }),
     interceptors: { activity: [failureInterceptor, heartbeatInterceptor] },
     // Each cached workflow costs about 0.3 MB, and ours are short enough to replay cheaply.
     maxCachedWorkflows: 100,

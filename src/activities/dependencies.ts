@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
+import type { LinearBehaviour } from '../domain/session/event.js';
 import type { Forges } from '../forge/forges.js';
 import type { Metrics } from '../metrics.js';
 import type { Database } from '../store/database.js';
@@ -8,6 +9,7 @@ export interface Dependencies {
   db: Database;
   temporal: Client;
   forges: Forges;
+  behaviour: LinearBehaviour;
   publicUrl: string;
   log: Logger;
   metrics: Metrics;

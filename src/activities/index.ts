@@ -3,6 +3,7 @@ import type { Dependencies } from './dependencies.js';
 import { createForgeEventActivities, type ForgeEventActivities } from './forge-events.js';
 import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-write.js';
 import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
+import { createRecoveryActivities, type RecoveryActivities } from './recovery.js';
 import { createSessionActivities, type SessionActivities } from './session.js';
 import { createSubscriptionActivities, type SubscriptionActivities } from './subscription.js';
 import { createTurnActivities, type TurnActivities } from './turn.js';
@@ -13,7 +14,8 @@ export type Activities = DeliveryActivities &
   ForgeEventActivities &
   ForgeWriteActivities &
   SubscriptionActivities &
-  ReconcileActivities;
+  ReconcileActivities &
+  RecoveryActivities;
 
 export function createActivities(dependencies: Dependencies): Activities {
   return {
@@ -24,5 +26,6 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createForgeWriteActivities(dependencies),
     ...createSubscriptionActivities(dependencies),
     ...createReconcileActivities(dependencies),
+    ...createRecoveryActivities(dependencies),
   };
 }

@@ -3,15 +3,12 @@ import { type Sweep, sweepCounts } from '../domain/forge/sweep.js';
 import type { Provider } from '../domain/webhooks.js';
 import { sweepBatch } from '../forge/sweep-batch.js';
 import { sweepBranches } from '../forge/sweep-branches.js';
+import { abandonAsks } from '../store/asks.js';
 import { findGaps, sendCatchUp } from '../store/forge/catch-up.js';
 import type { Committed } from '../store/forge/commit.js';
-import { labelSubscriptions } from '../store/forge/subscriptions.js';
 import { addToSweep, beginSweep, endSweep } from '../store/forge/sweeps.js';
-import { describeSession } from '../store/linear-sessions.js';
 import { findUnfinished, type Unfinished } from '../store/unfinished.js';
-import { wakeSession } from '../temporal/sessions.js';
-import { wakeSubscriptions } from '../temporal/subscriptions.js';
-import { wakeTurn } from '../temporal/turns.js';
+import { wakeWorkflows } from '../temporal/wake.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ReconcileActivities {
@@ -30,14 +27,15 @@ export interface ReconcileActivities {
 }
 
 const wakeBatchSize = 200;
+const askLifetimeDays = 3;
 
 export function createReconcileActivities({ db, temporal, forges, log, metrics }: Dependencies): ReconcileActivities {
   const { readers } = forges;
 
-  async function wake(work: Unfinished): Promise<void> {
-    if (work.kind === 'turn') return wakeTurn(temporal, { turnId: work.id, topicId: work.topicId });
-    if (work.kind === 'session') return wakeSession(temporal, work.id, await describeSession(db, work.id));
-    return wakeSubscriptions(temporal, await labelSubscriptions(db, [work.id]));
+  function wake(work: Unfinished): Promise<void> {
+    const { kind, id } = work;
+    const named = kind === 'turn' ? { turns: [{ turnId: id, topicId: work.topicId }] } : { [`${kind}Ids`]: [id] };
+    return wakeWorkflows(db, temporal, named);
   }
 
   function onCommit({ changes }: Committed): void {
@@ -55,6 +53,9 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
     },
 
     async wakeUnfinished(after) {
+      // Linear lets no new delegation of an issue begin while a question on it is open.
+      if (after === '')
+        await wakeWorkflows(db, temporal, { topicIds: await abandonAsks(db, { olderThanDays: askLifetimeDays }) });
       const unfinished = await findUnfinished(db, after, wakeBatchSize);
       for (const work of unfinished) await wake(work);
       const last = unfinished[wakeBatchSize - 1];

@@ -1,69 +1,82 @@
 import { topicUrl } from '../domain/conversation.js';
 import { Refusal } from '../domain/failures.js';
-import { fitForLinear, refusedResponseError } from '../domain/session-updates.js';
-import { addExternalUrl, createActivity } from '../linear/session-writes.js';
-import { describeSession } from '../store/linear-sessions.js';
-import {
-  type DueUpdate,
-  findNextUpdate,
-  markUpdate,
-  queueSessionUpdate,
-  type UpdateState,
-} from '../store/session-updates.js';
-import { wakeSession } from '../temporal/sessions.js';
+import { isAside, nextMove } from '../domain/session/status.js';
+import { refusedResponseError, type SessionUpdate } from '../domain/session/updates.js';
+import { sendToSession, startIssue } from '../linear/session-writes.js';
+import { sendToThread } from '../linear/thread-writes.js';
+import { readStanding, type SessionRow } from '../store/session/standing.js';
+import { markFailed, markUpdate, queueSessionUpdate, type UpdateState } from '../store/session/updates.js';
 import type { Dependencies } from './dependencies.js';
 import { timeBudgetMs } from './time-budget.js';
 
 export interface SessionActivities {
-  /** Has the session's workflow send what is due. Safe to repeat: a wake-up carries nothing. */
-  wakeSession(sessionId: string): Promise<void>;
-  /** Safe to repeat: each attempt reads the rows afresh, and Linear knows a repeat by its ID or URL. */
-  sendNextUpdate(sessionId: string): Promise<{ more: boolean; refusal?: string }>;
+  /**
+   * Sends one update, and says how long it is until the next: null if none is to come.
+   * Safe to repeat: each attempt reads the rows afresh, and Linear knows a repeat by its ID or URL.
+   */
+  sendNextUpdate(sessionId: string): Promise<{ nextInMs: number | null; refusal?: string }>;
 }
 
 export function createSessionActivities({
   db,
-  temporal,
   forges,
+  behaviour,
   publicUrl,
   log,
   metrics,
 }: Dependencies): SessionActivities {
-  function send(sessionId: string, update: DueUpdate): Promise<void> {
-    const url = update.topic ? topicUrl(publicUrl, update.topic) : publicUrl;
-    return forges.linear(timeBudgetMs(), (api) =>
-      update.kind === 'link'
-        ? addExternalUrl(api, sessionId, { label: update.body, url })
-        : createActivity(api, sessionId, { ...update, body: fitForLinear(update.body, url) }),
-    );
+  function send(sessionId: string, { topic, issueId, thread }: SessionRow, update: SessionUpdate): Promise<void> {
+    const url = topic ? topicUrl(publicUrl, topic) : publicUrl;
+    return forges.linear(timeBudgetMs(), async (api) => {
+      if (update.kind === 'start_issue') return issueId ? startIssue(api, issueId) : undefined;
+      return thread && issueId
+        ? sendToThread(api, { sessionId, issueId, thread }, update, url)
+        : sendToSession(api, sessionId, update, url);
+    });
   }
 
-  async function finish(sessionId: string, { cause, kind }: DueUpdate, outcome: UpdateState): Promise<void> {
-    await markUpdate(db, sessionId, cause, outcome);
-    metrics.sessionUpdates.inc({ kind, outcome });
-    log[outcome === 'refused' ? 'error' : 'info']({ sessionId, kind, outcome }, 'Session update');
+  async function finish(
+    sessionId: string,
+    { now }: SessionRow,
+    update: SessionUpdate,
+    outcome: UpdateState,
+  ): Promise<void> {
+    await markUpdate(db, sessionId, update, outcome, now);
+    metrics.sessionUpdates.inc({ kind: update.kind, outcome });
+    log[outcome === 'refused' ? 'error' : 'info']({ sessionId, kind: update.kind, outcome }, 'Session update');
+  }
+
+  /** Returns Linear's reason, if it refuses for good. */
+  async function trySending(sessionId: string, row: SessionRow, update: SessionUpdate): Promise<string | undefined> {
+    try {
+      await send(sessionId, row, update);
+    } catch (error) {
+      if (!(error instanceof Refusal)) {
+        if (isAside(update)) await markFailed(db, sessionId, update.cause);
+        throw error;
+      }
+      if (update.cause.startsWith('turn/')) await queueSessionUpdate(db, [sessionId], refusedResponseError(update));
+      await finish(sessionId, row, update, 'refused');
+      return error.message;
+    }
+    await finish(sessionId, row, update, 'sent');
+    return undefined;
   }
 
   return {
-    async wakeSession(sessionId) {
-      const session = await describeSession(db, sessionId);
-      if (session.hasUpdatesDue) await wakeSession(temporal, sessionId, session);
-    },
-
     async sendNextUpdate(sessionId) {
-      const update = await findNextUpdate(db, sessionId);
-      if (!update) return { more: false };
-      try {
-        if (!update.stale) await send(sessionId, update);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        // Without a closing activity, the session would look busy for ever.
-        if (update.kind === 'response') await queueSessionUpdate(db, [sessionId], refusedResponseError(update));
-        await finish(sessionId, update, 'refused');
-        return { more: true, refusal: error.message };
+      let sent: { refusal?: string } | undefined;
+      for (;;) {
+        const row = await readStanding(db, sessionId);
+        const move = nextMove(row, behaviour.status, forges.linear.spareMs());
+        if ('waitMs' in move) return { nextInMs: move.waitMs && Math.ceil(move.waitMs), ...sent };
+        if ('skip' in move) await finish(sessionId, row, move.skip, 'skipped');
+        else if ('queue' in move) {
+          // It has been tried, and Linear refused it.
+          if (!(await queueSessionUpdate(db, [sessionId], move.queue))) return { nextInMs: null, ...sent };
+        } else if (sent) return { nextInMs: 0, ...sent };
+        else sent = { refusal: await trySending(sessionId, row, move.send) };
       }
-      await finish(sessionId, update, update.stale ? 'skipped' : 'sent');
-      return { more: update.more };
     },
   };
 }

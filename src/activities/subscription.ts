@@ -1,12 +1,10 @@
 import type { Awaited } from '../domain/forge/notification.js';
 import { acksOfTurn, advanceSubscription } from '../store/forge/acknowledgements.js';
 import { labelSubscriptions } from '../store/forge/subscriptions.js';
-import { sendAck, wakeSubscriptions } from '../temporal/subscriptions.js';
+import { sendAck } from '../temporal/subscriptions.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface SubscriptionActivities {
-  /** Safe to repeat: a wake-up carries nothing. */
-  wakeSubscriptions(ids: string[]): Promise<void>;
   /** Signals an ack for each notification of a completed turn. Safe to repeat: a second ack moves nothing. */
   sendAcks(turnId: string): Promise<void>;
   /** Safe to repeat: it only ever moves up to the first notification that is not acknowledged. */
@@ -15,10 +13,6 @@ export interface SubscriptionActivities {
 
 export function createSubscriptionActivities({ db, temporal }: Dependencies): SubscriptionActivities {
   return {
-    async wakeSubscriptions(ids) {
-      await wakeSubscriptions(temporal, await labelSubscriptions(db, ids));
-    },
-
     async sendAcks(turnId) {
       const acks = await acksOfTurn(db, turnId);
       for (const label of await labelSubscriptions(

@@ -1,16 +1,28 @@
-import type { TurnKey, TurnReading } from '../domain/turns.js';
-import { readTurn, type Settlement, settleTurn } from '../store/settle-turn.js';
+import type { Disturbed, TurnKey, TurnReading } from '../domain/turns.js';
+import { awaitLease, readTurn, type Settlement, settleTurn } from '../store/settle-turn.js';
+import { wakeWorkflows } from '../temporal/wake.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface TurnActivities {
+  /** Safe to repeat: a wake-up carries nothing. */
+  wake(disturbed: Disturbed): Promise<void>;
+  /** Has the topic's sessions send what the lease queued for them. Safe to repeat, as any wake-up is. */
+  reportTurnStart(turn: TurnKey): Promise<void>;
   /** Safe to repeat: only an open turn can expire. */
   readTurn(turn: TurnKey): Promise<TurnReading>;
   /** Safe to repeat: a settled turn holds no items. */
   settleTurn(turn: TurnKey): Promise<Settlement>;
 }
 
-export function createTurnActivities({ db, log, metrics }: Dependencies): TurnActivities {
+export function createTurnActivities({ db, temporal, log, metrics }: Dependencies): TurnActivities {
   return {
+    wake: (disturbed) => wakeWorkflows(db, temporal, disturbed),
+
+    async reportTurnStart(turn) {
+      await awaitLease(db, turn);
+      await wakeWorkflows(db, temporal, { topicIds: [turn.topicId] });
+    },
+
     async readTurn(turn) {
       const reading = await readTurn(db, turn);
       if (reading.state !== 'open') {

@@ -114,6 +114,7 @@ export const sweep = z
     notModified: z.int(),
     diffs: z.int(),
     catchUps: z.int(),
+    recovered: z.int(),
     failures: z.int(),
     cutShort: z.partialRecord(provider, text),
   })

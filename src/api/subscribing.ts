@@ -12,7 +12,7 @@ export async function subscribeAgent(
   wanted: Subscribing,
 ): Promise<{ subscription: Subscription; created: boolean }> {
   const { subscription, created, toWake } = await subscribe(api.db, api.forges, agent, wanted);
-  await wake(api, { subscriptionIds: toWake });
+  await wake(api, { subscriptionIds: toWake, topicIds: wanted.linked ? [subscription.topicId] : [] });
   if (created) api.log.info({ agent: agent.handle, subscriptionId: subscription.id, ...wanted }, 'Subscribed');
   return { subscription, created };
 }

@@ -17,8 +17,8 @@ export async function waitForTurn(
   const { db, temporal, callers, leaseSeconds, automaticTurnCap } = api;
   const agent = await callers.require('agent', request);
 
-  async function beforeCommit(turn: LeasedTurn): Promise<void> {
-    await startTurn(temporal, turn, leaseSeconds);
+  async function beforeCommit(turn: LeasedTurn, reportsToLinear: boolean): Promise<void> {
+    await startTurn(temporal, turn, leaseSeconds, reportsToLinear);
     // A turn that nobody receives would cost its items an attempt and a whole lease of waiting.
     if (response.closed) throw new CallerLeft();
   }

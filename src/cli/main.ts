@@ -5,6 +5,7 @@ import { OperatorError } from '../domain/operator-error.js';
 import { packageFile } from '../package-file.js';
 import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
+import { addOperatorCommands } from './operator-commands.js';
 
 // Each command loads its own code, so that help and the small commands start at once.
 const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as Record<
@@ -42,14 +43,9 @@ program
   .option('--once', 'exit when the story ends, with 0 only if each step was seen')
   .action(async (flags) => (await import('./demo.js')).demo(flags));
 
-program
-  .command('reconcile')
-  .description('have a running server bring, now, whatever webhooks have missed')
-  .option('--json', 'print JSON')
-  .action(async (flags) => (await import('./reconcile.js')).reconcile(flags));
-
 addAccountCommands(program);
 addConversationCommands(program);
+addOperatorCommands(program);
 
 try {
   await program.parseAsync();

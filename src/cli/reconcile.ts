@@ -12,6 +12,8 @@ export async function reconcile({ json }: { json?: boolean }): Promise<void> {
       : `Checked ${targets} targets with ${requests} requests (${notModified} answered 304). ` +
           `${diffs} had changes that no webhook brought, and ${catchUps} catch-ups were sent.`,
   );
+  if (sweep.recovered > 0)
+    console.error(`Recovered ${sweep.recovered} Linear prompts or stops. See \`doorsill alerts\`.`);
   if (failures > 0) console.error(`${failures} could not be read. The worker's log names them.`);
   for (const [provider, reason] of Object.entries(cutShort))
     console.error(`The rest of ${provider} is left: ${reason}`);

@@ -1,5 +1,7 @@
 import type { Role, RosterEntry } from '../domain/accounts.js';
+import type { Alert } from '../domain/alerts.js';
 import type { Sweep } from '../domain/forge/sweep.js';
+import type { RoutingRule } from '../domain/routing.js';
 import { TopicCalls } from './topic-calls.js';
 
 export type { Ask, Question } from '../domain/asks.js';
@@ -61,6 +63,30 @@ export class DoorsillClient extends TopicCalls {
 
   rotateUserToken(handle: string): Promise<{ handle: string; token: string }> {
     return this.call('POST', ['users', handle, 'token']);
+  }
+
+  setRoute(rule: Pick<RoutingRule, 'kind' | 'name' | 'to'>): Promise<RoutingRule> {
+    return this.call('POST', ['routes'], { body: rule });
+  }
+
+  async listRoutes(): Promise<RoutingRule[]> {
+    return (await this.call<{ rules: RoutingRule[] }>('GET', ['routes'])).rules;
+  }
+
+  removeRoute(id: string): Promise<void> {
+    return this.call('DELETE', ['routes', id]);
+  }
+
+  explainRoute(issue: string): Promise<{ placed: boolean; agent: string; reason: string; topicId?: string }> {
+    return this.call('GET', ['routes', 'why'], { query: { issue } });
+  }
+
+  async listAlerts(): Promise<(Alert & { raisedAt: string })[]> {
+    return (await this.call<{ alerts: (Alert & { raisedAt: string })[] }>('GET', ['alerts'])).alerts;
+  }
+
+  dismissAlert(id: string): Promise<void> {
+    return this.call('DELETE', ['alerts', id]);
   }
 
   /** Resolves when a sweep that began after the call has ended. */

@@ -1,5 +1,5 @@
 import type { InboxItem, Topic } from './conversation.js';
-import type { LinearIssue } from './session-event.js';
+import type { LinearIssue } from './session/event.js';
 
 export const turnLimits = { items: 50, bytes: 256 * 1024, attemptsTogether: 2, attempts: 5 } as const;
 
@@ -16,6 +16,7 @@ export interface Disturbed {
   turns?: TurnKey[];
   /** Topics whose Linear sessions may have something to be told. */
   topicIds?: string[];
+  sessionIds?: string[];
   subscriptionIds?: string[];
   endedSubscriptionIds?: string[];
 }

@@ -2,7 +2,7 @@ export type Provider = 'linear' | 'github';
 
 /** Why a genuine webhook is answered 200 and goes no further. */
 export const dropReasons = {
-  linear: ['stale_timestamp', 'unused_event', 'unused_action', 'unused_change', 'unwatched', 'stop_signal'],
+  linear: ['stale_timestamp', 'unused_event', 'unused_action', 'unused_change', 'unwatched'],
   github: ['unused_event', 'unused_action', 'unwatched'],
 } as const satisfies Record<Provider, readonly string[]>;
 

@@ -39,7 +39,7 @@ export function toFailure(error: unknown): Refusal | Unavailable {
 
   if (status === 410) return new Deleted('not-found', `GitHub no longer has it: ${said}`);
   if (status === 404) return new Refusal('not-found', 'GitHub does not have it, or does not show it to Doorsill.');
-  if (status === 422) return new Refusal('invalid', `GitHub refused the request: ${said}`);
+  if (status === 422) return new Refusal('invalid', `GitHub refused the request: ${said}.`);
   // Only GitHub's own verdict is final. A bare 403 can come from a proxy on the way.
   if (status === 403 && data)
     return new Refusal('forbidden', `GitHub forbids it: ${said}. Check the App's permissions.`);

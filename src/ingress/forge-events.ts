@@ -3,7 +3,6 @@ import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import type { ForgeEvent } from '../domain/forge/event.js';
 import type { Drop } from '../domain/webhooks.js';
-import { checkIn } from '../store/claim-checks.js';
 import type { Database } from '../store/database.js';
 import { isWatched } from '../store/forge/cursors.js';
 import { within } from '../temporal/deadline.js';
@@ -28,7 +27,7 @@ export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent
       await limit(async () => {
         // Its sender has had a 503 by now, and the line behind it must not grow without end.
         if (performance.now() > deadline) throw new Error('It waited too long behind other webhooks.');
-        await startForgeDelivery(temporal, deliveryId, event, await checkIn(db, event));
+        await startForgeDelivery(db, temporal, deliveryId, event);
       });
       return undefined;
     });

@@ -1,30 +1,33 @@
 import type { Client } from '@temporalio/client';
 import type { Secret } from '../domain/secret.js';
-import { type SessionEvent, sessionName } from '../domain/session-event.js';
+import type { LinearBehaviour } from '../domain/session/event.js';
 import type { Drop } from '../domain/webhooks.js';
 import { type LinearWebhook, readLinearWebhook } from '../linear/webhook.js';
-import { checkIn } from '../store/claim-checks.js';
 import type { Database } from '../store/database.js';
 import { within } from '../temporal/deadline.js';
-import { startSessionDelivery } from '../temporal/deliveries.js';
+import { startAccessChange, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
 import type { Door } from './door.js';
-import type { HoldForgeEvent } from './forge-events.js';
+import { forgeEventHolder } from './forge-events.js';
 
 /** Linear gives up after five seconds. A 503 before then tells it the same, and tells our log why. */
 const deadlineMs = 4000;
 
-export function linearDoor(
-  secret: Secret,
-  db: Database,
-  temporal: Client,
-  holdForgeEvent: HoldForgeEvent,
-): Door<Exclude<LinearWebhook, Drop>> {
-  function holdSession(deliveryId: string, session: SessionEvent): Promise<undefined> {
-    return within(temporal, deadlineMs, async () => {
-      const delivery = { sessionId: session.sessionId, event: await checkIn(db, session) };
-      await startSessionDelivery(temporal, deliveryId, sessionName(session), delivery);
-      return undefined;
-    });
+type Event = Exclude<LinearWebhook, Drop>;
+
+export function linearDoor(secret: Secret, behaviour: LinearBehaviour, db: Database, temporal: Client): Door<Event> {
+  const holdChange = forgeEventHolder(db, temporal);
+
+  async function hold(deliveryId: string, event: Event): Promise<Drop | undefined> {
+    if ('session' in event) await startSessionDelivery(db, temporal, deliveryId, event.session);
+    else if ('undelegation' in event) await startUndelegation(temporal, deliveryId, event.undelegation);
+    else if ('alert' in event) await startAccessChange(temporal, deliveryId, event.alert);
+    else {
+      // The prompt is session work, so it must not wait in the subscribers' queue.
+      if (event.trigger) await startSessionDelivery(db, temporal, `${deliveryId}/prompt`, event.trigger);
+      const dropped = await holdChange(deliveryId, event.change, deadlineMs);
+      if (!event.trigger) return dropped;
+    }
+    return undefined;
   }
 
   return {
@@ -32,8 +35,7 @@ export function linearDoor(
     secret,
     deliveryHeader: 'Linear-Delivery',
     signature: (request) => request.get('Linear-Signature'),
-    read: (body) => readLinearWebhook(JSON.parse(body.toString()), Date.now()),
-    hold: (deliveryId, event) =>
-      'session' in event ? holdSession(deliveryId, event.session) : holdForgeEvent(deliveryId, event, deadlineMs),
+    read: (body) => readLinearWebhook(JSON.parse(body.toString()), Date.now(), behaviour),
+    hold: (deliveryId, event) => within(temporal, deadlineMs, () => hold(deliveryId, event)),
   };
 }

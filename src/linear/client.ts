@@ -10,7 +10,9 @@ export type LinearApi = (text: string, variables: Record<string, unknown>) => Pr
 /** Makes one call as the app, within `timeoutMs`. Fails with `Refusal` or `Unavailable`, and nothing else. */
 export interface CallLinear {
   <Result>(timeoutMs: number, call: (api: LinearApi) => Promise<Result>): Promise<Result>;
-  /** Throws `Unavailable` while what is left of the rate limit is kept for acknowledgements and answers. */
+  /** How long what is left of the rate limit is kept for acknowledgements and answers. Zero while there is plenty. */
+  spareMs(): number;
+  /** Throws `Unavailable` during that time. */
   spare(): void;
 }
 
@@ -53,9 +55,11 @@ export function createLinearCaller(app: LinearApp): CallLinear {
     }
   }
 
+  const spareMs = (): number => Math.max(sparingUntil - Date.now(), 0);
   return Object.assign(callLinear, {
+    spareMs,
     spare() {
-      const waitMs = sparingUntil - Date.now();
+      const waitMs = spareMs();
       if (waitMs > 0) throw new Unavailable("Little of Linear's rate limit is left, and sessions need it.", waitMs);
     },
   });

@@ -7,8 +7,8 @@ export interface Query<Answer> {
   answer: z.ZodType<Answer>;
 }
 
-const query = <Answer>(text: string, answer: z.ZodType<Answer>): Query<Answer> => ({ text, answer });
-const pageInfo = 'pageInfo { hasNextPage endCursor }';
+export const query = <Answer>(text: string, answer: z.ZodType<Answer>): Query<Answer> => ({ text, answer });
+export const pageInfo = 'pageInfo { hasNextPage endCursor }';
 const listed = 'id number url title description updatedAt team { id key name } creator { id name }';
 
 export const viewerQuery = query(
@@ -61,3 +61,13 @@ export const commentQuery = query(
   'query Comment($id: String!) { comment(id: $id) { url parent { id } } }',
   z.object({ comment: z.object({ url: outsideText, parent: z.object({ id: shapes.id }).nullish() }) }),
 );
+
+export async function withLaterPages<Node>(
+  first: shapes.Page<Node>,
+  next: (after: string) => Promise<shapes.Page<Node>>,
+): Promise<Node[]> {
+  const { hasNextPage, endCursor } = first.pageInfo;
+  return hasNextPage && endCursor
+    ? [...first.nodes, ...(await withLaterPages(await next(endCursor), next))]
+    : first.nodes;
+}

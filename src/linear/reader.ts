@@ -6,8 +6,7 @@ import { artifactName } from '../domain/forge/subscription.js';
 import type { AppUser } from './app-user.js';
 import type { AskLinear } from './ask.js';
 import { addressOf, commentsOf, fieldsOf, memberOf } from './normalise.js';
-import { issueQuery, projectIssuesQuery, projectQuery, pulseQuery } from './queries.js';
-import type { Page } from './shapes.js';
+import { issueQuery, projectIssuesQuery, projectQuery, pulseQuery, withLaterPages } from './queries.js';
 
 export function createLinearReader(ask: AskLinear, appUser: () => Promise<AppUser>): ForgeReader {
   return {
@@ -51,13 +50,6 @@ export function createLinearReader(ask: AskLinear, appUser: () => Promise<AppUse
       return { members: issues.map((issue) => memberOf(issue)), highest, etags: {} };
     },
   };
-}
-
-async function withLaterPages<Node>(first: Page<Node>, next: (after: string) => Promise<Page<Node>>): Promise<Node[]> {
-  const { hasNextPage, endCursor } = first.pageInfo;
-  return hasNextPage && endCursor
-    ? [...first.nodes, ...(await withLaterPages(await next(endCursor), next))]
-    : first.nodes;
 }
 
 async function locate(ask: AskLinear, wanted: Wanted): Promise<Target> {

@@ -1,39 +1,57 @@
+// Lenient on purpose: Linear omits unset fields or sends null, and adds keys that it does not declare.
 import { z } from 'zod';
 import { outsideText } from '../domain/fields.js';
 import { shorten } from '../domain/text.js';
 import { id } from './shapes.js';
 
-// Lenient on purpose: Linear omits unset fields or sends null, and adds keys that it does not declare.
 const label = outsideText
   .transform((text) => shorten(text, 1000))
   .nullish()
   .catch(null);
-const time = z.iso.datetime({ offset: true }).nullish().catch(null);
-const person = z.object({ id: id.nullish(), name: label }).nullish().catch(null);
-const withBody = z.object({ id: z.string().nullish(), body: outsideText.nullish() });
+export const time = z.iso.datetime({ offset: true }).nullish().catch(null);
+export const person = z.object({ id: id.nullish(), name: label }).nullish().catch(null);
+const optionalId = id.nullish().catch(null);
+const withBody = z.object({ id: optionalId, body: outsideText.nullish() });
 
-const agentSession = z.object({
+export const sessionIssue = z.object({
+  id,
+  // It names a topic and is written into prompts unquoted, so it has to look like an identifier.
+  identifier: z
+    .string()
+    .regex(/^[\p{L}\p{N}_-]{1,64}$/u)
+    .nullish()
+    .catch(null),
+  title: label,
+  url: label,
+  description: outsideText.nullish(),
+});
+
+export const agentSession = z.object({
   id,
   createdAt: time,
   creatorId: id.nullish(),
   creator: person,
   issueId: id.nullish(),
-  issue: z
-    .object({
-      id,
-      // It names a topic and is written into prompts unquoted, so it has to look like an identifier.
-      identifier: z
-        .string()
-        .regex(/^[\p{L}\p{N}_-]{1,64}$/u)
-        .nullish()
-        .catch(null),
-      title: label,
-      url: label,
-      description: outsideText.nullish(),
-    })
-    .nullish(),
+  issue: sessionIssue.nullish(),
+  commentId: optionalId,
+  sourceCommentId: optionalId,
   comment: withBody.nullish().catch(null),
 });
+
+export const promptActivity = z
+  .object({
+    id,
+    createdAt: time,
+    userId: optionalId,
+    user: person,
+    sourceCommentId: optionalId,
+    signal: z.string().nullish().catch(null),
+    content: z.object({ body: outsideText.nullish() }).nullish(),
+  })
+  .refine(({ signal, content }) => signal === 'stop' || typeof content?.body === 'string', {
+    path: ['content', 'body'],
+    message: 'A prompt needs its text',
+  });
 
 export const sessionCreated = z.object({
   createdAt: time,
@@ -43,18 +61,14 @@ export const sessionCreated = z.object({
   previousComments: z.array(withBody).nullish().catch(null),
 });
 
-export const sessionPrompted = z.object({
+export const sessionPrompted = z.object({ createdAt: time, agentSession, agentActivity: promptActivity });
+
+export const unassigned = z.object({
   createdAt: time,
-  agentSession,
-  agentActivity: z.object({
-    id,
-    createdAt: time,
-    user: person,
-    content: z.object({ body: outsideText }),
-  }),
+  notification: z.object({ id, createdAt: time, issueId: id, issue: sessionIssue.nullish(), actor: person }),
 });
 
-export const stopSignal = z.object({ agentActivity: z.object({ signal: z.literal('stop') }) });
+export const permissionChange = z.object({ removedTeamIds: z.array(id).max(1000).catch([]) });
 
 export type AgentSession = z.output<typeof agentSession>;
 export type SessionCreated = z.output<typeof sessionCreated>;

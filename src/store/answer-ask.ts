@@ -5,6 +5,7 @@ import { getAsk } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { postMessage } from './messages.js';
+import { sessionsShown } from './session/updates.js';
 import { lockTopic } from './topics.js';
 
 /** The first answer stands. The same person giving it again, as after a lost reply, changes nothing. */
@@ -23,6 +24,7 @@ export function answerAsk(db: Database, user: Account, askId: string, said: stri
       author: user,
       clientRequestId: `answer/${askId}`,
       text: answerText(ask, answers),
+      linearSessionIds: await sessionsShown(tx, topic.id, `ask/${askId}`),
       onlyTo: ask.permission ? [] : [agentId],
     });
     return (await getAsk(tx, askId)).ask;

@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { capReached } from '../domain/session/updates.js';
 import type { Transaction } from './database.js';
 import { postNotice } from './notices.js';
+import { latestSessionIds } from './session/sessions.js';
+import { queueSessionUpdate } from './session/updates.js';
 import type { ServedTopic } from './topics.js';
 
 /** A person's item starts the count again. At the cap the topic offers nothing until it has one. */
@@ -24,5 +27,7 @@ export async function countAutomaticTurn(
   );
   if (!rows[0]?.isAtCap) return;
   const text = `Agents and bots have caused ${cap} turns in a row here. What comes next is kept until a person writes.`;
-  await postNotice(tx, topic, `cap/${randomUUID()}`, text);
+  const key = randomUUID();
+  await postNotice(tx, topic, `cap/${key}`, text);
+  await queueSessionUpdate(tx, await latestSessionIds(tx, topic.id), capReached(key));
 }

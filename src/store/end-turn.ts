@@ -1,12 +1,12 @@
 import type { Account } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
-import { turnResponse } from '../domain/session-updates.js';
+import { turnResponse } from '../domain/session/updates.js';
 import type { TurnKey } from '../domain/turns.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
 import { postMessage } from './messages.js';
-import { queueSessionUpdate } from './session-updates.js';
+import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic, type ServedTopic } from './topics.js';
 import { getOwnTurn, lockTurn, markEnded } from './turns.js';
 

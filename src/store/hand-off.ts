@@ -10,8 +10,8 @@ import { type Database, transaction, type Transaction } from './database.js';
 import { passSubscriptions } from './forge/pass-subscriptions.js';
 import { readHistory } from './history.js';
 import { closeItems, reassignItems } from './inbox.js';
-import { lockIssueOfTopic } from './linear-issues.js';
-import { findLatestSessionId } from './linear-sessions.js';
+import { addRoutingReason, lockIssueOfTopic } from './session/issues.js';
+import { latestSessionIds } from './session/sessions.js';
 import { postMessage } from './messages.js';
 import { recordOwner } from './ownership.js';
 import { getTopic, lockTopic, moveTopic, noSuchTopic } from './topics.js';
@@ -52,7 +52,7 @@ export function handOff(db: Database, topicId: string, to: string, by: Caller): 
 
     const topic = await getTopic(tx, topicId);
     const from = by === 'admin' ? 'An admin' : `@${by.handle}`;
-    const latestSessionId = await findLatestSessionId(tx, topicId);
+    if (issueId) await addRoutingReason(tx, issueId, `${from} handed it to ${manager.handle}.`);
     await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
     await postMessage(tx, topic, {
       author: systemAccounts.doorsill,
@@ -63,7 +63,7 @@ export function handOff(db: Database, topicId: string, to: string, by: Caller): 
       ),
       // Before the pending items that moved with the topic: they make sense only after it.
       sourceAt: new Date(0),
-      linearSessionIds: waiting.length > 0 || !latestSessionId ? waiting : [latestSessionId],
+      linearSessionIds: waiting.length > 0 ? waiting : await latestSessionIds(tx, topicId),
     });
     return {
       topic,

@@ -5,7 +5,8 @@ import { managersBelowSupervisor } from './agents.js';
 import { countAutomaticTurn } from './automatic-turns.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { findTopicWithWork, leaseItems, offerableItems } from './inbox.js';
-import { findIssueOfTopic } from './linear-issues.js';
+import { findIssueOfTopic } from './session/issues.js';
+import { announceTurn } from './session/progress.js';
 import { lockTopic } from './topics.js';
 import { openTurn } from './turns.js';
 
@@ -14,7 +15,7 @@ export interface LeaseRequest {
   leaseSeconds: number;
   automaticTurnCap: number;
   /** Starts whatever will notice the lease expiring. If it throws, nothing is leased. */
-  beforeCommit(turn: LeasedTurn): Promise<void>;
+  beforeCommit(turn: LeasedTurn, reportsToLinear: boolean): Promise<void>;
   /** Told how long it is until there is work, when all of it is held. */
   onHeld(milliseconds: number): void;
 }
@@ -53,6 +54,6 @@ async function leaseTopic(tx: Transaction, topicId: string, request: LeaseReques
     ),
     attempt: 1 + Math.max(...chosen.map(({ failedAttempts }) => failedAttempts)),
   };
-  await request.beforeCommit(turn);
+  await request.beforeCommit(turn, await announceTurn(tx, turn, request.agent.id));
   return turn;
 }

@@ -1,10 +1,13 @@
 import type { Account } from '../domain/accounts.js';
 import { type Ask, askText, type Question } from '../domain/asks.js';
 import { Refusal } from '../domain/failures.js';
+import { elicitation } from '../domain/session/updates.js';
 import { getAsk } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction } from './database.js';
 import { postMessage } from './messages.js';
+import { latestSessionIds, waitingSessionIds } from './session/sessions.js';
+import { queueSessionUpdate } from './session/updates.js';
 import { lockOwnTopic } from './topics.js';
 import { getOwnTurn } from './turns.js';
 
@@ -29,11 +32,19 @@ export function openAsk(
     }
     await addMember(tx, topic.channelId, agent.id);
     const message = { author: agent, clientRequestId: `ask/${requestId}`, text: askText(questions), onlyTo: [] };
-    const { id } = await postMessage(tx, topic, message);
+    const { id, outcome } = await postMessage(tx, topic, message);
     await tx.query(
       'INSERT INTO asks (id, topic_id, agent_id, questions, waiting_turn_id) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING',
       [id, topicId, agent.id, JSON.stringify(questions), waitingTurnId],
     );
+    if (outcome === 'posted') {
+      const waiting = await waitingSessionIds(tx, topicId, agent.id);
+      await queueSessionUpdate(
+        tx,
+        waiting.length > 0 ? waiting : await latestSessionIds(tx, topicId),
+        elicitation(id, questions),
+      );
+    }
     return (await getAsk(tx, id)).ask;
   });
 }

@@ -18,6 +18,7 @@ export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
     if (agent.parentId === null) await refuseIfRelied(tx, agent);
     const endedSubscriptionIds = agent.parentId ? await passWork(tx, agent, await getAgent(tx, agent.parentId)) : [];
 
+    await tx.query('DELETE FROM routing_rules WHERE agent_id = $1', [agent.id]);
     await tx.query('DELETE FROM tokens WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM channel_members WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM agents WHERE id = $1', [agent.id]);
@@ -34,6 +35,7 @@ async function passWork(tx: Transaction, agent: Agent, parent: Agent): Promise<s
   const endedSubscriptionIds = await passSubscriptions(tx, { from: agent.id, to: parent.id });
   await reassignItems(tx, { from: agent.id, to: parent.id });
   await tx.query('UPDATE forge_authored_artifacts SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
+  await tx.query('UPDATE routing_rules SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   await tx.query('UPDATE agents SET parent_id = $2 WHERE parent_id = $1', [agent.id, parent.id]);
   return endedSubscriptionIds;
 }

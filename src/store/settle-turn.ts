@@ -1,10 +1,10 @@
-import { parkedError } from '../domain/session-updates.js';
+import { parkedError } from '../domain/session/updates.js';
 import { backOffMs, type TurnKey, turnLimits, type TurnReading } from '../domain/turns.js';
 import { abandonAsks } from './asks.js';
 import { type Database, transaction } from './database.js';
 import { acksOfTurn } from './forge/acknowledgements.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
-import { queueSessionUpdate, sessionsWithUpdatesDue } from './session-updates.js';
+import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic } from './topics.js';
 import { lockTurn, markEnded, markSettled } from './turns.js';
 
@@ -26,8 +26,6 @@ export function readTurn(db: Database, { turnId, topicId }: TurnKey): Promise<Tu
 
 export interface Settlement {
   parked: boolean;
-  /** The topic's Linear sessions that have something to be told. */
-  sessionIds: string[];
   hasAcks: boolean;
 }
 
@@ -47,6 +45,11 @@ export function settleTurn(db: Database, { turnId, topicId }: TurnKey): Promise<
     await abandonAsks(tx, { turnId });
     await markSettled(tx, turnId);
     const hasAcks = (await acksOfTurn(tx, turnId)).length > 0;
-    return { parked, hasAcks, sessionIds: await sessionsWithUpdatesDue(tx, topicId) };
+    return { parked, hasAcks };
   });
+}
+
+/** Resolves once the lease that started a turn's workflow has committed or rolled back. */
+export async function awaitLease(db: Database, { topicId }: TurnKey): Promise<void> {
+  await transaction(db, (tx) => lockTopic(tx, topicId));
 }

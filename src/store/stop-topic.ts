@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { systemAccounts } from '../domain/accounts.js';
+import { stopResponse } from '../domain/session/updates.js';
 import type { Disturbed, TurnKey } from '../domain/turns.js';
 import { abandonAsks } from './asks.js';
 import { type Database, theRow, transaction, type Transaction } from './database.js';
 import { postNotice } from './notices.js';
+import { waitingSessionIds } from './session/sessions.js';
+import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic, type ServedTopic } from './topics.js';
 
 export interface Stop {
@@ -13,13 +16,12 @@ export interface Stop {
   by: string;
   /** When it happened in Linear. A stop made in Doorsill comes after every prompt that Doorsill has. */
   at?: string;
+  /** Linear sessions to tell, besides those that wait for the work. */
+  alsoTell?: string[];
 }
 
 export function stopTopicNow(db: Database, topicId: string, by: string): Promise<Disturbed> {
-  return transaction(db, async (tx) => {
-    const { turns } = await stopTopic(tx, await lockTopic(tx, topicId), { key: randomUUID(), by });
-    return { turns, topicIds: [topicId] };
-  });
+  return transaction(db, async (tx) => stopTopic(tx, await lockTopic(tx, topicId), { key: randomUUID(), by }));
 }
 
 /**
@@ -29,8 +31,8 @@ export function stopTopicNow(db: Database, topicId: string, by: string): Promise
 export async function stopTopic(
   tx: Transaction,
   topic: ServedTopic,
-  { key, by, at }: Stop,
-): Promise<{ tookEffect: boolean; turns: TurnKey[] }> {
+  { key, by, at, alsoTell = [] }: Stop,
+): Promise<Disturbed> {
   const { isNewest, wasStopped } = theRow(
     await tx.query<{ isNewest: boolean; wasStopped: boolean }>(
       `WITH newest AS (
@@ -42,8 +44,10 @@ export async function stopTopic(
       [topic.id, at, systemAccounts.linear.id],
     ),
   );
-  if (!isNewest) return { tookEffect: false, turns: [] };
+  if (!isNewest) return { topicIds: [topic.id] };
 
+  const waiting = wasStopped ? [] : await waitingSessionIds(tx, topic.id);
+  await queueSessionUpdate(tx, [...new Set([...waiting, ...alsoTell])], stopResponse(key));
   const { rows: turns } = await tx.query<TurnKey>(
     `WITH stopped AS (UPDATE topics SET is_stopped = true WHERE id = $1),
        emptied AS (
@@ -55,5 +59,5 @@ export async function stopTopic(
   );
   await abandonAsks(tx, { topicId: topic.id });
   if (!wasStopped) await postNotice(tx, topic, `stop/${key}`, `Stopped ${by}. A message from a person resumes it.`);
-  return { tookEffect: true, turns };
+  return { turns, topicIds: [topic.id] };
 }

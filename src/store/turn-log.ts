@@ -1,12 +1,16 @@
 import { Refusal } from '../domain/failures.js';
+import { planUpdate } from '../domain/session/updates.js';
 import { type LogEntry, logLimits, type TurnSummary } from '../domain/turn-log.js';
+import type { Disturbed } from '../domain/turns.js';
 import { type Database, type Queryable, theRow, transaction } from './database.js';
+import { waitingSessionIds } from './session/sessions.js';
+import { queuePlan } from './session/updates.js';
 import { getOwnTurn, lockTurn } from './turns.js';
 
 /** An entry replaces the one with its key, so a repeat is harmless. A turn that has ended still takes its last ones. */
-export function appendToLog(db: Database, agentId: string, turnId: string, entries: LogEntry[]): Promise<void> {
+export function appendToLog(db: Database, agentId: string, turnId: string, entries: LogEntry[]): Promise<Disturbed> {
   return transaction(db, async (tx) => {
-    await getOwnTurn(tx, turnId, agentId);
+    const { topicId, state } = await getOwnTurn(tx, turnId, agentId);
     // Versions then rise in the order of commits.
     await lockTurn(tx, turnId);
     const latest = [...new Map(entries.map((entry) => [entry.key, entry])).values()];
@@ -21,6 +25,9 @@ export function appendToLog(db: Database, agentId: string, turnId: string, entri
     if (count > logLimits.entriesPerTurn) {
       throw new Refusal('invalid', `entries: A turn's log holds at most ${logLimits.entriesPerTurn}.`);
     }
+    const plan = planUpdate(entries.findLast((entry) => entry.kind === 'plan')?.steps ?? []);
+    if (state !== 'open' || !plan.detail?.steps?.length) return {};
+    return { sessionIds: await queuePlan(tx, await waitingSessionIds(tx, topicId, agentId), plan) };
   });
 }
 

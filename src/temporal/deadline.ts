@@ -5,7 +5,7 @@ import pTimeout from 'p-timeout';
 export function within<Result>(temporal: Client, milliseconds: number, call: () => Promise<Result>): Promise<Result> {
   return pTimeout(temporal.withDeadline(Date.now() + milliseconds, call), {
     milliseconds,
-    message: `Temporal did not answer within ${milliseconds} ms.`,
+    message: `Temporal, or Postgres on the way to it, did not answer within ${milliseconds} ms.`,
   });
 }
 

@@ -1,9 +1,14 @@
+// Each resolves once Temporal holds the delivery, whether from this call or an earlier one.
 import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
-import type { Checked } from '../domain/claim-check.js';
+import type { Alert } from '../domain/alerts.js';
 import type { ForgeEvent } from '../domain/forge/event.js';
-import type { SessionDelivery } from '../domain/session-event.js';
+import { type SessionEvent, sessionName, type Undelegation } from '../domain/session/event.js';
+import { checkIn } from '../store/claim-checks.js';
+import type { Queryable } from '../store/database.js';
+import { accessChange } from '../workflows/access-change.js';
 import { forgeDelivery } from '../workflows/forge-delivery.js';
-import { sessionDelivery } from '../workflows/session-delivery.js';
+import { commentDelivery, sessionDelivery } from '../workflows/session-delivery.js';
+import { undelegation } from '../workflows/undelegation.js';
 import { startOptions } from './start-options.js';
 
 /** Temporal's default would run a completed delivery again. With these, only a failed one runs again. */
@@ -13,32 +18,52 @@ const oncePerDelivery = {
   requestEagerStart: true,
 } as const;
 
-/** Resolves once Temporal holds the delivery, whether from this call or an earlier one. */
+const fromLinear = { provider: 'linear', stage: 'received' } as const;
+
 export async function startSessionDelivery(
+  db: Queryable,
   temporal: Client,
   deliveryId: string,
-  name: string,
-  delivery: SessionDelivery,
+  event: SessionEvent,
 ): Promise<void> {
-  const labels = { provider: 'linear', artifact: name, stage: 'received' } as const;
-  const options = startOptions('sessions', deliveryId, `Prompt from Linear for ${name}`, labels);
+  const isStop = event.prompt.role === 'stop';
+  const name = sessionName(event);
+  const options = startOptions('sessions', deliveryId, `${isStop ? 'Stop' : 'Prompt'} from Linear for ${name}`, {
+    ...fromLinear,
+    artifact: name,
+  });
+  const delivery = { sessionId: event.sessionId, isStop, event: await checkIn(db, event) };
   await temporal.workflow
-    .start(sessionDelivery, { ...options, ...oncePerDelivery, args: [delivery] })
+    .start(event.thread ? commentDelivery : sessionDelivery, { ...options, ...oncePerDelivery, args: [delivery] })
     .catch(unlessHeld);
 }
 
+export async function startUndelegation(temporal: Client, deliveryId: string, event: Undelegation): Promise<void> {
+  const name = event.issue.identifier ?? event.issue.id;
+  const options = startOptions('sessions', deliveryId, `Un-delegation of ${name}`, { ...fromLinear, artifact: name });
+  await temporal.workflow.start(undelegation, { ...options, ...oncePerDelivery, args: [event] }).catch(unlessHeld);
+}
+
+export async function startAccessChange(temporal: Client, deliveryId: string, alert: Alert): Promise<void> {
+  const options = startOptions('sessions', deliveryId, "A change to the app's access in Linear", fromLinear);
+  await temporal.workflow.start(accessChange, { ...options, ...oncePerDelivery, args: [alert] }).catch(unlessHeld);
+}
+
 export async function startForgeDelivery(
+  db: Queryable,
   temporal: Client,
   deliveryId: string,
-  { provider, name, subject }: ForgeEvent,
-  checked: Checked<ForgeEvent>,
+  event: ForgeEvent,
 ): Promise<void> {
+  const { provider, name, subject } = event;
   const options = startOptions('forge', deliveryId, `${name} for ${subject}`, {
     provider,
     artifact: subject,
     stage: 'received',
   });
-  await temporal.workflow.start(forgeDelivery, { ...options, ...oncePerDelivery, args: [checked] }).catch(unlessHeld);
+  await temporal.workflow
+    .start(forgeDelivery, { ...options, ...oncePerDelivery, args: [await checkIn(db, event)] })
+    .catch(unlessHeld);
 }
 
 function unlessHeld(error: unknown): void {

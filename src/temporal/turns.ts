@@ -6,14 +6,23 @@ import { wakeSignal } from '../workflows/wake.js';
 import { promptly } from './deadline.js';
 import { startOptions } from './start-options.js';
 
-export async function startTurn(temporal: Client, leased: LeasedTurn, leaseSeconds: number): Promise<void> {
+export async function startTurn(
+  temporal: Client,
+  leased: LeasedTurn,
+  leaseSeconds: number,
+  reportsToLinear: boolean,
+): Promise<void> {
   const { id, agent, topic, issue } = leased;
   const artifact = issue?.identifier ?? topic.name;
   const labels = { provider: issue && 'linear', artifact, agent, stage: 'leased' } as const;
   const options = startOptions('sessions', turnId(id), `Turn of @${agent} in ${topic.name}`, labels);
   const key = { turnId: id, topicId: topic.id };
   await promptly(temporal, () =>
-    temporal.workflow.start(turn, { ...options, args: [key, leaseSeconds * 1000], requestEagerStart: true }),
+    temporal.workflow.start(turn, {
+      ...options,
+      args: [key, leaseSeconds * 1000, reportsToLinear],
+      requestEagerStart: true,
+    }),
   ).catch((error: unknown) => {
     throw new Unavailable(`No turn can begin until Temporal is back. ${messageOf(error)}`);
   });

@@ -26,5 +26,5 @@ async function readUntilCurrent(request: ReadRequest): Promise<void> {
 }
 
 async function wake(subscriptionIds: string[]): Promise<void> {
-  if (subscriptionIds.length > 0) await step((run) => run.wakeSubscriptions(subscriptionIds));
+  if (subscriptionIds.length > 0) await step((run) => run.wake({ subscriptionIds }));
 }

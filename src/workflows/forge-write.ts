@@ -13,7 +13,7 @@ export async function forgeWrite(writeId: string): Promise<Written & { subscript
   });
   show({ stage: 'reading' }, written.url);
   const { subscriptionId, toWake } = await slowly.subscribeWriter(writeId, written);
-  if (subscriptionId) await step((run) => run.wakeSubscriptions([subscriptionId, ...toWake]));
+  if (subscriptionId) await step((run) => run.wake({ subscriptionIds: [subscriptionId, ...toWake] }));
   show({ stage: 'done' }, written.url);
   return { ...written, subscriptionId };
 }

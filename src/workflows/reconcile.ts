@@ -12,7 +12,11 @@ const pauseMsPerRead = 400;
 export async function reconcile(begunSweepId?: number): Promise<Sweep> {
   const sweepId = begunSweepId ?? (await step((run) => run.beginSweep(workflowInfo().runId)));
   show({ stage: 'reading' });
-  if (begunSweepId === undefined) await slowly.sweepBranches(sweepId);
+  if (begunSweepId === undefined) {
+    // People are waiting for these.
+    await slowly.recoverSessions(sweepId);
+    await slowly.sweepBranches(sweepId);
+  }
   for (;;) {
     const began = Date.now();
     const { more, reads } = await slowly.sweepBatch(sweepId);

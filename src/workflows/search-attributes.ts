@@ -11,6 +11,7 @@ export type Stage =
   | 'received'
   | 'delivered'
   | 'sending'
+  | 'watching'
   | 'reading'
   | 'awaiting-ack'
   | 'overdue'

@@ -2,15 +2,12 @@ import { continueAsNew, defineSignal, setHandler, workflowInfo } from '@temporal
 import { type Awaited, type ForgeNotificationAck, overdueMs } from '../domain/forge/notification.js';
 import { show } from './show.js';
 import { step } from './step.js';
-import { listenForWake } from './wake.js';
+import { historyLimit, listenForWake } from './wake.js';
 
 export const subscriptionId = (id: string): string => `subscription/${id}`;
 
 /** Sent when the turn that held a notification completes. */
 export const ackSignal = defineSignal<[ForgeNotificationAck]>('ForgeNotificationAck');
-
-/** Far below Temporal's own suggestion, so that a run that has left the cache replays quickly. */
-const historyLimit = 300;
 
 /** Advances `delivered_revision` as acks come in. It ends when nothing is left to wait for. */
 export async function subscription(id: string): Promise<void> {

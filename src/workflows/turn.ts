@@ -7,9 +7,10 @@ import { listenForWake } from './wake.js';
 export const turnId = (id: string): string => `turn/${id}`;
 
 /** Watches a lease until its turn ends. Then Linear and subscriptions hear of it, or the items are offered again or parked. */
-export async function turn(key: TurnKey, leaseMs: number): Promise<TurnReading['state']> {
+export async function turn(key: TurnKey, leaseMs: number, reportsToLinear?: boolean): Promise<TurnReading['state']> {
   const alarm = listenForWake();
   let reading: TurnReading = { state: 'open', leaseMs };
+  if (reportsToLinear) await step((run) => run.reportTurnStart(key));
   while (reading.state === 'open') {
     await alarm.wait(reading.leaseMs);
     reading = await step((run) => run.readTurn(key));
@@ -23,8 +24,8 @@ export async function turn(key: TurnKey, leaseMs: number): Promise<TurnReading['
     );
     await sleep(reading.backOffMs);
   }
-  const { parked, sessionIds, hasAcks } = await step((run) => run.settleTurn(key));
-  for (const sessionId of sessionIds) await step((run) => run.wakeSession(sessionId));
+  const { parked, hasAcks } = await step((run) => run.settleTurn(key));
+  await step((run) => run.wake({ topicIds: [key.topicId] }));
   if (hasAcks) await step((run) => run.sendAcks(key.turnId));
   show({ stage: parked ? 'parked' : 'done' });
   return reading.state;

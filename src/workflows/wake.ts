@@ -4,6 +4,9 @@ import { condition, defineSignal, setHandler } from '@temporalio/workflow';
 /** Carries nothing: the rows say what happened. */
 export const wakeSignal = defineSignal('wake');
 
+/** For workflows that loop. Far below Temporal's own suggestion, so that a run that has left the cache replays quickly. */
+export const historyLimit = 300;
+
 export interface Alarm {
   /** Whether a wake-up has come since the last look. */
   rang(): boolean;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitForLinear } from '../../src/domain/session-updates.js';
+import { fitForLinear } from '../../src/domain/session/updates.js';
 
 const limit = 250_000;
 const link = 'https://doorsill.example.com/channels/1/topics/2';

@@ -1,8 +1,10 @@
 import type { Route } from '../route.js';
 import { agentRoutes } from './agents.js';
+import { alertRoutes } from './alerts.js';
 import { askRoutes } from './asks.js';
 import { branchRoutes } from './branches.js';
 import { reconcileRoutes } from './reconcile.js';
+import { routingRoutes } from './routing.js';
 import { subscriptionRoutes } from './subscriptions.js';
 import { toolRoutes } from './tools.js';
 import { topicRoutes } from './topics.js';
@@ -20,5 +22,7 @@ export const routes: Route[] = [
   ...subscriptionRoutes,
   ...branchRoutes,
   ...toolRoutes,
+  ...routingRoutes,
+  ...alertRoutes,
   ...reconcileRoutes,
 ];

@@ -7,6 +7,7 @@ import { appendToLog, listTurns, readLog } from '../../store/turn-log.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';
+import { wake } from '../wake.js';
 
 function entryOf<Text extends z.ZodType<string>>(text: Text) {
   const key = z.string().regex(/^[ -~]{1,200}$/);
@@ -38,7 +39,7 @@ export const turnLogRoutes: Route[] = [
     body: z.object({ entries: z.array(entryOf(cutText)).max(logLimits.entriesPerCall) }),
     answer: answers.nothing,
     async handle({ api, caller, params, body }) {
-      await appendToLog(api.db, caller.id, params.id, body.entries);
+      await wake(api, await appendToLog(api.db, caller.id, params.id, body.entries));
       return {};
     },
   }),

@@ -1,6 +1,14 @@
 import type { Provider } from '../webhooks.js';
 
-export const sweepCounts = ['targets', 'requests', 'notModified', 'diffs', 'catchUps', 'failures'] as const;
+export const sweepCounts = [
+  'targets',
+  'requests',
+  'notModified',
+  'diffs',
+  'catchUps',
+  'recovered',
+  'failures',
+] as const;
 export type SweepCounts = Record<(typeof sweepCounts)[number], number>;
 
 export interface Sweep extends SweepCounts {

@@ -11,6 +11,7 @@ import { observe } from '../../domain/forge/observe.js';
 import type { Cursor, Etags } from '../../domain/forge/reader.js';
 import { revisionOf } from '../../domain/forge/snapshot.js';
 import { type Database, transaction, type Transaction } from '../database.js';
+import { announceEnd } from '../session/progress.js';
 import { type CursorKey, lockCursor, saveCursor } from './cursors.js';
 import { dispatch, lockSubscribers, startSubscribers } from './dispatch.js';
 import { notYetHeard } from './replay.js';
@@ -106,6 +107,9 @@ async function commit(
   const isNews = after.revision !== before.revision && !(isRead && isFirstRead(before));
   const told = isNews ? subscribers.filter((one) => !starting.includes(one)) : [];
   await dispatch(tx, after, told, changes);
+  for (const { id, topicId, linked, lastSequence } of after.kind === 'pull_request' ? told : []) {
+    if (linked) await announceEnd(tx, topicId, `${id}/${lastSequence}`, changes);
+  }
   await startSubscribers(tx, starting, after.revision);
   const linking = starting.filter(({ linked }) => linked);
   for (const one of linking) await dispatch(tx, after, [one], await notYetHeard(tx, one.id, replay ?? []));

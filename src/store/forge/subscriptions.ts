@@ -6,6 +6,7 @@ import { type Subscription, targetName } from '../../domain/forge/subscription.j
 import { getAgent } from '../agents.js';
 import { type Database, type Queryable, theRow, transaction, type Transaction } from '../database.js';
 import { claimOwnership } from '../ownership.js';
+import { announcePullRequest } from '../session/progress.js';
 import { getOrCreateTopic, lockOwnTopic } from '../topics.js';
 import { getOrCreateCursor } from './cursors.js';
 
@@ -50,6 +51,9 @@ export async function insertSubscription(
     [agentId, cursorId, topicId, linked],
   );
   if (linked) await claimOwnership(tx, target, agentId);
+  if (linked && target.scope === 'artifact' && target.kind === 'pull_request') {
+    await announcePullRequest(tx, topicId, target.snapshot.fields.address);
+  }
   return { ...theRow(result), cursorId };
 }
 

@@ -6,7 +6,7 @@ import { sweepsKey, wakeUp } from '../wake-ups.js';
 import { cursorColumns } from './cursors.js';
 
 const sweepColumns = `id::float8, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
-  total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", failures, cut_short AS "cutShort"`;
+  total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort"`;
 
 /** GitHub never brings back what was deleted or transferred. */
 const sweepable = `provider = ANY ($2) AND coalesce(snapshot #>> '{fields,state,gone}', '') NOT IN ('deleted', 'transferred')`;
@@ -58,12 +58,12 @@ export async function markSwept(db: Queryable, sweepId: number, cursorIds: strin
 }
 
 export async function addToSweep(db: Queryable, id: number, counts: Partial<SweepCounts>): Promise<void> {
-  const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0 } = counts;
+  const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0, recovered = 0 } = counts;
   await db.query(
     `UPDATE sweeps SET targets = targets + $2, requests = requests + $3, not_modified = not_modified + $4,
-       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7
+       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8
      WHERE id = $1`,
-    [id, targets, requests, notModified, diffs, catchUps, failures],
+    [id, targets, requests, notModified, diffs, catchUps, failures, recovered],
   );
 }
 

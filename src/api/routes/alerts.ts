@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { Refusal } from '../../domain/failures.js';
+import { dismissAlert, listAlerts } from '../../store/alerts.js';
+import { type Route, route } from '../route.js';
+
+const alert = z.object({ id: z.string(), message: z.string(), remedy: z.string(), raisedAt: z.string() });
+
+export const alertRoutes: Route[] = [
+  route({
+    on: 'GET /alerts',
+    summary: 'List what an operator has to look at, each with its remedy.',
+    access: 'admin',
+    answer: z.object({ alerts: z.array(alert) }),
+    handle: async ({ api }) => ({ alerts: await listAlerts(api.db) }),
+  }),
+
+  route({
+    on: 'DELETE /alerts/:id',
+    summary: 'Dismiss an alert.',
+    access: 'admin',
+    params: z.object({ id: z.string().regex(/^[\w-]{1,64}$/) }),
+    async handle({ api, params }) {
+      if (!(await dismissAlert(api.db, params.id))) throw new Refusal('not-found', `There is no alert ${params.id}.`);
+    },
+  }),
+];

@@ -1,0 +1,31 @@
+/** Something that an operator has to look at. Raising it again replaces the one with its ID. */
+export interface Alert {
+  id: string;
+  message: string;
+  remedy: string;
+}
+
+export const appRevoked: Alert = {
+  id: 'linear-revoked',
+  message: "A Linear admin revoked the app's access. No session, reply or notification gets through.",
+  remedy: "Have a Linear admin authorise the app again in the workspace's settings, then run `doorsill reconcile`.",
+};
+
+export function teamAccessChanged(removedTeamIds: string[]): Alert {
+  const lost = removedTeamIds.length === 0 ? 'None was removed.' : `It lost these teams: ${removedTeamIds.join(', ')}.`;
+  return {
+    id: `linear-teams${removedTeamIds.length === 0 ? '' : '-lost'}`,
+    message: `A Linear admin changed which teams the app can reach. ${lost}`,
+    remedy:
+      "Agents cannot read, write or answer in a team that the app cannot reach. If that is a mistake, restore it in the app's team access in Linear.",
+  };
+}
+
+export function webhooksMissed(count: number): Alert {
+  return {
+    id: 'linear-webhooks-missed',
+    message: `A sweep recovered ${count} sessions, prompts or stops whose webhooks never came.`,
+    remedy:
+      "Linear disables a webhook after a run of failures. Check in the app's settings that it is enabled, and that its URL is right.",
+  };
+}

@@ -1,0 +1,35 @@
+import pTimeout from 'p-timeout';
+import { Gauge } from 'prom-client';
+import { listRoster } from './store/agents.js';
+import { listAlerts } from './store/alerts.js';
+import type { Queryable } from './store/database.js';
+
+type Sample = [labels: Record<string, string>, value: number];
+
+/** Read at each scrape, so every process shows the same. They are absent while Postgres is down. */
+export function databaseGauges(db: Queryable): Gauge[] {
+  return [
+    gauge('inbox_items', 'Unfinished inbox items.', ['agent', 'state'], async () =>
+      (await listRoster(db)).flatMap(({ handle, inbox }) =>
+        Object.entries(inbox).map(([state, count]): Sample => [{ agent: handle, state }, count]),
+      ),
+    ),
+    gauge('alerts', 'Alerts that nobody has dismissed.', ['alert'], async () =>
+      (await listAlerts(db)).map(({ id }): Sample => [{ alert: id }, 1]),
+    ),
+  ];
+}
+
+function gauge(name: string, help: string, labelNames: string[], read: () => Promise<Sample[]>): Gauge {
+  return new Gauge({
+    name: `doorsill_${name}`,
+    help,
+    labelNames,
+    registers: [],
+    async collect() {
+      const samples = await pTimeout(read(), { milliseconds: 2000 }).catch(() => []);
+      this.reset();
+      for (const [labels, value] of samples) this.set(labels, value);
+    },
+  });
+}

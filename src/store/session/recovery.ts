@@ -1,0 +1,44 @@
+import type { SessionEvent } from '../../domain/session/event.js';
+import { type Queryable, theRow } from '../database.js';
+
+export interface RecoveryWindow {
+  /** Nothing written before this is recovered. */
+  floor: Date;
+  /** What has not changed since this was looked at by an earlier sweep. */
+  changedSince: Date;
+  now: Date;
+}
+
+export async function recoveryWindow(db: Queryable): Promise<RecoveryWindow> {
+  const result = await db.query<RecoveryWindow>(
+    `SELECT floor, greatest(floor, sessions_checked_at - interval '2 hours') AS "changedSince", now()
+     FROM installation, greatest(first_started_at, now() - interval '7 days') AS floor`,
+  );
+  return theRow(result);
+}
+
+export async function markSessionsChecked(db: Queryable, { now }: RecoveryWindow): Promise<void> {
+  await db.query('UPDATE installation SET sessions_checked_at = $1', [now]);
+}
+
+/** Those that no webhook has brought, by either channel. A label counts as brought if any has been for its issue. */
+export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise<SessionEvent[]> {
+  const { rows } = await db.query<{ key: string }>(
+    `SELECT key FROM jsonb_to_recordset($1) AS event (key text, session text, comment text, labelled text)
+     WHERE NOT EXISTS (SELECT FROM linear_session_updates WHERE session_id = session AND cause = key)
+       AND NOT EXISTS (SELECT FROM linear_prompt_comments WHERE comment_id = comment)
+       AND NOT EXISTS (SELECT FROM linear_agent_sessions WHERE issue_id = labelled AND thread = '{}')`,
+    [
+      JSON.stringify(
+        events.map(({ sessionId, thread, issue, prompt }) => ({
+          key: prompt.key,
+          session: sessionId,
+          comment: thread?.commentId,
+          labelled: thread && !thread.commentId ? issue?.id : undefined,
+        })),
+      ),
+    ],
+  );
+  const unheard = new Set(rows.map(({ key }) => key));
+  return events.filter(({ prompt }) => unheard.has(prompt.key));
+}
