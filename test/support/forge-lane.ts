@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { pino } from 'pino';
+import { afterAll, afterEach, inject } from 'vitest';
+import type { Dependencies } from '../../src/activities/dependencies.js';
+import { createForgeEventActivities } from '../../src/activities/forge-events.js';
+import { subscriptionRequest } from '../../src/api/subscription-request.js';
+import { loadConfig } from '../../src/config.js';
+import { githubSettings, linearSettings } from '../../src/demo/stand-in-settings.js';
+import type { Notification } from '../../src/domain/forge/notification.js';
+import type { ForgeReader } from '../../src/domain/forge/reader.js';
+import { openForges } from '../../src/forge/forges.js';
+import { subscribe } from '../../src/forge/subscribe.js';
+import { sweepBatch } from '../../src/forge/sweep-batch.js';
+import { readGitHubWebhook } from '../../src/github/webhook.js';
+import { readLinearWebhook } from '../../src/linear/webhook.js';
+import { createMetrics } from '../../src/metrics.js';
+import { packageFile } from '../../src/package-file.js';
+import { startGitHubStandIn } from '../../src/sandbox/github/stand-in.js';
+import { startLinearStandIn } from '../../src/sandbox/linear/stand-in.js';
+import { addAgent } from '../../src/store/add-agent.js';
+import { openDatabase } from '../../src/store/database.js';
+import { getSubscription, removeSubscription } from '../../src/store/forge/subscriptions.js';
+import { beginSweep, endSweep } from '../../src/store/forge/sweeps.js';
+import { migrate } from '../../src/store/migrate.js';
+import { type AnyWebhook, gist, githubSubjects, requestFor, type Subject } from './forge-subjects.js';
+import { createScratchDatabase } from './scratch-database.js';
+
+const ignore = () => {};
+
+/**
+ * The way from a provider to an inbox, in this process: real stand-ins, clients, activities and Postgres, with no
+ * Temporal and no waits. Await it at the top of a file. Each test begins with no subscription and no fault.
+ */
+export async function forgeLane() {
+  const [github, linear, databaseUrl] = await Promise.all([
+    startGitHubStandIn(),
+    startLinearStandIn(),
+    createScratchDatabase(inject('services').postgresUrl),
+  ]);
+  await migrate(databaseUrl, packageFile('migrations'));
+  const db = openDatabase(databaseUrl, ignore);
+  const settings = { DOORSILL_PUBLIC_URL: 'https://doorsill.example.com', ...githubSettings(github) };
+  const forges = await openForges(loadConfig({ ...settings, ...linearSettings(linear) }), ignore);
+  const { readers } = forges;
+  const log = pino({ enabled: false });
+  const metrics = createMetrics(async () => []);
+  const activities = createForgeEventActivities({ db, forges, log, metrics } as Dependencies);
+
+  async function reset(): Promise<void> {
+    for (const standIn of [github, linear]) standIn.heal();
+    github.clock.release();
+    await db.query('DELETE FROM agent_forge_subscriptions; DELETE FROM forge_artifact_cursors');
+  }
+  afterEach(reset);
+  afterAll(() => Promise.all([db.end(), github.close(), linear.close()]));
+
+  /** Subscribes a new agent. */
+  async function watch(subject: Subject) {
+    const agent = await addAgent(db, { handle: `agent-${randomUUID().slice(0, 8)}`, role: 'manager' });
+    const subscribeTo = async (to: Subject) =>
+      (await subscribe(db, readers, { ...agent, kind: 'agent' }, subscriptionRequest.parse(requestFor(to))))
+        .subscription;
+    const first = await subscribeTo(subject);
+    let told = 0;
+    /** What has come into its inbox since the last call. */
+    async function news(): Promise<Notification[]> {
+      const { rows } = await db.query(
+        `SELECT content FROM inbox_items JOIN forge_notifications ON forge_notifications.id = notification_id
+         WHERE agent_id = $1 ORDER BY position OFFSET $2`,
+        [agent.id, told],
+      );
+      told += rows.length;
+      return rows.map(({ content }) => content);
+    }
+    return {
+      first,
+      news,
+      subscribeTo,
+      heard: async () => (await news()).map(gist),
+      now: () => getSubscription(db, agent.id, first.id),
+      unsubscribe: () => removeSubscription(db, agent.id, first.id),
+    };
+  }
+
+  /** Does for each what its delivery's workflow would. */
+  async function deliver(...webhooks: (AnyWebhook | AnyWebhook[])[]): Promise<void> {
+    for (const webhook of webhooks.flat()) {
+      const event =
+        'event' in webhook
+          ? readGitHubWebhook(webhook.event, github.sign(webhook).body)
+          : readLinearWebhook(JSON.parse(linear.sign(webhook).body), Date.now());
+      if (!('provider' in event)) continue;
+      for (const read of (await activities.applyEvent({ inline: event })).reads) {
+        for (let attempt = 1; attempt <= 4; attempt++) if (!(await activities.readAfterEvent(read)).lagging) break;
+      }
+    }
+  }
+
+  async function sweep() {
+    const sweepId = await beginSweep(db, randomUUID(), ['github', 'linear']);
+    const sweeping = { db, readers, log, sweepId, signal: new AbortController().signal, onCommit: ignore };
+    while ((await sweepBatch(sweeping)).more);
+    return endSweep(db, sweepId);
+  }
+
+  /** Runs `meanwhile` once, between the end of GitHub's next read of that sort and its commit. */
+  function duringNextRead(method: 'readArtifact' | 'readContainer', meanwhile: () => Promise<unknown>): void {
+    const reader = readers.github!;
+    const read = reader[method] as (...given: unknown[]) => Promise<unknown>;
+    readers.github = {
+      ...reader,
+      async [method](...given: unknown[]) {
+        readers.github = reader;
+        const reading = await read(...given);
+        await meanwhile();
+        return reading;
+      },
+    } as ForgeReader;
+  }
+
+  /** The paths that GitHub is asked for during `work`. */
+  async function requestsOf(work: () => Promise<unknown>): Promise<string[]> {
+    const before = github.requests.length;
+    await work();
+    return github.requests.slice(before).map(({ path }) => path);
+  }
+
+  return { github, linear, db, ...githubSubjects(github), watch, deliver, sweep, reset, duringNextRead, requestsOf };
+}
