@@ -6,6 +6,7 @@ import { packageFile } from '../package-file.js';
 import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
 import { addOperatorCommands } from './operator-commands.js';
+import { runCommand } from './run-flags.js';
 
 // Each command loads its own code, so that help and the small commands start at once.
 const { version, description } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as Record<
@@ -43,6 +44,7 @@ program
   .option('--once', 'exit when the story ends, with 0 only if each step was seen')
   .action(async (flags) => (await import('./demo.js')).demo(flags));
 
+program.addCommand(runCommand().copyInheritedSettings(program));
 addAccountCommands(program);
 addConversationCommands(program);
 addOperatorCommands(program);

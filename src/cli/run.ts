@@ -1,0 +1,61 @@
+import { join, resolve } from 'node:path';
+import { type ClientConfig, loadClientConfig, processEnvironment } from '../config.js';
+import { messageOf } from '../domain/failures.js';
+import { OperatorError } from '../domain/operator-error.js';
+import { findLocalUrl } from '../local-access.js';
+import { createLog } from '../log.js';
+import { runAgent, RunnerError, type RunnerOptions } from '../runner/index.js';
+import { openSecret } from '../secrets.js';
+import { stopSignal } from './lifetime.js';
+import type { RunFlags } from './run-flags.js';
+
+export async function run(flags: RunFlags): Promise<void> {
+  const stopping = new AbortController();
+  void stopSignal().then(() => stopping.abort());
+  const environment = processEnvironment();
+  const config = loadClientConfig(environment);
+  const options: RunnerOptions = {
+    agent: chooseAgent(flags),
+    repo: chooseRepo(flags),
+    url: config.url ?? (await findLocalUrl(config.dataDir)) ?? config.listenUrl,
+    token: await readAgentToken(config),
+    environment,
+    directory: process.cwd(),
+    stateDir: resolve(flags.stateDir ?? join(config.dataDir, 'runner')),
+    log: createLog('info'),
+    concurrency: flags.concurrency,
+    timeLimitSeconds: flags.timeLimit,
+    keepWarmSeconds: flags.keepWarm,
+  };
+  await runAgent(options, stopping.signal).catch((error: unknown) => {
+    throw error instanceof RunnerError ? new OperatorError(error.message) : error;
+  });
+}
+
+function chooseAgent({ acp, allow, authMethod, exec, history }: RunFlags): RunnerOptions['agent'] {
+  if (acp?.trim()) return { acp, allow, authMethod };
+  if (exec?.trim()) return { exec, history };
+  throw new OperatorError(
+    "Name the agent to run, as in `doorsill run --acp gemini` or `doorsill run --exec './agent'`.",
+  );
+}
+
+function chooseRepo({ repo, githubRepo }: RunFlags): RunnerOptions['repo'] {
+  if (repo !== undefined) return { path: resolve(repo), github: githubRepo };
+  if (githubRepo) throw new OperatorError('--github-repo names the clone that --repo gives. Pass --repo PATH too.');
+  return undefined;
+}
+
+/** Unlike the other commands, this one never falls back to the admin token. */
+async function readAgentToken({ token }: ClientConfig): Promise<string> {
+  if ('unset' in token) {
+    throw new OperatorError('DOORSILL_TOKEN is not set. Set it to the token that `doorsill agent add NAME` prints.');
+  }
+  const value = await openSecret(token, console.error)
+    .read()
+    .catch((error: unknown) => {
+      throw new OperatorError(messageOf(error));
+    });
+  if (/[^!-~]/.test(value)) throw new OperatorError('DOORSILL_TOKEN_FILE must hold the token and nothing else.');
+  return value;
+}

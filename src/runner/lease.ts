@@ -1,0 +1,54 @@
+import type { Turn } from '../client/index.js';
+import { Scope } from './scope.js';
+import type { ServerLink } from './server-link.js';
+
+/** Renews a turn's lease until it is dropped. */
+export class Lease {
+  readonly #lapsed = new Scope();
+  readonly #withdrawn = new Scope(this.#lapsed.signal);
+  #expiry: NodeJS.Timeout | undefined;
+
+  constructor(link: ServerLink, turn: Turn) {
+    this.#renew(link, turn).catch((error: unknown) => this.#withdrawn.abort(error));
+  }
+
+  /** The agent must stop: the turn was stopped or handed off, or its lease has lapsed. */
+  get withdrawn(): AbortSignal {
+    return this.#withdrawn.signal;
+  }
+
+  /** No renewal came through in time, so the server would refuse the turn's outcome. */
+  get lapsed(): AbortSignal {
+    return this.#lapsed.signal;
+  }
+
+  drop(): void {
+    clearTimeout(this.#expiry);
+    this.#lapsed.abort();
+  }
+
+  async #renew(link: ServerLink, { id, leaseSeconds }: Turn): Promise<never> {
+    // A renewal is known only once its wait is over, so a short wait leaves most of the lease for an outage.
+    const waitSeconds = Math.min(leaseSeconds / 4, 10);
+    let renewedAt = performance.now();
+    for (;;) {
+      this.withdrawn.throwIfAborted();
+      this.#expireIn(renewedAt + leaseSeconds * 1000 - performance.now());
+      const { cancelled } = await link.persist(
+        this.withdrawn,
+        (api, signal) => {
+          renewedAt = performance.now();
+          return api.heartbeat(id, waitSeconds, signal);
+        },
+        waitSeconds * 2 + 1,
+      );
+      if (cancelled) throw new Error('The turn was stopped, handed off or given to another runner.');
+    }
+  }
+
+  #expireIn(milliseconds: number): void {
+    clearTimeout(this.#expiry);
+    const lapse = (): void => this.#lapsed.abort(new Error('The lease could not be renewed in time.'));
+    this.#expiry = setTimeout(lapse, Math.max(milliseconds, 0));
+  }
+}

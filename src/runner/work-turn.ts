@@ -1,0 +1,73 @@
+import type { DoorsillClient, LogEntry, Turn } from '../client/index.js';
+import { type Answering, answerTurn } from './answer-turn.js';
+import { Lease } from './lease.js';
+import type { RunnerLog } from './options.js';
+import { messageOf, RunnerError } from './runner-error.js';
+import { Scope } from './scope.js';
+import { cut, replyLimit } from './text.js';
+import { TurnLog } from './turn-log.js';
+
+export interface Working extends Answering {
+  log: RunnerLog;
+  /** Aborted to end the runner. */
+  running: Scope;
+  /** Aborts a little after that, which is how long an outcome may keep the runner from exiting. */
+  leaving: AbortSignal;
+}
+
+type Outcome = { is: 'completed'; reply: string } | { is: 'failed' | 'withdrawn' | 'released'; cause: string };
+
+/** Sees one leased turn through to its outcome. It never rejects. */
+export async function workTurn(working: Working, turn: Turn): Promise<void> {
+  const { link, log, leaving } = working;
+  const about = { turnId: turn.id, topic: turn.topic.name };
+  const lease = new Lease(link, turn);
+  const turnLog = new TurnLog({
+    send(entries, open) {
+      const safe = JSON.parse(link.withoutToken(JSON.stringify(entries))) as LogEntry[];
+      return link.persist(open, (api, signal) => api.appendToLog(turn.id, safe, signal));
+    },
+    onLoss: (error) => log.warn({ ...about, cause: messageOf(error) }, 'Part of the turn log was lost'),
+  });
+
+  log.info({ ...about, attempt: turn.attempt }, 'Turn started');
+  const outcome = await findOutcome(working, turn, lease, turnLog);
+  const logged = turnLog.close();
+  try {
+    if (outcome.is !== 'withdrawn') {
+      await new Scope(lease.lapsed, leaving).run((reporting) =>
+        link.persist(reporting, (api, signal) => report(api, turn, outcome, signal)),
+      );
+    }
+    if (outcome.is === 'completed') log.info(about, 'Turn completed');
+    else log[outcome.is === 'failed' ? 'warn' : 'info']({ ...about, cause: outcome.cause }, `Turn ${outcome.is}`);
+  } catch (error) {
+    log.warn(
+      { ...about, cause: messageOf(error) },
+      'Doorsill did not hear how the turn ended, and will offer it again',
+    );
+  } finally {
+    lease.drop();
+    await logged;
+  }
+}
+
+async function findOutcome(working: Working, turn: Turn, lease: Lease, turnLog: TurnLog): Promise<Outcome> {
+  const { link, running } = working;
+  const scope = new Scope(running.signal, lease.withdrawn);
+  try {
+    const reply = await scope.run(() => answerTurn(working, turn, turnLog, scope));
+    return { is: 'completed', reply: cut(link.withoutToken(reply).trim(), replyLimit) };
+  } catch (error) {
+    // First, or the runner would lease the released turn again.
+    if (error instanceof RunnerError) running.abort(error);
+    if (lease.withdrawn.aborted) return { is: 'withdrawn', cause: messageOf(lease.withdrawn.reason) };
+    if (running.signal.aborted) return { is: 'released', cause: 'The runner is stopping.' };
+    return { is: 'failed', cause: cut(link.withoutToken(messageOf(error)), 10_000) };
+  }
+}
+
+function report(api: DoorsillClient, { id }: Turn, outcome: Outcome, signal: AbortSignal): Promise<void> {
+  if (outcome.is === 'completed') return api.completeTurn(id, outcome.reply, signal);
+  return outcome.is === 'failed' ? api.failTurn(id, outcome.cause, signal) : api.releaseTurn(id, signal);
+}
