@@ -4,6 +4,7 @@ import { defaults, type ToolKind, toolKinds, wellKnownAgents } from '../runner/o
 export interface RunFlags {
   acp?: string;
   exec?: string;
+  cwd?: string;
   repo?: string;
   githubRepo?: string;
   allow?: ToolKind[];
@@ -24,6 +25,7 @@ export function runCommand(): Command {
     new Option('--exec <command>', 'a shell command, run once a turn: prompt on stdin, reply on stdout').conflicts(
       'acp',
     ),
+    new Option('--cwd <path>', 'where the agent works, without --repo (default: here)').conflicts('repo'),
     new Option('--repo <path>', 'a git clone; each topic gets a worktree and a branch of it'),
     new Option('--github-repo <owner/name>', 'its name on GitHub (default: read from origin)').argParser(repoName),
     new Option('--allow <kinds>', `ACP tool calls that need no person: all, or some of ${toolKinds.join(', ')}`)

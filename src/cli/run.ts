@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { type ClientConfig, loadClientConfig, processEnvironment } from '../config.js';
 import { messageOf } from '../domain/failures.js';
 import { OperatorError } from '../domain/operator-error.js';
@@ -10,6 +11,8 @@ import { stopSignal } from './lifetime.js';
 import type { RunFlags } from './run-flags.js';
 
 export async function run(flags: RunFlags): Promise<void> {
+  // After a busy spell V8 would keep some 30 MB for new objects, in a process that mostly waits.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const stopping = new AbortController();
   void stopSignal().then(() => stopping.abort());
   const environment = processEnvironment();
@@ -20,7 +23,7 @@ export async function run(flags: RunFlags): Promise<void> {
     url: config.url ?? (await findLocalUrl(config.dataDir)) ?? config.listenUrl,
     token: await readAgentToken(config),
     environment,
-    directory: process.cwd(),
+    directory: resolve(flags.cwd ?? '.'),
     stateDir: resolve(flags.stateDir ?? join(config.dataDir, 'runner')),
     log: createLog('info'),
     concurrency: flags.concurrency,

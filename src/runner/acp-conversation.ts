@@ -43,8 +43,8 @@ export class AcpConversation implements Conversation {
     const history = this.session.knowsTopic ? null : await assignment.history();
     // Each part opens with our own words. An agent would run a leading `/` as a command.
     const text = paragraphs(history, aboutLastTurn(this.session, turn), assignment.prompt);
-    await this.#remember(turn, { midTurn: true, itemIds: turn.items.map(({ id }) => id) });
     signal.throwIfAborted();
+    this.#remember(turn, { midTurn: true, itemIds: turn.items.map(({ id }) => id) });
 
     const transcript = new Transcript(log);
     this.agent.listener = this.#listen(assignment, transcript);
@@ -52,7 +52,7 @@ export class AcpConversation implements Conversation {
     try {
       const stopReason = await this.#prompt(text, signal);
       if (stopReason === 'cancelled') throw new Error('The agent cancelled the turn by itself.');
-      await this.#remember(turn, { midTurn: false, knowsTopic: true });
+      this.#remember(turn, { midTurn: false, knowsTopic: true });
       this.settings.onAnswered(turn);
       return paragraphs(transcript.reply.trim(), earlyStops[stopReason]);
     } catch (error) {
@@ -94,9 +94,9 @@ export class AcpConversation implements Conversation {
     };
   }
 
-  #remember({ topic }: Turn, change: Partial<Session>): Promise<void> {
+  #remember({ topic }: Turn, change: Partial<Session>): void {
     this.session = { ...this.session, ...change };
-    return this.settings.sessions.save(topic.id, this.session);
+    this.settings.sessions.save(topic.id, this.session);
   }
 }
 

@@ -1,4 +1,5 @@
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { RunnerLog } from './options.js';
@@ -29,12 +30,12 @@ export class Sessions {
     }
   }
 
-  async save(topicId: string, saved: Session): Promise<void> {
+  /** A prompt waits for this, and so small a write is quickest made at once. */
+  save(topicId: string, saved: Session): void {
     const file = this.#fileOf(topicId);
     try {
-      await mkdir(this.directory, { recursive: true });
-      await writeFile(`${file}.new`, JSON.stringify(saved));
-      await rename(`${file}.new`, file);
+      mkdirSync(this.directory, { recursive: true });
+      writeFileSync(file, JSON.stringify(saved));
     } catch (error) {
       this.log.warn({ file, cause: messageOf(error) }, 'Could not save the session, so it may not be resumed');
     }

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import type { Turn } from '../client/index.js';
 import { Scope } from './scope.js';
 import type { ServerLink } from './server-link.js';
@@ -31,6 +32,8 @@ export class Lease {
     // A renewal is known only once its wait is over, so a short wait leaves most of the lease for an outage.
     const waitSeconds = Math.min(leaseSeconds / 4, 10);
     let renewedAt = performance.now();
+    // The lease is new, so the prompt goes first.
+    await pause(50, undefined, { signal: this.withdrawn });
     for (;;) {
       this.withdrawn.throwIfAborted();
       this.#expireIn(renewedAt + leaseSeconds * 1000 - performance.now());
