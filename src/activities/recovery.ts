@@ -1,19 +1,23 @@
+import { sleep } from '@temporalio/activity';
 import pTimeout from 'p-timeout';
 import { webhooksMissed } from '../domain/alerts.js';
 import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
 import type { Tally } from '../domain/forge/reader.js';
-import type { SessionEvent } from '../domain/session/event.js';
+import { type SessionEvent, sessionName } from '../domain/session/event.js';
 import { recentlyLabelled, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
 import { raiseAlert } from '../store/alerts.js';
 import { addToSweep } from '../store/forge/sweeps.js';
 import { markSessionsChecked, neverHeard, recoveryWindow } from '../store/session/recovery.js';
-import { startSessionDelivery } from '../temporal/deliveries.js';
+import { issuesWithDeliveriesUnderWay, startSessionDelivery } from '../temporal/deliveries.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface RecoveryActivities {
   /** Delivers the sessions, prompts and stops that no webhook brought. Safe to repeat: each goes as a webhook's would. */
   recoverSessions(sweepId: number): Promise<void>;
 }
+
+const webhookGraceMs = 3000;
+const timeOf = ({ prompt }: SessionEvent): number => Date.parse(prompt.writtenAt);
 
 export function createRecoveryActivities({
   db,
@@ -25,13 +29,23 @@ export function createRecoveryActivities({
 }: Dependencies): RecoveryActivities {
   const { triggers, triggerLabel } = behaviour;
 
+  /** A webhook has more context than a query, so one that may be on its way, or that Temporal holds, goes first. */
+  async function missedOf(events: SessionEvent[], floor: Date): Promise<SessionEvent[]> {
+    const unheard = await neverHeard(
+      db,
+      events.filter((event) => timeOf(event) >= floor.getTime()),
+    );
+    if (unheard.length === 0) return [];
+    const graceMs = Math.max(...unheard.map(timeOf)) + webhookGraceMs - Date.now();
+    if (graceMs > 0) await sleep(Math.min(graceMs, webhookGraceMs));
+    const underWay = await issuesWithDeliveriesUnderWay(temporal);
+    return (await neverHeard(db, unheard)).filter((event) => !underWay.has(sessionName(event)));
+  }
+
   /** One after another, as they were written, so that an answer finds its ask and a stop its prompts. */
   async function deliver(events: SessionEvent[], floor: Date): Promise<number> {
-    const missed = await neverHeard(
-      db,
-      events.filter(({ prompt }) => Date.parse(prompt.writtenAt) >= floor.getTime()),
-    );
-    for (const event of missed.sort((a, b) => Date.parse(a.prompt.writtenAt) - Date.parse(b.prompt.writtenAt))) {
+    const missed = await missedOf(events, floor);
+    for (const event of missed.sort((a, b) => timeOf(a) - timeOf(b))) {
       const workflowId = `recovered/${event.prompt.key}`;
       await startSessionDelivery(db, temporal, workflowId, event);
       // Its own workflow answers for how it ends.

@@ -19,6 +19,6 @@ export async function subscribeAgent(
 
 export async function unsubscribeAgent(api: ApiDependencies, agent: Account, id: string): Promise<void> {
   await removeSubscription(api.db, agent.id, id);
-  await wake(api, { endedSubscriptionIds: [id] });
+  await wake(api, { leftSubscriptionIds: [id] });
   api.log.info({ agent: agent.handle, subscriptionId: id }, 'Unsubscribed');
 }

@@ -9,8 +9,8 @@ export class TopicCalls extends AgentCalls {
     return (await this.call<{ topics: TopicSummary[] }>('GET', ['topics'], { query })).topics;
   }
 
-  getTopic(id: string): Promise<TopicSummary> {
-    return this.call('GET', ['topics', id]);
+  getTopic(id: string, signal?: AbortSignal): Promise<TopicSummary> {
+    return this.call('GET', ['topics', id], { signal });
   }
 
   async listMessages(

@@ -18,7 +18,8 @@ export interface Disturbed {
   topicIds?: string[];
   sessionIds?: string[];
   subscriptionIds?: string[];
-  endedSubscriptionIds?: string[];
+  /** Ended, or passed to another agent. Their workflows are woken only if they are running. */
+  leftSubscriptionIds?: string[];
 }
 
 export interface LeasedTurn {

@@ -31,7 +31,7 @@ export async function refresh(db: Database, readers: ForgeReaders, request: Refr
     const source = { db, reader, ...cursor, isPublic: listing.isPublic };
     const members: Member[] = [];
     for (const member of await unknownMembers(db, cursor, listing.members))
-      members.push(await vetMember(source, member));
+      members.push(await vetMember(source, member, cursor.snapshot.oldThrough !== undefined));
     const committed = await commitMembers(db, cursorId, { ...listing, members });
     return committed && { ...committed, lagging: false };
   }

@@ -1,8 +1,9 @@
 import type { Account } from '../domain/accounts.js';
+import { Refusal } from '../domain/failures.js';
 import type { Wanted } from '../domain/forge/reader.js';
 import type { Subscription } from '../domain/forge/subscription.js';
 import type { Database } from '../store/database.js';
-import { addSubscription, getSubscription } from '../store/forge/subscriptions.js';
+import { addSubscription, getSubscription, removeSubscription } from '../store/forge/subscriptions.js';
 import { configured, type Forges } from './forges.js';
 import { locateTarget } from './locate.js';
 import { refresh } from './refresh.js';
@@ -26,6 +27,10 @@ export async function subscribe(
   configured(forges.readers, wanted.provider);
   const target = await locateTarget(db, forges, agent, wanted);
   const { id, cursorId, created } = await addSubscription(db, agent, target, wanted);
-  const read = await refresh(db, forges.readers, { cursorId, part: 'whole' });
+  const read = await refresh(db, forges.readers, { cursorId, part: 'whole' }).catch(async (error: unknown) => {
+    // No later read would fare better, and the agent is never told this subscription's ID.
+    if (created && error instanceof Refusal) await removeSubscription(db, agent.id, id);
+    throw error;
+  });
   return { subscription: await getSubscription(db, agent.id, id), created, toWake: read?.toWake ?? [] };
 }

@@ -42,8 +42,8 @@ export async function vetObservation<Observed extends Omit<Observation, 'read'>>
   };
 }
 
-export async function vetMember(source: Source, member: Member): Promise<Member> {
-  const description = await vet(source, member.description, true);
+export async function vetMember(source: Source, member: Member, isNeeded = true): Promise<Member> {
+  const description = await vet(source, member.description, isNeeded);
   return { ...member, description, title: description.withheld ? withheldText : member.title };
 }
 

@@ -13,7 +13,8 @@ export type EventReader = (body: unknown, repo: Repository, action: string) => C
 const numbered = shapes.issue.pick({ number: true });
 const label = z.object({ name: z.string() }).nullish();
 const payloads = {
-  issues: z.object({ issue: shapes.issue, label }),
+  // The event's name is unsigned, and a comment's `deleted` must not pass for its issue's.
+  issues: z.object({ issue: shapes.issue, label, comment: z.never('an issues event has none').optional() }),
   pullRequest: z.object({ pull_request: shapes.pullRequest, label, after: z.string().nullish() }),
   comment: z.object({ issue: numbered, comment: shapes.comment }),
   inlineComment: z.object({ pull_request: numbered, comment: shapes.inlineComment }),

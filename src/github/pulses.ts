@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Unavailable } from '../domain/failures.js';
+import { Refusal, Unavailable } from '../domain/failures.js';
 import type { ArtifactCursor, ArtifactReading, Pulse, Tally } from '../domain/forge/reader.js';
 import { digest, essenceOf } from '../domain/forge/snapshot.js';
+import { unstamp } from '../domain/forge/stamp.js';
 import { parseAnswer } from './answer.js';
 import type { GitHub } from './client.js';
 import { rateLimited } from './errors.js';
@@ -32,6 +33,12 @@ const node = z.looseObject({
   id: z.string(),
   updatedAt: z.string(),
   title: z.string(),
+  body: z.string(),
+  labels: z.object({ nodes: z.array(z.unknown()) }).nullish(),
+  state: z.string().optional(),
+  issueState: z.string().optional(),
+  isDraft: z.boolean().optional(),
+  baseRefName: z.string().optional(),
   comments: count,
   reviews: count.optional(),
   headRefOid: z.string().optional(),
@@ -54,13 +61,19 @@ export async function readPulses(github: GitHub, cursors: ArtifactCursor[], tall
     const owned = cursors.filter((cursor) => ownerOf(cursor) === owner && cursor.nodeId !== null);
     for (let start = 0; start < owned.length; start += batchSize) {
       const batch = owned.slice(start, start + batchSize);
-      for (const found of await ask(github, batch, tally)) {
+      for (const found of await ask(github, batch, tally).catch(noneIfRefused)) {
         const cursor = batch.find(({ nodeId }) => nodeId === found.id);
         if (cursor) pulses.set(cursor.id, { digest: digest(found), isShownBy: (reading) => shows(reading, found) });
       }
     }
   }
   return pulses;
+}
+
+/** An owner who has removed the App must not cost the other owners their pulses. */
+function noneIfRefused(error: unknown): never[] {
+  if (error instanceof Refusal) return [];
+  throw error;
 }
 
 async function ask(github: GitHub, batch: ArtifactCursor[], tally: Tally): Promise<z.output<typeof node>[]> {
@@ -80,6 +93,11 @@ function shows({ observation, counts }: ArtifactReading, found: z.output<typeof 
   return (
     at >= Date.parse(found.updatedAt) &&
     essenceOf('title', fields) === essenceOf('title', { title: found.title }) &&
+    essenceOf('body', fields) === essenceOf('body', { body: unstamp(found.body).body }) &&
+    fields.state?.state === (found.state ?? found.issueState)?.toLowerCase() &&
+    fields.labels?.length === (found.labels?.nodes.length ?? 0) &&
+    fields.draft === found.isDraft &&
+    fields.base === found.baseRefName &&
     fields.head === found.headRefOid &&
     (counts?.comments ?? 0) >= found.comments.totalCount &&
     (counts?.reviews ?? 0) >= (found.reviews?.totalCount ?? 0) &&

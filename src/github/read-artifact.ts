@@ -73,6 +73,6 @@ function gone(how: 'deleted' | 'transferred'): ArtifactReading {
   return { observation: { at: 0, fields: { state: { state: 'closed', gone: how } } }, etags: {} };
 }
 
-function nameWasReused({ repo }: ArtifactCursor): Refusal {
+export function nameWasReused({ repo }: { repo: string }): Refusal {
   return new Refusal('not-found', `${repo} now names another repository. Subscribe again under the new name.`);
 }

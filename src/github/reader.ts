@@ -7,7 +7,7 @@ import { ownershipCheck } from './identity.js';
 import { locate } from './locate.js';
 import { memberOf } from './normalise.js';
 import { readPulses } from './pulses.js';
-import { readIssue, readPullRequest } from './read-artifact.js';
+import { nameWasReused, readIssue, readPullRequest } from './read-artifact.js';
 import { readChecks } from './read-checks.js';
 import * as shapes from './shapes.js';
 import { writeAccessCheck } from './trust.js';
@@ -42,10 +42,16 @@ export function createGitHubReader(github: GitHub, reviewer = github, trustedAut
       const reads = readsFor(cursor, tally);
       const path = `/${kind === 'issue' ? 'issues' : 'pulls'}?state=all&sort=created&direction=desc`;
       const { entries, highest } = await reads.newest(path, listing, (number) => isFirst || number <= snapshot.floor);
-      // The list of issues includes pull requests.
-      const ofKind = isFirst ? [] : entries.filter((entry) => kind === 'pull_request' || !entry.pull_request);
-      const members = ofKind.map((entry) => memberOf({ id: artifactId, full_name: repo }, entry)).reverse();
-      const isPublic = members.length > 0 && (await reads.get('', shapes.repository)).private === false;
+      // A list does not say whose it is, and a former name can pass to another repository.
+      const home =
+        entries.length > 0
+          ? await reads.get('', shapes.repository)
+          : { id: artifactId, full_name: repo, private: true };
+      if (home.id !== artifactId) throw nameWasReused(cursor);
+      // The list of issues includes pull requests. A first read lists them too, since another may commit before it.
+      const ofKind = entries.filter((entry) => kind === 'pull_request' || !entry.pull_request);
+      const members = ofKind.map((entry) => memberOf(home, entry)).reverse();
+      const isPublic = home.private === false;
       return { members, isPublic, highest, oldThrough: highest, etags: reads.etags };
     },
   };

@@ -6,7 +6,7 @@ import type { Drop } from '../domain/webhooks.js';
 import { addressOf, commentsOf, fieldsOf, memberOf } from './normalise.js';
 import * as shapes from './shapes.js';
 
-const actor = z.object({ id: z.string().nullish(), name: outsideText.nullish() }).nullish().catch(null);
+const actor = z.object({ id: shapes.id.nullish(), name: outsideText.nullish() }).nullish().catch(null);
 const issueEvent = z.object({
   actor,
   data: shapes.issue.extend({ projectId: shapes.id.nullish() }),

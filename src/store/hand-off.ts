@@ -45,7 +45,7 @@ export function handOff(db: Database, topicId: string, to: string, by: Caller): 
     const waiting = [...new Set([...cutShort, ...(await closeUnreadNotes(tx, topicId))])];
     await abandonAsks(tx, { topicId, agentId: before.agentId });
     const move = { from: before.agentId, to: manager.id, topicId };
-    const endedSubscriptionIds = await passSubscriptions(tx, move);
+    const leftSubscriptionIds = await passSubscriptions(tx, move);
     await reassignItems(tx, move);
     await moveTopic(tx, before, manager.homeChannelId);
     await tx.query('UPDATE topics SET handed_off_by = $2 WHERE id = $1', [topicId, by === 'admin' ? null : by.id]);
@@ -68,7 +68,7 @@ export function handOff(db: Database, topicId: string, to: string, by: Caller): 
     return {
       topic,
       manager: manager.handle,
-      disturbed: { turns: cancelled, endedSubscriptionIds, topicIds: [topicId] },
+      disturbed: { turns: cancelled, leftSubscriptionIds, topicIds: [topicId] },
     };
   });
 }

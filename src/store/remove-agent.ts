@@ -16,14 +16,14 @@ export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
     const turns = await cancelOpenTurns(tx, agent.id);
     const topicIds = await abandonAsks(tx, { agentId: agent.id });
     if (agent.parentId === null) await refuseIfRelied(tx, agent);
-    const endedSubscriptionIds = agent.parentId ? await passWork(tx, agent, await getAgent(tx, agent.parentId)) : [];
+    const leftSubscriptionIds = agent.parentId ? await passWork(tx, agent, await getAgent(tx, agent.parentId)) : [];
 
     await tx.query('DELETE FROM routing_rules WHERE agent_id = $1', [agent.id]);
     await tx.query('DELETE FROM tokens WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM channel_members WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM agents WHERE id = $1', [agent.id]);
     await tx.query('UPDATE accounts SET removed_at = now() WHERE id = $1', [agent.id]);
-    return { turns, endedSubscriptionIds, topicIds };
+    return { turns, leftSubscriptionIds, topicIds };
   });
 }
 
@@ -32,12 +32,12 @@ async function passWork(tx: Transaction, agent: Agent, parent: Agent): Promise<s
     agent.homeChannelId,
   ]);
   for (const topic of topics.rows) await moveTopic(tx, topic, parent.homeChannelId);
-  const endedSubscriptionIds = await passSubscriptions(tx, { from: agent.id, to: parent.id });
+  const leftSubscriptionIds = await passSubscriptions(tx, { from: agent.id, to: parent.id });
   await reassignItems(tx, { from: agent.id, to: parent.id });
   await tx.query('UPDATE forge_authored_artifacts SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   await tx.query('UPDATE routing_rules SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   await tx.query('UPDATE agents SET parent_id = $2 WHERE parent_id = $1', [agent.id, parent.id]);
-  return endedSubscriptionIds;
+  return leftSubscriptionIds;
 }
 
 async function refuseIfRelied(tx: Transaction, supervisor: Agent): Promise<void> {

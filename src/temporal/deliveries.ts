@@ -1,4 +1,4 @@
-// Each resolves once Temporal holds the delivery, whether from this call or an earlier one.
+// Each start resolves once Temporal holds the delivery, whether from this call or an earlier one.
 import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import type { Alert } from '../domain/alerts.js';
 import type { ForgeEvent } from '../domain/forge/event.js';
@@ -7,6 +7,7 @@ import { checkIn } from '../store/claim-checks.js';
 import type { Queryable } from '../store/database.js';
 import { accessChange } from '../workflows/access-change.js';
 import { forgeDelivery } from '../workflows/forge-delivery.js';
+import { searchAttributes } from '../workflows/search-attributes.js';
 import { commentDelivery, sessionDelivery } from '../workflows/session-delivery.js';
 import { undelegation } from '../workflows/undelegation.js';
 import { startOptions } from './start-options.js';
@@ -64,6 +65,15 @@ export async function startForgeDelivery(
   await temporal.workflow
     .start(forgeDelivery, { ...options, ...oncePerDelivery, args: [await checkIn(db, event)] })
     .catch(unlessHeld);
+}
+
+/** By the names that their workflows show. Listing is rate-limited, so this is for no hot path. */
+export async function issuesWithDeliveriesUnderWay(temporal: Client): Promise<Set<string | undefined>> {
+  const names = new Set<string | undefined>();
+  const query = `WorkflowType IN ('sessionDelivery', 'commentDelivery') AND ExecutionStatus = 'Running'`;
+  for await (const { typedSearchAttributes } of temporal.workflow.list({ query }))
+    names.add(typedSearchAttributes.get(searchAttributes.artifact));
+  return names;
 }
 
 function unlessHeld(error: unknown): void {

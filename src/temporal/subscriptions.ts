@@ -20,8 +20,8 @@ export async function sendAck(temporal: Client, label: SubscriptionLabel, ack: F
   );
 }
 
-/** Lets the workflow of a subscription that has ended see that, if it is running. */
-export async function dismissSubscription(temporal: Client, id: string): Promise<void> {
+/** Lets the workflow of a subscription that has ended or moved see that, if it is running. */
+export async function nudgeSubscription(temporal: Client, id: string): Promise<void> {
   await promptly(temporal, () => temporal.workflow.getHandle(subscriptionId(id)).signal(wakeSignal)).catch(
     (error: unknown) => {
       if (!(error instanceof WorkflowNotFoundError)) throw error;

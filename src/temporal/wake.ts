@@ -4,14 +4,14 @@ import type { Queryable } from '../store/database.js';
 import { labelSubscriptions } from '../store/forge/subscriptions.js';
 import { findUnsettledSessions } from '../store/session/sessions.js';
 import { wakeSession } from './sessions.js';
-import { dismissSubscription, wakeSubscriptions } from './subscriptions.js';
+import { nudgeSubscription, wakeSubscriptions } from './subscriptions.js';
 import { wakeTurn } from './turns.js';
 
 /** Tells workflows that their rows have changed. A wake-up carries nothing, so one too many does no harm. */
 export async function wakeWorkflows(db: Queryable, temporal: Client, disturbed: Disturbed): Promise<void> {
-  const { turns = [], subscriptionIds = [], endedSubscriptionIds = [] } = disturbed;
+  const { turns = [], subscriptionIds = [], leftSubscriptionIds = [] } = disturbed;
   for (const turn of turns) await wakeTurn(temporal, turn);
   for (const session of await findUnsettledSessions(db, disturbed)) await wakeSession(temporal, session);
   if (subscriptionIds.length > 0) await wakeSubscriptions(temporal, await labelSubscriptions(db, subscriptionIds));
-  for (const id of endedSubscriptionIds) await dismissSubscription(temporal, id);
+  for (const id of leftSubscriptionIds) await nudgeSubscription(temporal, id);
 }

@@ -6,7 +6,8 @@ import type { Settings } from './program.js';
 /** A running Doorsill that the tests of one file share. Await it at the top of the file. */
 export async function sharedDeployment(settings?: Settings): Promise<Deployment> {
   const deployment = await idleDeployment(settings);
-  await deployment.start();
+  // Otherwise the sweep at boot could find what a test has yet to deliver.
+  await (await deployment.start()).logged('Sweep ended');
   return deployment;
 }
 
