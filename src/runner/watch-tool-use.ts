@@ -13,7 +13,7 @@ export function watchToolUse(link: ServerLink, log: RunnerLog): (turn: Turn) => 
   async function look({ topic }: Turn): Promise<void> {
     const { toolsListedAt } = await new Scope()
       .abortAfter(5000)
-      .run((looking) => link.persist(looking, (api) => api.getTopic(topic.id)));
+      .run((looking) => link.persist(looking, (api, signal) => api.getTopic(topic.id, signal)));
     if (toolsListedAt !== null) return;
     log.warn(
       { url: `${link.url}/mcp` },

@@ -1,13 +1,8 @@
 import type { Transaction } from '../database.js';
 
 /**
-<<<<<<< ours
- * Gives an agent's subscriptions and branches, in one topic or in all, to another. Call it before their items are reassigned.
- * Where the other already subscribes, its own subscription serves. Returns the ones that ended for that reason.
-=======
- * Gives an agent's subscriptions, in one topic or in all, to another. Call it before their items are reassigned.
- * Where the other already subscribes, its own subscription serves. Returns all that moved or ended.
->>>>>>> theirs
+ * Gives an agent's subscriptions and branches, in one topic or in all, to another. Call it before their items are
+ * reassigned. Where the other already subscribes, its own subscription serves. Returns all that moved or ended.
  */
 export async function passSubscriptions(
   tx: Transaction,
