@@ -19,6 +19,8 @@ export type TestAgent = DoorsillClient & { id: string; handle: string; homeChann
 /** Real Doorsill processes with a database, a Temporal namespace and stand-ins of their own. */
 export class Deployment {
   url = '';
+  /** The command of another build, to run in place of this one. */
+  main: string | undefined;
   readonly adminToken = newToken();
   readonly programs: Program[] = [];
   readonly agentTokens: string[] = [];
@@ -56,7 +58,7 @@ export class Deployment {
 
   /** Runs any command with this deployment's settings, and does not wait for it. */
   run(commandLine: string[], settings: Settings = {}): Program {
-    const program = doorsill(commandLine, { ...this.settings, ...settings });
+    const program = doorsill(commandLine, { ...this.settings, ...settings }, this.main);
     this.programs.push(program);
     return program;
   }

@@ -50,6 +50,6 @@ export class Program {
 }
 
 /** The built `doorsill` command. */
-export function doorsill(commandLine: string[], settings: Settings): Program {
-  return new Program([packageFile('dist/cli/main.js'), ...commandLine], settings);
+export function doorsill(commandLine: string[], settings: Settings, main = packageFile('dist/cli/main.js')): Program {
+  return new Program([main, ...commandLine], settings);
 }
