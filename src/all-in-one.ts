@@ -4,7 +4,7 @@ import { connect } from './connections.js';
 import { lockDataDir } from './local/data-dir.js';
 import { startLocalPostgres } from './local/postgres.js';
 import { startLocalTemporal } from './local/temporal.js';
-import { ensureLocalAdminToken, recordLocalUrl } from './local-access.js';
+import { ensureLocalAdminToken, recordLocalAddresses } from './local-access.js';
 import { startServer } from './server.js';
 import type { Teardown } from './teardown.js';
 import { startWorker } from './worker.js';
@@ -52,6 +52,11 @@ export async function startAllInOne(
   const connections = await connect(config, log, teardown);
   const { ended } = await startWorker(config, connections, teardown);
   const url = await startServer(config, connections, teardown);
-  if (usesDataDir) teardown.add(await recordLocalUrl(dataDir, url));
+  const addresses = {
+    url,
+    ...(!given.databaseUrl && { databaseUrl: config.databaseUrl }),
+    ...(!given.temporalAddress && { temporalAddress: config.temporalAddress }),
+  };
+  if (usesDataDir) teardown.add(await recordLocalAddresses(dataDir, addresses));
   return { url, temporalUiUrl, ended };
 }

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { z } from 'zod';
 import { OperatorError } from './domain/operator-error.js';
 import type { LinearBehaviour } from './domain/session/event.js';
+import { readEnvFile } from './env-file.js';
 import type { SecretSource } from './secrets.js';
 import { clientSettings, serverSettings } from './settings.js';
 
@@ -17,12 +19,14 @@ interface GitHubAppConfig {
 export interface Config {
   host: string;
   port: number;
+  workerPort: number | undefined;
   publicUrl: string | undefined;
   dataDir: string;
   cacheDir: string;
   leaseSeconds: number;
   automaticTurnCap: number;
   reconcileMinutes: number;
+  keepDays: number;
   logLevel: string;
   adminToken: SecretSource;
   databaseUrl: string | undefined;
@@ -30,12 +34,14 @@ export interface Config {
   linear: LinearBehaviour & {
     enabled: boolean;
     apiUrl: string;
+    webUrl: string;
     clientId: string;
     clientSecret: SecretSource;
     webhookSecret: SecretSource;
   };
   github: GitHubAppConfig & {
     apiUrl: string;
+    webUrl: string;
     webhookSecret: SecretSource;
     reviewer: GitHubAppConfig;
     pat: SecretSource;
@@ -50,6 +56,8 @@ export interface ClientConfig {
   /** Where a server with these settings would listen. */
   listenUrl: string;
   token: SecretSource;
+  /** For `run` alone, so that it can stay in the settings file without shadowing the admin token. */
+  agentToken: SecretSource;
   adminToken: SecretSource;
   dataDir: string;
 }
@@ -60,18 +68,31 @@ export function processEnvironment(): Environment {
   return process.env;
 }
 
+export function envFilePath(env: Environment = process.env): string {
+  return resolve(withoutBlanks(env).DOORSILL_ENV_FILE ?? '.env');
+}
+
+/** The process's variables over those of the settings file. Only a file that was named has to exist. */
+export function givenSettings(env: Environment = process.env): Environment {
+  const variables = withoutBlanks(env);
+  const path = envFilePath(env);
+  return { ...((variables.DOORSILL_ENV_FILE || existsSync(path)) && readEnvFile(path)), ...variables };
+}
+
 export function loadConfig(given: Environment): Config {
   const env = withoutBlanks(given);
   const settings = parse(serverSettings, env);
   return {
     host: settings.DOORSILL_HOST,
     port: settings.DOORSILL_PORT,
+    workerPort: settings.DOORSILL_WORKER_PORT,
     publicUrl: settings.DOORSILL_PUBLIC_URL,
     dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
     cacheDir: userPaths.cache,
     leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
     automaticTurnCap: settings.DOORSILL_AUTOMATIC_TURN_CAP,
     reconcileMinutes: settings.DOORSILL_RECONCILE_MINUTES,
+    keepDays: settings.DOORSILL_KEEP_DAYS,
     logLevel: settings.DOORSILL_LOG_LEVEL,
     adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
     databaseUrl: settings.DATABASE_URL,
@@ -89,6 +110,7 @@ export function loadClientConfig(given: Environment): ClientConfig {
     url: settings.DOORSILL_URL,
     listenUrl: `http://127.0.0.1:${settings.DOORSILL_PORT}`,
     token: token(env, 'DOORSILL_TOKEN'),
+    agentToken: token(env, 'DOORSILL_AGENT_TOKEN'),
     adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
     dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
   };
@@ -118,6 +140,7 @@ function linearConfig(env: Record<string, string>, settings: z.output<typeof ser
   return {
     enabled,
     apiUrl: settings.LINEAR_API_URL,
+    webUrl: settings.LINEAR_WEB_URL,
     clientId,
     clientSecret,
     webhookSecret,
@@ -150,6 +173,7 @@ function githubConfig(env: Record<string, string>, settings: z.output<typeof ser
     privateKey,
     webhookSecret,
     apiUrl: settings.GITHUB_API_URL,
+    webUrl: settings.GITHUB_WEB_URL,
     reviewer: { ...second, enabled: reviews },
     pat: token(env, 'GITHUB_PAT'),
     trustedAuthors: settings.GITHUB_TRUSTED_AUTHORS,
@@ -164,7 +188,7 @@ function allOrNone(whereToLook: string, isSet: Record<string, boolean>): boolean
   throw new OperatorError(missing.map((name) => `${name} is not set. Copy it from ${whereToLook}.`).join('\n'));
 }
 
-function secret(env: Record<string, string>, name: string): SecretSource {
+export function secret(env: Environment, name: string): SecretSource {
   const value = env[name];
   const file = env[`${name}_FILE`];
   if (value && file) throw new OperatorError(`${name} and ${name}_FILE are both set. Unset one of them.`);

@@ -10,7 +10,7 @@ import { createMetrics, type Metrics } from './metrics.js';
 import { packageFile } from './package-file.js';
 import { type Database, openDatabase, ping } from './store/database.js';
 import { hasCursors } from './store/forge/cursors.js';
-import { migrate } from './store/migrate.js';
+import { migrate, pendingMigrations } from './store/migrate.js';
 import type { Teardown } from './teardown.js';
 import { prepareNamespace } from './temporal/namespace.js';
 import { installTemporalRuntime } from './temporal/runtime.js';
@@ -60,11 +60,13 @@ export async function connectDatabase({ databaseUrl }: Config, log: Logger, tear
   await ping(db).catch((error: unknown) => {
     throw new OperatorError(`Cannot use Postgres. Start it, or correct DATABASE_URL. (${messageOf(error)})`);
   });
-  for (const migration of await migrate(databaseUrl, packageFile('migrations'))) log.info({ migration }, 'Migrated');
+  const directory = packageFile('migrations');
+  if ((await pendingMigrations(db, directory)).length > 0)
+    for (const migration of await migrate(databaseUrl, directory)) log.info({ migration }, 'Migrated');
   return db;
 }
 
-function temporalSettings({ temporalAddress, environment }: Config): ReturnType<typeof loadClientConnectConfig> {
+export function temporalSettings({ temporalAddress, environment }: Config): ReturnType<typeof loadClientConnectConfig> {
   if (!temporalAddress) throw notSet('TEMPORAL_ADDRESS', 'Temporal');
   // Variables alone: a profile that someone keeps for Temporal's CLI must not redirect Doorsill.
   return loadClientConnectConfig({

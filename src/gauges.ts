@@ -3,6 +3,8 @@ import { Gauge } from 'prom-client';
 import { listRoster } from './store/agents.js';
 import { listAlerts } from './store/alerts.js';
 import type { Queryable } from './store/database.js';
+import { recentSweeps } from './store/forge/sweeps.js';
+import { findUntakenWork } from './store/inbox.js';
 
 type Sample = [labels: Record<string, string>, value: number];
 
@@ -14,6 +16,13 @@ export function databaseGauges(db: Queryable): Gauge[] {
         Object.entries(inbox).map(([state, count]): Sample => [{ agent: handle, state }, count]),
       ),
     ),
+    gauge('untaken_work_seconds', 'How long work has waited for an agent that has no turn open.', ['agent'], async () =>
+      (await findUntakenWork(db)).map(({ agent, seconds, isBusy }): Sample => [{ agent }, isBusy ? 0 : seconds]),
+    ),
+    gauge('last_sweep_timestamp_seconds', 'When a sweep last ended.', [], async () => {
+      const endedAt = (await recentSweeps(db, 10)).find((sweep) => sweep.endedAt)?.endedAt;
+      return [[{}, endedAt ? Date.parse(endedAt) / 1000 : 0]];
+    }),
     gauge('alerts', 'Alerts that nobody has dismissed.', ['alert'], async () =>
       (await listAlerts(db)).map(({ id }): Sample => [{ alert: id }, 1]),
     ),
@@ -29,6 +38,8 @@ function gauge(name: string, help: string, labelNames: string[], read: () => Pro
     async collect() {
       const samples = await pTimeout(read(), { milliseconds: 2000 }).catch(() => []);
       this.reset();
+      // With no labels, a reset leaves a zero.
+      this.remove();
       for (const [labels, value] of samples) this.set(labels, value);
     },
   });

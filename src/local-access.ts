@@ -6,7 +6,14 @@ import { newToken } from './domain/tokens.js';
 import type { SecretSource } from './secrets.js';
 
 const tokenFile = (dataDir: string): string => join(dataDir, 'admin-token');
-const urlFile = (dataDir: string): string => join(dataDir, 'url');
+const addressFile = (dataDir: string): string => join(dataDir, 'addresses.json');
+
+/** The last two are there only if `start` runs them itself. */
+export interface LocalAddresses {
+  url: string;
+  databaseUrl?: string;
+  temporalAddress?: string;
+}
 
 export function findLocalAdminToken(dataDir: string): SecretSource | undefined {
   const file = tokenFile(dataDir);
@@ -19,12 +26,17 @@ export async function ensureLocalAdminToken(dataDir: string): Promise<SecretSour
   return { name: 'DOORSILL_ADMIN_TOKEN', file };
 }
 
-/** Returns what forgets it again, since another program may get the port next. */
-export async function recordLocalUrl(dataDir: string, url: string): Promise<() => Promise<void>> {
-  await writeFile(urlFile(dataDir), url);
-  return () => rm(urlFile(dataDir), { force: true });
+/** Returns what forgets them again, since other programs may get the ports next. */
+export async function recordLocalAddresses(dataDir: string, addresses: LocalAddresses): Promise<() => Promise<void>> {
+  await writeFile(addressFile(dataDir), JSON.stringify(addresses), { mode: 0o600, flush: true });
+  return () => rm(addressFile(dataDir), { force: true });
+}
+
+export async function findLocalAddresses(dataDir: string): Promise<LocalAddresses | undefined> {
+  const file = addressFile(dataDir);
+  return existsSync(file) ? (JSON.parse(await readFile(file, 'utf8')) as LocalAddresses) : undefined;
 }
 
 export async function findLocalUrl(dataDir: string): Promise<string | undefined> {
-  return existsSync(urlFile(dataDir)) ? readFile(urlFile(dataDir), 'utf8') : undefined;
+  return (await findLocalAddresses(dataDir))?.url;
 }

@@ -41,11 +41,14 @@ const list = z.string().transform((text) =>
 export const serverSettings = z.object({
   DOORSILL_HOST: z.string().default('127.0.0.1'),
   DOORSILL_PORT: wholeNumber(0, 65_535, 7420).default(7420),
+  DOORSILL_WORKER_PORT: wholeNumber(0, 65_535, 7421).optional(),
   DOORSILL_PUBLIC_URL: baseUrl('https://doorsill.example.com').optional(),
   DOORSILL_DATA_DIR: z.string().optional(),
   DOORSILL_LEASE_SECONDS: wholeNumber(1, 86_400, 60).default(60),
   DOORSILL_AUTOMATIC_TURN_CAP: wholeNumber(1, 1_000_000, 25).default(25),
   DOORSILL_RECONCILE_MINUTES: wholeNumber(1, 10_080, 30).default(30),
+  // Longer than Temporal's retention, so that a delivery that can still be retried has its text.
+  DOORSILL_KEEP_DAYS: wholeNumber(31, 36_500, 90).default(90),
   DOORSILL_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error.').default('info'),
   DATABASE_URL: z
     .string()
@@ -70,10 +73,12 @@ export const serverSettings = z.object({
     .default(['sessions']),
   LINEAR_TRIGGER_LABEL: z.string().toLowerCase().optional(),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
+  LINEAR_WEB_URL: apiUrl('https://linear.app'),
   GITHUB_APP_ID: appId,
   GITHUB_REVIEW_APP_ID: appId,
   GITHUB_TRUSTED_AUTHORS: list.default([]),
   GITHUB_API_URL: apiUrl('https://api.github.com'),
+  GITHUB_WEB_URL: apiUrl('https://github.com'),
 });
 
 export const clientSettings = serverSettings.pick({ DOORSILL_DATA_DIR: true, DOORSILL_PORT: true }).extend({

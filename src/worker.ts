@@ -7,7 +7,7 @@ import type { Connections } from './connections.js';
 import { messageOf } from './domain/failures.js';
 import { packageFile } from './package-file.js';
 import type { Teardown } from './teardown.js';
-import { scheduleReconcile } from './temporal/schedule.js';
+import { schedulePrune, scheduleReconcile } from './temporal/schedule.js';
 import { taskQueues } from './temporal/start-options.js';
 
 /** Few at a time, so that a burst from GitHub leaves the processor and the database to sessions. */
@@ -60,6 +60,6 @@ export async function startWorker(
       await ended;
     });
   }
-  await scheduleReconcile(temporal, config.reconcileMinutes);
+  await Promise.all([scheduleReconcile(temporal, config.reconcileMinutes), schedulePrune(temporal, config.keepDays)]);
   return { ended: Promise.all(running) };
 }

@@ -2,6 +2,7 @@ import { createDeliveryActivities, type DeliveryActivities } from './delivery.js
 import type { Dependencies } from './dependencies.js';
 import { createForgeEventActivities, type ForgeEventActivities } from './forge-events.js';
 import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-write.js';
+import { createPruneActivities, type PruneActivities } from './prune.js';
 import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
 import { createRecoveryActivities, type RecoveryActivities } from './recovery.js';
 import { createSessionActivities, type SessionActivities } from './session.js';
@@ -14,6 +15,7 @@ export type Activities = DeliveryActivities &
   ForgeEventActivities &
   ForgeWriteActivities &
   SubscriptionActivities &
+  PruneActivities &
   ReconcileActivities &
   RecoveryActivities;
 
@@ -25,6 +27,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createForgeEventActivities(dependencies),
     ...createForgeWriteActivities(dependencies),
     ...createSubscriptionActivities(dependencies),
+    ...createPruneActivities(dependencies),
     ...createReconcileActivities(dependencies),
     ...createRecoveryActivities(dependencies),
   };

@@ -1,5 +1,5 @@
 import { ApiError, DoorsillClient } from '../client/index.js';
-import { type ClientConfig, loadClientConfig, processEnvironment } from '../config.js';
+import { type ClientConfig, givenSettings, loadClientConfig } from '../config.js';
 import { messageOf } from '../domain/failures.js';
 import { OperatorError } from '../domain/operator-error.js';
 import { findLocalAdminToken, findLocalUrl } from '../local-access.js';
@@ -8,7 +8,7 @@ import { isLoopback } from '../settings.js';
 
 /** Calls the server that the settings name, or else the one that `doorsill start` runs here. */
 export async function callServer<Answer>(call: (client: DoorsillClient) => Promise<Answer>): Promise<Answer> {
-  const config = loadClientConfig(processEnvironment());
+  const config = loadClientConfig(givenSettings());
   const localUrl = await findLocalUrl(config.dataDir);
   const url = config.url ?? localUrl ?? config.listenUrl;
   const client = new DoorsillClient(url, await readToken(config, url, localUrl));

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { type Config, loadConfig, processEnvironment } from '../config.js';
+import { type Config, givenSettings, loadConfig } from '../config.js';
 import { createLog } from '../log.js';
 import { Teardown } from '../teardown.js';
 
@@ -18,7 +18,7 @@ export async function withSettings(
   { publicUrl }: ServerFlags,
   work: (lifetime: Lifetime) => Promise<void>,
 ): Promise<void> {
-  const config = loadConfig({ ...processEnvironment(), ...(publicUrl && { DOORSILL_PUBLIC_URL: publicUrl }) });
+  const config = loadConfig({ ...givenSettings(), ...(publicUrl && { DOORSILL_PUBLIC_URL: publicUrl }) });
   const log = createLog(config.logLevel);
   const teardown = new Teardown((err) => log.error({ err }, 'Could not stop cleanly'));
   try {

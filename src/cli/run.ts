@@ -1,6 +1,7 @@
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { type ClientConfig, loadClientConfig, processEnvironment } from '../config.js';
+import { type ClientConfig, envFilePath, givenSettings, loadClientConfig, processEnvironment } from '../config.js';
 import { messageOf } from '../domain/failures.js';
 import { OperatorError } from '../domain/operator-error.js';
 import { findLocalUrl } from '../local-access.js';
@@ -15,14 +16,13 @@ export async function run(flags: RunFlags): Promise<void> {
   setFlagsFromString('--semi-space-growth-factor=1');
   const stopping = new AbortController();
   void stopSignal().then(() => stopping.abort());
-  const environment = processEnvironment();
-  const config = loadClientConfig(environment);
+  const config = loadClientConfig(givenSettings());
   const options: RunnerOptions = {
     agent: chooseAgent(flags),
     repo: chooseRepo(flags),
     url: config.url ?? (await findLocalUrl(config.dataDir)) ?? config.listenUrl,
     token: await readAgentToken(config),
-    environment,
+    environment: processEnvironment(),
     directory: resolve(flags.cwd ?? '.'),
     stateDir: resolve(flags.stateDir ?? join(config.dataDir, 'runner')),
     log: createLog('info'),
@@ -30,6 +30,9 @@ export async function run(flags: RunFlags): Promise<void> {
     timeLimitSeconds: flags.timeLimit,
     keepWarmSeconds: flags.keepWarm,
   };
+  if (!options.repo && options.directory === dirname(envFilePath()) && existsSync(envFilePath())) {
+    options.log.warn({ file: envFilePath() }, 'the agent can read the settings beside it: pass --cwd or --repo');
+  }
   await runAgent(options, stopping.signal).catch((error: unknown) => {
     throw error instanceof RunnerError ? new OperatorError(error.message) : error;
   });
@@ -50,7 +53,8 @@ function chooseRepo({ repo, githubRepo }: RunFlags): RunnerOptions['repo'] {
 }
 
 /** Unlike the other commands, this one never falls back to the admin token. */
-async function readAgentToken({ token }: ClientConfig): Promise<string> {
+async function readAgentToken(config: ClientConfig): Promise<string> {
+  const token = 'unset' in config.token ? config.agentToken : config.token;
   if ('unset' in token) {
     throw new OperatorError('DOORSILL_TOKEN is not set. Set it to the token that `doorsill agent add NAME` prints.');
   }
@@ -59,6 +63,6 @@ async function readAgentToken({ token }: ClientConfig): Promise<string> {
     .catch((error: unknown) => {
       throw new OperatorError(messageOf(error));
     });
-  if (/[^!-~]/.test(value)) throw new OperatorError('DOORSILL_TOKEN_FILE must hold the token and nothing else.');
+  if (/[^!-~]/.test(value)) throw new OperatorError(`${token.name}_FILE must hold the token and nothing else.`);
   return value;
 }

@@ -5,8 +5,13 @@ import { type ServerFlags, stopSignal, withSettings } from './lifetime.js';
 export function worker(flags: ServerFlags): Promise<void> {
   const stopped = stopSignal();
   return withSettings(flags, async ({ config, log, teardown }) => {
-    const { ended } = await startWorker(config, await connect(config, log, teardown), teardown);
-    log.info('Doorsill is ready');
+    const connections = await connect(config, log, teardown);
+    const { ended } = await startWorker(config, connections, teardown);
+    const probesUrl =
+      config.workerPort === undefined
+        ? undefined
+        : await (await import('../server.js')).startProbes(config, config.workerPort, connections, teardown);
+    log.info({ probesUrl }, 'Doorsill is ready');
     await Promise.race([stopped, ended]);
   });
 }

@@ -23,3 +23,6 @@ export const rejections = {
 } as const;
 
 export type RejectionReason = keyof typeof rejections;
+
+/** `handled`: held by Temporal, or dropped for a reason that needs no operator. */
+export type WebhookOutcome = 'handled' | 'stale_timestamp' | RejectionReason;

@@ -33,7 +33,7 @@ export interface GitHub {
 const timeoutMs = 15_000;
 const silent = (): void => undefined;
 
-export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) => Credentials): GitHub {
+export function createOctokit(apiUrl: string): Octokit {
   const octokit = new Octokit({
     baseUrl: apiUrl,
     userAgent: 'doorsill',
@@ -44,6 +44,11 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
     },
   });
   octokit.hook.before('request', ({ headers }) => void (headers['x-github-api-version'] = '2022-11-28'));
+  return octokit;
+}
+
+export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) => Credentials): GitHub {
+  const octokit = createOctokit(apiUrl);
   const credentials = credentialsFor(octokit);
   // Enterprise Server has REST at /api/v3, and GraphQL beside it.
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, '')}/graphql`;

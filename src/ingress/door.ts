@@ -6,6 +6,7 @@ import type { Secret } from '../domain/secret.js';
 import { type Drop, type Provider, type RejectionReason, rejections } from '../domain/webhooks.js';
 import type { Metrics } from '../metrics.js';
 import { requestFaultStatus, sendProblem } from '../problem.js';
+import type { NoteWebhook } from './last-seen.js';
 import { isSignedBy } from './signature.js';
 
 /** What differs between providers. `Event` is what a verified webhook normalises to. */
@@ -20,6 +21,12 @@ export interface Door<Event extends object> {
   hold(deliveryId: string, event: Event): Promise<Drop | undefined>;
 }
 
+interface Witnesses {
+  log: Logger;
+  metrics: Metrics;
+  note: NoteWebhook;
+}
+
 class Rejection extends Error {
   constructor(
     readonly reason: RejectionReason,
@@ -32,7 +39,10 @@ class Rejection extends Error {
 const readBytes = promisify(express.raw({ type: () => true, limit: '5mb', inflate: false }));
 
 /** Verifies, normalises, starts the workflow, answers. Every webhook ends in exactly one counter. */
-export function webhookHandler<Event extends object>(door: Door<Event>, log: Logger, metrics: Metrics): RequestHandler {
+export function webhookHandler<Event extends object>(
+  door: Door<Event>,
+  { log, metrics, note }: Witnesses,
+): RequestHandler {
   const { provider } = door;
   return async (request, response) => {
     const deliveryId = request.get(door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
@@ -45,6 +55,7 @@ export function webhookHandler<Event extends object>(door: Door<Event>, log: Log
       const dropped = 'drop' in event ? event : await orReject('not_held', '', () => door.hold(deliveryId, event));
 
       response.json(dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });
+      note(provider, dropped?.drop === 'stale_timestamp' ? dropped.drop : 'handled');
       if (dropped) {
         metrics.webhooksDropped.inc({ provider, reason: dropped.drop });
         const level = dropped.drop === 'stale_timestamp' ? 'warn' : 'info';
@@ -55,6 +66,8 @@ export function webhookHandler<Event extends object>(door: Door<Event>, log: Log
       }
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
+      // What has no signature at all is a passing scanner's, not the provider's.
+      if (door.signature(request)) note(provider, error.reason);
       metrics.webhooksRejected.inc({ provider, reason: error.reason });
       log.warn({ provider, deliveryId, reason: error.reason }, `Webhook rejected. ${error.message}`);
       sendProblem(response, rejections[error.reason], publicDetail(error));

@@ -11,7 +11,10 @@ export async function checkIn<Value>(db: Queryable, value: Value): Promise<Check
   const content = JSON.stringify(value);
   if (Buffer.byteLength(content) <= inlineBytes) return { inline: value };
   const id = createHash('sha256').update(content).digest('hex');
-  await db.query('INSERT INTO claim_checks (id, content) VALUES ($1, $2) ON CONFLICT DO NOTHING', [id, content]);
+  await db.query(
+    'INSERT INTO claim_checks (id, content) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET created_at = now()',
+    [id, content],
+  );
   return { claimCheck: id };
 }
 

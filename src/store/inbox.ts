@@ -32,6 +32,17 @@ export async function findTopicWithWork(
   return rows[0];
 }
 
+/** Each agent that could take a turn now, with how long it has left that work and whether it is busy with other work. */
+export async function findUntakenWork(db: Queryable): Promise<{ agent: string; seconds: number; isBusy: boolean }[]> {
+  const { rows } = await db.query<{ agent: string; seconds: number; isBusy: boolean }>(
+    `SELECT handle AS agent, extract(epoch FROM now() - since)::float8 AS seconds,
+       EXISTS (SELECT FROM turns WHERE agent_id = accounts.id AND holds_topic) AS "isBusy"
+     FROM (SELECT agent_id, min(created_at) AS since FROM inbox_items WHERE ${offerable} GROUP BY agent_id) waiting
+       JOIN accounts ON id = agent_id ORDER BY since`,
+  );
+  return rows;
+}
+
 /** Once one held item is due the others go with it, so that a review whose parts came apart is still one turn. */
 export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
   const { rows } = await tx.query<PendingItem>(

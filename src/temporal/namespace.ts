@@ -6,7 +6,7 @@ import { OperatorError } from '../domain/operator-error.js';
 import { searchAttributes } from '../workflows/search-attributes.js';
 
 /** Temporal knows a repeated delivery only for as long as it keeps the first. */
-const retentionSeconds = 30 * 24 * 3600;
+export const retentionSeconds = 30 * 24 * 3600;
 const keyword = 2;
 
 /** Gives the namespace the retention and search attributes that Doorsill relies on. Safe to run again. */

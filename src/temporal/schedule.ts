@@ -1,5 +1,6 @@
 import { type Client, ScheduleAlreadyRunning, type ScheduleOptions } from '@temporalio/client';
 import { messageOf, Unavailable } from '../domain/failures.js';
+import { prune, pruneScheduleId } from '../workflows/prune.js';
 import { reconcile, reconcileScheduleId } from '../workflows/reconcile.js';
 import { promptly } from './deadline.js';
 import { startOptions } from './start-options.js';
@@ -7,22 +8,43 @@ import { startOptions } from './start-options.js';
 /** Sweeps never overlap, and one that is asked for during another begins when that has ended. */
 const overlap = 'BUFFER_ONE';
 
-/** Creates or updates the Schedule, and asks it for a sweep. An operator's pause of it is kept. */
+/** Creates or updates the Schedule, and asks it for a sweep. */
 export async function scheduleReconcile(temporal: Client, everyMinutes: number): Promise<void> {
-  const definition = {
+  await define(temporal, reconcileScheduleId, {
     spec: { intervals: [{ every: everyMinutes * 60_000 }] },
     policies: { overlap },
     action: {
-      type: 'startWorkflow' as const,
+      type: 'startWorkflow',
       workflowType: reconcile,
       ...startOptions('forge', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
     },
-  } satisfies Omit<ScheduleOptions, 'scheduleId'>;
-  await temporal.schedule.create({ scheduleId: reconcileScheduleId, ...definition }).catch(async (error: unknown) => {
-    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-    await temporal.schedule.getHandle(reconcileScheduleId).update(({ state }) => ({ ...definition, state }));
   });
   await requestSweep(temporal);
+}
+
+export async function schedulePrune(temporal: Client, keepDays: number): Promise<void> {
+  await define(temporal, pruneScheduleId, {
+    spec: { intervals: [{ every: '1 day', offset: '195 minutes' }] },
+    policies: { overlap: 'SKIP' },
+    action: {
+      type: 'startWorkflow',
+      workflowType: prune,
+      args: [keepDays],
+      ...startOptions('forge', 'prune', `Prune finished rows older than ${keepDays} days`, { stage: 'received' }),
+    },
+  });
+}
+
+/** An operator's pause of it is kept. */
+async function define(
+  temporal: Client,
+  scheduleId: string,
+  definition: Pick<ScheduleOptions, 'spec' | 'policies' | 'action'>,
+): Promise<void> {
+  await temporal.schedule.create({ scheduleId, ...definition }).catch(async (error: unknown) => {
+    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+    await temporal.schedule.getHandle(scheduleId).update(({ state }) => ({ ...definition, state }));
+  });
 }
 
 export async function requestSweep(temporal: Client): Promise<void> {

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
+import { devNull } from 'node:os';
 import { createInterface } from 'node:readline';
 import { packageFile } from '../../src/package-file.js';
 
@@ -18,7 +19,7 @@ export class Program {
 
   constructor(nodeArguments: string[], settings: Settings) {
     const { PATH, HOME } = process.env;
-    this.child = spawn(process.execPath, nodeArguments, { env: { PATH, HOME, ...settings } });
+    this.child = spawn(process.execPath, nodeArguments, { env: { PATH, HOME, DOORSILL_ENV_FILE: devNull, ...settings } });
     this.exited = once(this.child, 'close').then(([code, signal]) => code ?? signal);
     this.child.stderr!.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     createInterface(this.child.stdout!).on('line', (line) => {

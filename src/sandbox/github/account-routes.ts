@@ -9,6 +9,10 @@ export function accountRoutes(world: World, access: Access): Routes {
   return {
     'GET /app': ({ token }) => ({ body: appShape(world, access.app(token)) }),
 
+    'GET /app/hook/config': ({ token }) => ({
+      body: { url: found(access.app(token).webhookUrl), content_type: 'json', secret: '********', insecure_ssl: '0' },
+    }),
+
     'GET /app/installations': ({ token }) => {
       const app = access.app(token);
       const installations = [...world.installations].filter((installation) => installation.app === app);

@@ -4,17 +4,6 @@ import type { World } from './world.js';
 /** The same record is told differently by each. */
 export type Medium = 'rest' | 'webhook';
 
-export const APP_EVENTS = [
-  'check_suite',
-  'issue_comment',
-  'issues',
-  'pull_request',
-  'pull_request_review',
-  'pull_request_review_comment',
-  'repository',
-  'status',
-];
-
 export function userShape(world: World, user: User | null, medium: Medium = 'rest'): Json | null {
   if (!user) return null;
   const login = medium === 'webhook' ? user.webhookLogin : user.login;
@@ -66,13 +55,13 @@ export function appShape(world: World, app: App | undefined): Json | null {
     external_url: world.webUrl,
     html_url: `${world.webUrl}/apps/${app.slug}`,
     permissions: app.permissions,
-    events: APP_EVENTS,
+    events: app.events,
     created_at: world.createdAt,
     updated_at: world.createdAt,
   };
 }
 
-export function installationShape(world: World, { id, app, owner }: Installation): Json {
+export function installationShape(world: World, { id, app, owner, reported }: Installation): Json {
   return {
     id,
     app_id: app.id,
@@ -85,11 +74,12 @@ export function installationShape(world: World, { id, app, owner }: Installation
     repositories_url: `${world.apiUrl}/installation/repositories`,
     html_url: `${world.webUrl}/settings/installations/${id}`,
     permissions: app.permissions,
-    events: APP_EVENTS,
+    events: app.events,
     single_file_name: null,
     suspended_by: null,
     suspended_at: null,
     created_at: world.createdAt,
     updated_at: world.createdAt,
+    ...reported,
   };
 }

@@ -6,7 +6,11 @@ import type { Json } from './records.js';
 import { Refusal } from './refusal.js';
 import type { World } from './world.js';
 
-const manifestSchema = z.looseObject({ url: z.url(), redirect_url: z.url() });
+const manifestSchema = z.looseObject({
+  url: z.url(),
+  redirect_url: z.url(),
+  hook_attributes: z.looseObject({ url: z.url() }).optional(),
+});
 
 interface ManifestFlow {
   webRoutes: Routes;
@@ -24,6 +28,7 @@ export function manifestFlow(world: World, secrets: { privateKey: string; webhoo
     const manifest = parseJson(form.get('manifest') ?? '', manifestSchema);
     const code = randomBytes(20).toString('hex');
     manifests.push(manifest);
+    world.mainApp.webhookUrl = manifest.hook_attributes?.url;
     codes.add(code);
     const back = new URL(manifest.redirect_url);
     const state = query.get('state') ?? form.get('state');

@@ -23,6 +23,8 @@ export interface App {
   id: number;
   slug: string;
   permissions: AppPermissions;
+  events: string[];
+  webhookUrl?: string;
 }
 
 export interface Installation {
@@ -30,6 +32,8 @@ export interface Installation {
   app: App;
   owner: User;
   repositories: Set<Repository>;
+  /** Replaces fields in what the API says of it. */
+  reported?: Json;
 }
 
 export type Permission = 'admin' | 'maintain' | 'write' | 'triage' | 'read' | 'none';

@@ -1,5 +1,5 @@
-import { APP_EVENTS, installationShape, userShape } from './account-shapes.js';
-import type { App, AppPermissions, Association, Installation, Permission, Repository } from './records.js';
+import { installationShape, userShape } from './account-shapes.js';
+import type { App, AppPermissions, Association, Installation, Json, Permission, Repository } from './records.js';
 import { known, knownRepository, type RepositoryRef } from './references.js';
 import { addRepository, claimName } from './repositories.js';
 import { repositoryReference } from './repository-shape.js';
@@ -29,6 +29,9 @@ export interface RepositoryActions {
   uninstall: (repo: RepositoryRef) => Webhook[];
   /** Changes what the main App may do. `undefined` withdraws a permission. */
   setAppPermissions: (changes: AppPermissions) => void;
+  /** These two change only what the API reports, not what it sends or allows. */
+  reportAppEvents: (events: string[]) => void;
+  reportInstallation: (repo: RepositoryRef, fields: Json) => void;
   /** The `installation` webhook of the installation that covers the repository. */
   installation: (repo: RepositoryRef) => Webhook[];
   ping: () => Webhook[];
@@ -108,13 +111,22 @@ export function repositoryActions(world: World): RepositoryActions {
       Object.assign(world.mainApp.permissions, changes);
     },
 
+    reportAppEvents(events) {
+      world.mainApp.events = events;
+    },
+
+    reportInstallation(repo, fields) {
+      known(world.installation(world.mainApp, knownRepository(world, repo)), 'such installation').reported = fields;
+    },
+
     installation(repo) {
       const installation = known(world.installation(world.mainApp, knownRepository(world, repo)), 'such installation');
       return announce(installation, 'created', [...installation.repositories]);
     },
 
     ping() {
-      const hook = { type: 'App', id: 1, name: 'web', active: true, events: APP_EVENTS, app_id: world.mainApp.id };
+      const { id, events } = world.mainApp;
+      const hook = { type: 'App', id: 1, name: 'web', active: true, events, app_id: id };
       const sender = userShape(world, world.author());
       return [newWebhook('ping', { zen: 'Keep it logically awesome.', hook_id: hook.id, hook, sender })];
     },

@@ -118,7 +118,12 @@ export async function startGitHubStandIn({
     webUrl,
     credentials,
     logins: { app: world.bot(world.mainApp).login, reviewer: world.bot(world.reviewerApp).login, pat: PEOPLE.patOwner },
-    webhookUrl: undefined,
+    get webhookUrl() {
+      return world.mainApp.webhookUrl;
+    },
+    set webhookUrl(url) {
+      world.mainApp.webhookUrl = url;
+    },
     ...repositoryActions(world),
     ...issueActions(world),
     ...pullActions(world),

@@ -4,6 +4,17 @@ import type { App, Artifact, Id, Identified, Installation, Repository, User } fr
 /** A login, null for a deleted account, or a bot that webhooks call by another name than REST does. */
 export type Author = string | null | { login: string; webhookLogin: string };
 
+const APP_EVENTS = [
+  'check_suite',
+  'issue_comment',
+  'issues',
+  'pull_request',
+  'pull_request_review',
+  'pull_request_review_comment',
+  'repository',
+  'status',
+];
+
 /** These may write to every new repository. */
 export const PEOPLE = { author: 'alice', reviewer: 'bob', patOwner: 'pat' };
 
@@ -64,6 +75,7 @@ export class World {
     return getOrCreate(this.#apps, slug, () => {
       const app: App = {
         id: 100 + this.#apps.size,
+        events: APP_EVENTS,
         slug,
         permissions: {
           metadata: 'read',

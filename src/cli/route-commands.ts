@@ -1,12 +1,6 @@
 import type { Command } from 'commander';
 
-export function addOperatorCommands(program: Command): void {
-  program
-    .command('reconcile')
-    .description('have a running server bring, now, whatever webhooks have missed')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await import('./reconcile.js')).reconcile(flags));
-
+export function addRouteCommands(program: Command): void {
   const route = program
     .command('route')
     .description('send Linear issues to Managers by label, then project, then team');
@@ -32,15 +26,4 @@ export function addOperatorCommands(program: Command): void {
     .description('say why an issue went where it did, or where it would go')
     .option('--json', 'print JSON')
     .action(async (issue, flags) => (await routeCommands()).why(issue, flags));
-
-  const alerts = program.command('alerts').description('see what needs an operator, such as access lost in Linear');
-  alerts
-    .command('list', { isDefault: true })
-    .description('list the alerts, each with its remedy')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await import('./alerts.js')).list(flags));
-  alerts
-    .command('dismiss <id>')
-    .description('dismiss an alert')
-    .action(async (id) => (await import('./alerts.js')).dismiss(id));
 }

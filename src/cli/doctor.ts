@@ -1,0 +1,27 @@
+import { processEnvironment } from '../config.js';
+import type { Finding } from '../doctor/finding.js';
+import { examineAll } from '../doctor/index.js';
+import { forTerminal, type OutputFlags } from './print.js';
+
+const marks = { ok: '✓', warning: '!', failure: '✗' };
+const nameWidth = 30;
+
+export async function doctor({ json }: OutputFlags): Promise<void> {
+  const findings: Finding[] = [];
+  for await (const finding of examineAll(processEnvironment())) {
+    findings.push(finding);
+    if (!json) console.log(forTerminal(describe(finding)));
+  }
+  const count = (wanted: Finding['status']): number => findings.filter(({ status }) => status === wanted).length;
+  console.log(
+    json
+      ? JSON.stringify(findings, null, 2)
+      : `\n${count('ok')} passed, ${count('warning')} to look at, ${count('failure')} failed.`,
+  );
+  if (count('failure') > 0) process.exitCode = 1;
+}
+
+function describe(finding: Finding): string {
+  const text = finding.status === 'ok' ? finding.detail : `${finding.detail}\n→ ${finding.fix}`;
+  return `${marks[finding.status]} ${finding.check.padEnd(nameWidth)} ${text.replaceAll('\n', `\n${' '.repeat(nameWidth + 3)}`)}`;
+}
