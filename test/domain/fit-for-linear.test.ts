@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitForLinear } from '../../src/domain/session/updates.js';
+import { fitForLinear } from '../../src/domain/session/fit.js';
 
 const limit = 250_000;
 const link = 'https://doorsill.example.com/channels/1/topics/2';
@@ -23,4 +23,15 @@ test('a longer reply keeps its start, ends in the link, and is never cut inside 
     }),
     { seed: 2, numRuns: 50 },
   );
+});
+
+test('it ends with a whole paragraph, if one ends near the limit', () => {
+  const fitted = fitForLinear('One line.\nAnother line.\n\n'.repeat(limit / 10), link);
+  expect(fitted.slice(-200)).toMatch(/Another line\.\n\n\[[^\n]+\)$/);
+});
+
+test.each(['```', '~~~~'])('a code block that %s opened is closed before the link', (fence) => {
+  const fitted = fitForLinear(`${fence}\n${'code\n'.repeat(limit)}${fence}`, link);
+  expect(fitted.length).toBeLessThanOrEqual(limit);
+  expect(fitted.slice(-200)).toContain(`code\n${fence}\n\n[`);
 });

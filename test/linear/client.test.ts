@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Refusal, Unavailable } from '../../src/domain/failures.js';
 import { createLinearCaller } from '../../src/linear/client.js';
-import { createActivity } from '../../src/linear/session-writes.js';
+import { sendToSession } from '../../src/linear/session-writes.js';
 import { startLinearStandIn } from '../../src/sandbox/linear/stand-in.js';
 
 async function connect(wrongSecret?: string) {
@@ -15,7 +15,7 @@ async function connect(wrongSecret?: string) {
   });
   const { sessionId } = linear.delegate(linear.createIssue());
   const think = (cause: string, timeoutMs = 60_000) =>
-    call(timeoutMs, (sdk) => createActivity(sdk, sessionId, { cause, kind: 'thought', body: cause }));
+    call(timeoutMs, (api) => sendToSession(api, sessionId, { cause, kind: 'thought', body: cause }));
   return { linear, think, activities: () => linear.session(sessionId).activities };
 }
 

@@ -47,6 +47,8 @@ export class Deployment {
     const standard = {
       DOORSILL_PORT: '0',
       DOORSILL_PUBLIC_URL: publicUrl,
+      // A Schedule fires by the wall clock, so the usual interval would put a sweep into some test every half hour.
+      DOORSILL_RECONCILE_MINUTES: '10080',
       DATABASE_URL: databaseUrl,
       TEMPORAL_ADDRESS: temporalAddress,
       TEMPORAL_NAMESPACE: temporal.options.namespace,

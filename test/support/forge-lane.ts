@@ -12,7 +12,7 @@ import { openForges } from '../../src/forge/forges.js';
 import { subscribe } from '../../src/forge/subscribe.js';
 import { sweepBatch } from '../../src/forge/sweep-batch.js';
 import { readGitHubWebhook } from '../../src/github/webhook.js';
-import { readLinearWebhook } from '../../src/linear/webhook.js';
+import { type LinearWebhook, readLinearWebhook } from '../../src/linear/webhook.js';
 import { createMetrics } from '../../src/metrics.js';
 import { packageFile } from '../../src/package-file.js';
 import { startGitHubStandIn } from '../../src/sandbox/github/stand-in.js';
@@ -26,6 +26,7 @@ import { type AnyWebhook, gist, githubSubjects, requestFor, type Subject } from 
 import { createScratchDatabase } from './scratch-database.js';
 
 const ignore = () => {};
+const changeIn = (webhook: LinearWebhook) => ('change' in webhook ? webhook.change : undefined);
 
 /**
  * The way from a provider to an inbox, in this process: real stand-ins, clients, activities and Postgres, with no
@@ -43,7 +44,7 @@ export async function forgeLane() {
   const forges = await openForges(loadConfig({ ...settings, ...linearSettings(linear) }), ignore);
   const { readers } = forges;
   const log = pino({ enabled: false });
-  const metrics = createMetrics(async () => []);
+  const metrics = createMetrics(db);
   const activities = createForgeEventActivities({ db, forges, log, metrics } as Dependencies);
 
   async function reset(): Promise<void> {
@@ -58,7 +59,7 @@ export async function forgeLane() {
   async function watch(subject: Subject) {
     const agent = await addAgent(db, { handle: `agent-${randomUUID().slice(0, 8)}`, role: 'manager' });
     const subscribeTo = async (to: Subject) =>
-      (await subscribe(db, readers, { ...agent, kind: 'agent' }, subscriptionRequest.parse(requestFor(to))))
+      (await subscribe(db, forges, { ...agent, kind: 'agent' }, subscriptionRequest.parse(requestFor(to))))
         .subscription;
     const first = await subscribeTo(subject);
     let told = 0;
@@ -88,8 +89,8 @@ export async function forgeLane() {
       const event =
         'event' in webhook
           ? readGitHubWebhook(webhook.event, github.sign(webhook).body)
-          : readLinearWebhook(JSON.parse(linear.sign(webhook).body), Date.now());
-      if (!('provider' in event)) continue;
+          : changeIn(readLinearWebhook(JSON.parse(linear.sign(webhook).body), Date.now()));
+      if (!event || 'drop' in event) continue;
       for (const read of (await activities.applyEvent({ inline: event })).reads) {
         for (let attempt = 1; attempt <= 4; attempt++) if (!(await activities.readAfterEvent(read)).lagging) break;
       }

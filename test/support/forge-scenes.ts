@@ -6,11 +6,7 @@ import { longLease, nextTurn } from './turn-scenes.js';
 import { sharedDeployment } from './use-deployment.js';
 
 /** A shared Doorsill in which no lease ends and no sweep comes unasked. */
-export async function quietDeployment(): Promise<Deployment> {
-  const deployment = await sharedDeployment({ ...longLease, DOORSILL_RECONCILE_MINUTES: '10080' });
-  await deployment.programs[0]!.logged('Sweep ended');
-  return deployment;
-}
+export const quietDeployment = (): Promise<Deployment> => sharedDeployment(longLease);
 
 export const notificationsOf = ({ items }: Turn) =>
   items.flatMap((item) => (item.type === 'forge' ? item.notification : []));

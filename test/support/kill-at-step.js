@@ -16,6 +16,7 @@ function reach(step) {
 const killer = ({ info: { workflowType, workflowExecution, activityType } }) => ({
   inbound: {
     async execute(input, next) {
+      if (workflowType === 'reconcile' && process.env.HOLD_SWEEPS) throw new Error('Sweeps are held back.');
       const key = `${workflowExecution.workflowId} ${activityType}`;
       calls.set(key, (calls.get(key) ?? 0) + 1);
       const activity = `${workflowType}.${activityType} #${calls.get(key)}`;

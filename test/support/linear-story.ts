@@ -1,9 +1,12 @@
 import { WorkflowFailedError } from '@temporalio/client';
 import { expect } from 'vitest';
 import type { Turn } from '../../src/client/index.js';
+import { acknowledgement } from '../../src/domain/session/updates.js';
 import type { Issue, Webhook } from '../../src/sandbox/linear/stand-in.js';
 import { recordOwner } from '../../src/store/ownership.js';
 import type { Deployment, TestAgent } from './deployment.js';
+import { sessionAtRest } from './session-at-rest.js';
+import { nextTurn } from './turn-scenes.js';
 
 /** The steps of a Linear conversation. Each returns once the workflow that it caused has ended. */
 export function linearStory({ linear, temporal, db }: Deployment) {
@@ -29,15 +32,34 @@ export function linearStory({ linear, temporal, db }: Deployment) {
     return turn;
   }
 
+  /** Lets the session hear that the turn has begun before it ends, so that what Linear shows is always the same. */
+  async function answerSlowly(agent: TestAgent, sessionId: string, meanwhile = () => {}): Promise<Turn> {
+    await sessionAtRest({ db, temporal }, sessionId);
+    const turn = await nextTurn(agent);
+    await sessionAtRest({ db, temporal }, sessionId);
+    meanwhile();
+    await agent.completeTurn(turn.id, 'Done.');
+    await ended(`turn/${turn.id}`);
+    return turn;
+  }
+
   /** The session as a person sees it, once Doorsill has nothing left to send. */
-  async function seen(sessionId: string) {
-    await ended(`session/${sessionId}`);
+  async function seenInFull(sessionId: string) {
+    await sessionAtRest({ db, temporal }, sessionId);
     const { status, activities, externalUrls } = linear.session(sessionId);
     return {
       status,
-      activities: activities.map(({ content: { type, body } }) => (type === 'thought' ? type : `${type}: ${body}`)),
+      activities: activities.map(({ content: { type, body, action } }) =>
+        type === 'thought' && body === acknowledgement.body ? type : `${type}: ${body ?? action}`,
+      ),
       links: externalUrls.length,
     };
+  }
+
+  /** The same without progress, which is skipped when its turn ends before it is sent. */
+  async function seen(sessionId: string) {
+    const session = await seenInFull(sessionId);
+    return { ...session, activities: session.activities.filter((one) => !/^(thought|action): /.test(one)) };
   }
 
   /** What `@linear` has posted in the session's topic, oldest first. */
@@ -55,7 +77,9 @@ export function linearStory({ linear, temporal, db }: Deployment) {
     ended,
     deliver,
     answer,
+    answerSlowly,
     seen,
+    seenInFull,
     posted,
     /** The unsent webhook for a new issue. */
     delegation: (promptContext = 'Please fix it.') => linear.delegate(linear.createIssue(), { promptContext }),
@@ -65,3 +89,6 @@ export function linearStory({ linear, temporal, db }: Deployment) {
 
 /** What `seen` gives for a session that had one prompt and the standard answer. */
 export const answeredOnce = { status: 'complete', activities: ['thought', 'response: Done.'], links: 1 };
+
+/** What `seenInFull` gives for the same, after `answerSlowly`. */
+export const answeredSlowly = { ...answeredOnce, activities: ['thought', 'action: Working', 'response: Done.'] };

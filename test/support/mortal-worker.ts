@@ -11,8 +11,11 @@ export interface MortalWorker {
   killedAt<Outcome>(step: string, story: () => Promise<Outcome>): Promise<Outcome>;
 }
 
-/** Starts `serve` and, apart from it, a worker that can be killed. Await it at the top of a file. */
-export async function withMortalWorker(doorsill: Deployment): Promise<MortalWorker> {
+/**
+ * Starts `serve` and, apart from it, a worker that can be killed. Await it at the top of a file.
+ * Each boot begins a sweep, which would mend a lost wake-up. `holdSweeps` leaves the workflows to recover alone.
+ */
+export async function withMortalWorker(doorsill: Deployment, { holdSweeps = false } = {}): Promise<MortalWorker> {
   const folder = await mkdtemp(join(tmpdir(), 'doorsill-kill-'));
   afterAll(() => rm(folder, { recursive: true }));
   const killAtFile = join(folder, 'step');
@@ -20,6 +23,7 @@ export async function withMortalWorker(doorsill: Deployment): Promise<MortalWork
   const settings = {
     NODE_OPTIONS: `--import=${new URL('kill-at-step.js', import.meta.url).href}`,
     KILL_AT_FILE: killAtFile,
+    HOLD_SWEEPS: holdSweeps ? 'yes' : undefined,
   };
   let [worker] = await Promise.all([doorsill.start('worker', settings), doorsill.start('serve')]);
 

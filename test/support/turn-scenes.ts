@@ -1,6 +1,7 @@
 import type { DoorsillClient, Turn } from '../../src/client/index.js';
 import type { Issue, SessionWebhook } from '../../src/sandbox/linear/stand-in.js';
 import type { Deployment, TestAgent } from './deployment.js';
+import { sessionAtRest } from './session-at-rest.js';
 
 /** No test outlasts this lease. */
 export const longLease = { DOORSILL_LEASE_SECONDS: '3600' };
@@ -61,7 +62,7 @@ export function turnScenes(deployment: Deployment) {
     /** The responses and errors that a session has, once these turns and the session have nothing more to send. */
     answersIn: async (sessionId: string, ...turns: Turn[]) => {
       await Promise.all(turns.map(({ id }) => temporal.workflow.getHandle(`turn/${id}`).result()));
-      await temporal.workflow.getHandle(`session/${sessionId}`).result();
+      await sessionAtRest(deployment, sessionId);
       return linear
         .session(sessionId)
         .activities.map(({ content: { type, body } }) => ({ type, body }))

@@ -46,11 +46,11 @@ test('list draws the tree that add built', async () => {
   expect(JSON.parse(added.stdout)).toMatchObject({ handle: 'css', role: 'peer', token: expect.any(String) });
 
   expect((await agent('list')).stdout.split('\n')).toEqual([
-    'AGENT    ROLE        PENDING     LEASED      PARKED',
-    'boss     supervisor  0           0           0',
-    '  web    manager     0           0           0',
-    '    css  peer        0           0           0',
-    '  api    manager     0           0           0',
+    'AGENT    ROLE        PENDING  LEASED  PARKED  LIMITS',
+    'boss     supervisor  0        0       0',
+    '  web    manager     0        0       0',
+    '    css  peer        0        0       0',
+    '  api    manager     0        0       0',
     '',
   ]);
   expect(JSON.parse((await agent('list --json')).stdout)).toEqual(await admin.listAgents());
@@ -97,7 +97,9 @@ test('an unknown role is refused with the choices', async () => {
 test('DOORSILL_TOKEN comes before the admin token, and can be a file', async () => {
   const file = join(dataDir, 'agent-token');
   await writeFile(file, `${(await doorsill.addAgent('boss')).token}\n`);
-  expect(await agent('list', { DOORSILL_TOKEN_FILE: file })).toEqual(failure(/needs the admin token/));
+  expect(await agent('list', { DOORSILL_TOKEN_FILE: file })).toEqual(
+    failure(/needs a user's token, or the admin token/),
+  );
 });
 
 test.each([

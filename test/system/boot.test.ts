@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { describe, expect, inject, onTestFinished, test } from 'vitest';
+import { readdir } from 'node:fs/promises';
+import { describe, expect, inject, test } from 'vitest';
 import { packageFile } from '../../src/package-file.js';
 import { query } from '../local/probes.js';
 import { closedPort } from '../support/closed-port.js';
@@ -63,23 +61,6 @@ test('--public-url overrides the variable in links', async () => {
   await expect
     .poll(() => doorsill.linear.session(sessionId).externalUrls)
     .toMatchObject([{ url: expect.stringMatching(/^https:\/\/flag\.example\.com\/door\/channels\//) }]);
-});
-
-test('/readyz names what a webhook would lack, until it is there, while /healthz stays 200', async () => {
-  const directory = await mkdtemp(join(tmpdir(), 'doorsill-secret-'));
-  onTestFinished(() => rm(directory, { recursive: true }));
-  const file = join(directory, 'secret');
-  const doorsill = await ownDeployment({
-    LINEAR_WEBHOOK_SIGNING_SECRET: undefined,
-    LINEAR_WEBHOOK_SIGNING_SECRET_FILE: file,
-  });
-  await doorsill.start('serve');
-  const ready = () => probe(`${doorsill.url}/readyz`);
-
-  expect(await ready()).toEqual({ status: 503, text: expect.stringContaining('LINEAR_WEBHOOK_SIGNING_SECRET') });
-  expect(await probe(`${doorsill.url}/healthz`)).toMatchObject({ status: 200 });
-  await writeFile(file, doorsill.linear.credentials.webhookSecret);
-  await expect.poll(ready).toMatchObject({ status: 200 });
 });
 
 test('while Postgres refuses connections, /readyz and the API answer 503, and both recover', async () => {

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { answeredOnce, answeredSlowly, linearStory } from '../support/linear-story.js';
 import { texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment();
 const { linear, temporal } = doorsill;
-const { delegation, deliver, ended, answer, seen, posted } = linearStory(doorsill);
+const { delegation, deliver, ended, answer, answerSlowly, seen, seenInFull, posted } = linearStory(doorsill);
 const supervisor = await doorsill.addAgent('supervisor');
 
 describe('a session', () => {
@@ -45,13 +45,13 @@ describe('a session', () => {
     expect(await seen(created.sessionId)).toEqual(answeredOnce);
   });
 
-  test('whose `created` comes after it has finished gets another response, and no thought', async () => {
+  test('whose `created` comes after it has finished is reopened, and gets another response', async () => {
     const created = delegation('First.');
     await deliver(linear.prompt(created.sessionId, 'Second.'));
     await answer(supervisor);
     await deliver(created);
 
-    expect(await seen(created.sessionId)).toEqual(answeredOnce);
+    expect(await seen(created.sessionId)).toEqual({ ...answeredOnce, status: 'active' });
     expect(texts(await answer(supervisor, 'That too.'))).toEqual(['First.']);
     expect((await seen(created.sessionId)).activities).toEqual([...answeredOnce.activities, 'response: That too.']);
   });
@@ -110,12 +110,12 @@ describe('promise 2: however often it is delivered, an event makes one message a
     const created = delegation('Once.');
     await deliver(created);
     const run = await runOf(created.deliveryId);
-    await answer(supervisor);
+    await answerSlowly(supervisor, created.sessionId);
     await deliver(created);
 
     expect(await runOf(created.deliveryId)).toBe(run);
     expect(await posted(created.sessionId)).toEqual(['Once.']);
-    expect(await seen(created.sessionId)).toEqual(answeredOnce);
+    expect(await seenInFull(created.sessionId)).toEqual(answeredSlowly);
   });
 
   test.each([
@@ -128,8 +128,8 @@ describe('promise 2: however often it is delivered, an event makes one message a
     expect(answers.map(({ status }) => status)).toEqual(Array(20).fill(200));
     expect(await Promise.all(copies.map(({ deliveryId }) => ended(deliveryId)))).toEqual(Array(20).fill('COMPLETED'));
 
-    expect(texts(await answer(supervisor))).toEqual(['Once.']);
-    expect(await seen(created.sessionId)).toEqual(answeredOnce);
+    expect(texts(await answerSlowly(supervisor, created.sessionId))).toEqual(['Once.']);
+    expect(await seenInFull(created.sessionId)).toEqual(answeredSlowly);
   });
 
   test('a replay under a new delivery ID posts nothing, and leaves the session finished', async () => {
@@ -137,11 +137,12 @@ describe('promise 2: however often it is delivered, an event makes one message a
     const webhooks = [created, linear.prompt(created.sessionId, 'Second.')];
     for (const webhook of webhooks) await deliver(webhook);
     await answer(supervisor);
+    const before = await seenInFull(created.sessionId);
     for (const webhook of webhooks) await deliver({ ...webhook, deliveryId: randomUUID() });
 
     expect(await supervisor.takeTurn()).toBeUndefined();
     expect(await posted(created.sessionId)).toEqual(['First.', 'Second.']);
-    expect(await seen(created.sessionId)).toEqual(answeredOnce);
+    expect(await seenInFull(created.sessionId)).toEqual({ ...before, status: 'complete' });
   });
 
   test('two follow-ups with the same words are two events', async () => {

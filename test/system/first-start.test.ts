@@ -7,7 +7,7 @@ import { answeredOnce, linearStory } from '../support/linear-story.js';
 import { texts } from '../support/turn-scenes.js';
 import { ownDeployment } from '../support/use-deployment.js';
 
-test('until its secret file appears, webhooks and /readyz get 503', async () => {
+test('until its secret file appears, webhooks get 503 and /readyz names what they lack', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'doorsill-secret-'));
   onTestFinished(() => rm(folder, { recursive: true }));
   const file = join(folder, 'secret');
@@ -26,6 +26,7 @@ test('until its secret file appears, webhooks and /readyz get 503', async () => 
     detail: expect.not.stringContaining(folder),
   });
   expect([await status('/healthz'), await status('/readyz')]).toEqual([200, 503]);
+  expect(await (await fetch(`${doorsill.url}/readyz`)).text()).toContain('LINEAR_WEBHOOK_SIGNING_SECRET');
 
   await writeFile(file, `${doorsill.linear.credentials.webhookSecret}\n`);
   expect(await status('/readyz')).toBe(200);
@@ -34,7 +35,7 @@ test('until its secret file appears, webhooks and /readyz get 503', async () => 
 
 test('with no agent Linear is told so, and the failed delivery runs again when it is redelivered', async () => {
   const doorsill = await ownDeployment();
-  await doorsill.start();
+  await (await doorsill.start()).logged('Sweep ended');
   const { delegation, deliver, answer, seen } = linearStory(doorsill);
   const created = delegation('Please fix it.');
   const refused = ['thought', expect.stringMatching(/^error: .*No agent is registered.*doorsill agent add/)];

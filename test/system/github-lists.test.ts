@@ -6,6 +6,13 @@ const { github, newRepo, newPull, newIssue, watch, deliver, sweep } = await forg
 
 const repeat = <Result>(length: number, act: (n: number) => Result) => Array.from({ length }, (_, n) => act(n));
 
+/** How GitHub answers each page of comments that a sweep asks for. */
+async function commentPagesOfSweep(): Promise<number[]> {
+  const before = github.requests.length;
+  expect(await sweep()).toMatchObject({ failures: 0 });
+  return github.requests.slice(before).flatMap(({ path, status }) => (path.includes('/comments') ? status : []));
+}
+
 describe("GitHub's lists", () => {
   test('comments and reviews come oldest first, so the newest is found on the last page', async () => {
     const pull = newPull();
@@ -22,7 +29,7 @@ describe("GitHub's lists", () => {
     repeat(100, () => github.comment(issue, 'Old.'));
     const watcher = await watch(issue);
     github.comment(issue, 'On page two.');
-    expect(await sweep()).toMatchObject({ notModified: 1 });
+    expect(await commentPagesOfSweep()).toEqual([304, 200]);
     expect(await watcher.heard()).toEqual(['comment On page two.']);
   });
 
@@ -31,7 +38,7 @@ describe("GitHub's lists", () => {
     repeat(250, () => github.comment(issue, 'Old.'));
     await watch(issue);
     github.edit(issue, { title: 'New' });
-    expect(await sweep()).toMatchObject({ notModified: 3, failures: 0 });
+    expect(await commentPagesOfSweep()).toEqual([304, 304, 304]);
   });
 
   test('a review drafted earlier is skipped while pending, and heard when it appears behind a newer one', async () => {

@@ -82,6 +82,24 @@ describe('a webhook and REST word one thing differently, and that is no change',
   });
 });
 
+test.each([
+  ['a webhook', deliver],
+  ['a sweep', sweep],
+])(
+  'write access decides whose text %s brings from a public repository, and author_association does not',
+  async (_way, bring) => {
+    const issue = newIssue(newRepo({ private: false }));
+    github.setPermission(issue.repo, 'reader', 'read', 'COLLABORATOR');
+    github.setPermission(issue.repo, 'writer', 'write', 'NONE');
+    const watcher = await watch(issue);
+    await bring(['reader', 'writer'].flatMap((by) => github.comment(issue, 'Hello.', { by })));
+    expect(await watcher.news()).toMatchObject([
+      { comment: { author: 'reader', body: '', withheld: true } },
+      { comment: { author: 'writer', body: 'Hello.' } },
+    ]);
+  },
+);
+
 describe('a review sends one event for itself and one for each inline comment', () => {
   test('the empty review around an inline reply is dropped, and the reply kept with its file and line', async () => {
     const pull = newPull();

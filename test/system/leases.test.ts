@@ -20,7 +20,7 @@ const takeAndVanish = ({ token }: TestAgent) => nextTurn(new DoorsillClient(Stri
 const endLeaseIn = (turn: Turn, interval: string) =>
   db.query('UPDATE turns SET lease_expires_at = now() + $2::interval WHERE id = $1', [turn.id, interval]);
 
-describe('an inbox item is offered until the agent finishes a turn with it, or is parked where people see it', () => {
+describe('promise 3: an inbox item is offered until the agent finishes a turn with it, or is parked where people see it', () => {
   test('an expired lease returns its items after a second, and a late end is refused', async () => {
     const { agent, sessionId } = await agentWithWork();
     const lost = await takeAndVanish(agent);

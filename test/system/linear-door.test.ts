@@ -86,9 +86,10 @@ describe('a prompt reaches the agent whole', () => {
   test.each([
     ['when it is small', 0],
     ['when it is 3 MiB', 3 * mebibyte],
-  ])('%s, with only NUL replaced', async (_size, padding) => {
-    const text = (nul: string) => `  Grüße 世界 👩‍💻 \\u0000 ${nul}\r\n${'x'.repeat(padding)}\u2028end${nul} `;
-    const webhook = delegation(text('\0'));
+  ])('%s, with only what Postgres cannot store replaced', async (_size, padding) => {
+    const text = (nul: string, surrogate = nul) =>
+      `  Grüße 世界 👩‍💻 \\u0000 ${nul}\r\n${'x'.repeat(padding)}\u2028end${surrogate} `;
+    const webhook = delegation(text('\0', '\uD83D'));
     await deliver(webhook);
 
     const turn = await answer(supervisor);
@@ -125,13 +126,13 @@ describe('promise 1: a webhook answered 200 is held by Temporal, or was dropped 
     await expect(workflowOf(webhook)).rejects.toThrow(WorkflowNotFoundError);
   });
 
-  test('a stop is dropped, and never posted', async () => {
+  test('a stop is held, and never posted', async () => {
     const created = delegation('Begin.');
     await deliver(created);
     const stop = linear.prompt(created.sessionId, 'stop', { signal: 'stop' });
 
-    expect(await post(linear.sign(stop))).toMatchObject({ status: 200, counted: ['dropped stop_signal'] });
-    await expect(workflowOf(stop)).rejects.toThrow(WorkflowNotFoundError);
+    expect(await post(linear.sign(stop))).toMatchObject({ status: 200, counted: ['accepted'] });
+    expect(await ended(stop.deliveryId)).toBe('COMPLETED');
     expect(await posted(created.sessionId)).toEqual(['Begin.']);
   });
 

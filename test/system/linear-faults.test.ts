@@ -1,11 +1,11 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { answeredOnce, answeredSlowly, linearStory } from '../support/linear-story.js';
 import { texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment();
 const { linear, temporal } = doorsill;
-const { delegation, deliver, ended, answer, seen } = linearStory(doorsill);
+const { delegation, deliver, ended, answer, answerSlowly, seen, seenInFull } = linearStory(doorsill);
 const supervisor = await doorsill.addAgent('supervisor');
 afterEach(() => linear.heal());
 
@@ -39,7 +39,11 @@ describe("while Linear's API is down, the prompt still reaches the agent", () =>
     expect(texts(turn)).toEqual(['Please fix it.']);
 
     linear.heal();
-    expect(await seen(created.sessionId)).toEqual({ status: 'active', activities: ['thought'], links: 1 });
+    expect(await seenInFull(created.sessionId)).toEqual({
+      status: 'active',
+      activities: ['thought', 'action: Working'],
+      links: 1,
+    });
     await supervisor.completeTurn(turn.id, 'Done.');
     await ended(`turn/${turn.id}`);
     expect(await seen(created.sessionId)).toEqual(answeredOnce);
@@ -54,7 +58,7 @@ describe("while Linear's API is down, the prompt still reaches the agent", () =>
     await answer(supervisor, 'Two.');
     linear.heal();
 
-    expect(await seen(created.sessionId)).toEqual({
+    expect(await seenInFull(created.sessionId)).toEqual({
       status: 'complete',
       activities: ['response: One.', 'response: Two.'],
       links: 1,
@@ -74,21 +78,22 @@ describe('promise 2: however often it is retried, an event repeats no Linear act
     linear.fail({ ...fault, operation: 'agentActivityCreate' });
     linear.fail({ ...fault, operation: 'agentSessionUpdate' });
     await deliver(created);
-    await seen(created.sessionId);
-    linear.fail({ ...fault, operation: 'agentActivityCreate' });
-    await answer(supervisor);
+    await answerSlowly(supervisor, created.sessionId, () =>
+      linear.fail({ ...fault, operation: 'agentActivityCreate' }),
+    );
 
-    expect(await seen(created.sessionId)).toEqual(answeredOnce);
-    expect(linear.requests.length - earlier).toBeGreaterThanOrEqual(3 * (fault.times + 1));
+    expect(await seenInFull(created.sessionId)).toEqual(answeredSlowly);
+    // The action, and the two requests that start the issue, meet no fault.
+    expect(linear.requests.length - earlier).toBeGreaterThanOrEqual(3 * (fault.times + 1) + 3);
   });
 });
 
 test('a response that Linear refuses becomes an error and a failed workflow, and the session goes on', async () => {
   const created = delegation();
   await deliver(created);
-  await seen(created.sessionId);
-  linear.fail({ kind: 'refuse', operation: 'agentActivityCreate', times: 1 });
-  await answer(supervisor);
+  await answerSlowly(supervisor, created.sessionId, () =>
+    linear.fail({ kind: 'refuse', operation: 'agentActivityCreate', times: 1 }),
+  );
 
   expect(await ended(`session/${created.sessionId}`)).toBe('FAILED');
   expect(await seen(created.sessionId)).toMatchObject({
@@ -138,6 +143,6 @@ test('a session that waits out a rate limit is found by issue and agent, says wh
   const { namespace } = temporal.options;
   await temporal.workflowService.resetActivity({ namespace, execution: { workflowId }, id: activityId });
   expect(await seen(created.sessionId)).toEqual({ status: 'active', activities: ['thought'], links: 1 });
-  await expect.poll(() => found(`${labels} AND DoorsillStage = 'done'`)).toEqual([workflowId]);
   await answer(supervisor);
+  await expect.poll(() => found(`${labels} AND DoorsillStage = 'done'`)).toEqual([workflowId]);
 });

@@ -86,7 +86,11 @@ test('after kill -9 the next start has the agents and the pending item, and Line
   const turn = await nextTurn(agent);
   expect(texts(turn)).toEqual(['Survive.']);
   await agent.completeTurn(turn.id, 'Survived.');
-  await expect
-    .poll(() => linear.session(delegation.sessionId).activities)
-    .toMatchObject([{ content: { type: 'thought' } }, { content: { type: 'response', body: 'Survived.' } }]);
+  await expect.poll(() => linear.session(delegation.sessionId).status).toBe('complete');
+  const { activities } = linear.session(delegation.sessionId);
+  // The action is skipped if the turn ends before it is sent.
+  expect(activities.map(({ content }) => content).filter(({ type }) => type !== 'action')).toMatchObject([
+    { type: 'thought' },
+    { type: 'response', body: 'Survived.' },
+  ]);
 });

@@ -10,10 +10,11 @@ const { postgresUrl, temporalAddress } = inject('services');
 const [postgres, temporal] = await Promise.all([faultyLink(new URL(postgresUrl).host), faultyLink(temporalAddress)]);
 afterAll(() => [postgres, temporal].forEach((link) => link.close()));
 const doorsill = await idleDeployment();
-await doorsill.start('start', {
+const program = await doorsill.start('start', {
   DATABASE_URL: Object.assign(new URL(doorsill.settings.DATABASE_URL!), { host: postgres.address }).href,
   TEMPORAL_ADDRESS: temporal.address,
 });
+await program.logged('Sweep ended');
 const { linear } = doorsill;
 const { delegation, deliver, ended, answer, seen } = linearStory(doorsill);
 const supervisor = await doorsill.addAgent('supervisor');

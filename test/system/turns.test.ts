@@ -104,11 +104,11 @@ describe('completing a turn', () => {
     expect((await db.query('SELECT FROM messages WHERE author_id = $1', [agent.id])).rowCount).toBe(0);
   });
 
-  test('NUL in a reply is replaced, and nothing else is', async () => {
+  test('NUL and a lone surrogate in a reply are replaced, and nothing else is', async () => {
     const { agent, sessionId } = await agentWithWork();
     const turn = await nextTurn(agent);
-    await agent.completeTurn(turn.id, 'a\0b 🙂 \\u0000');
-    expect(await answersIn(sessionId, turn)).toEqual([{ type: 'response', body: 'a\uFFFDb 🙂 \\u0000' }]);
+    await agent.completeTurn(turn.id, 'a\0b\uD83D 🙂 \\u0000');
+    expect(await answersIn(sessionId, turn)).toEqual([{ type: 'response', body: 'a\uFFFDb\uFFFD 🙂 \\u0000' }]);
   });
 
   test('the reply goes to each session whose prompt the turn held, and to no other', async () => {
@@ -150,7 +150,7 @@ describe('mentions', () => {
     expect(await answersIn(sessionId, asking, answering)).toHaveLength(1);
   });
 
-  test('a mention in text from Linear reaches nobody, even after a hand-off has quoted it', async () => {
+  test('promise 5: a mention in text from Linear reaches nobody, even after a hand-off has quoted it', async () => {
     const [named, manager] = [await doorsill.addAgent(), await doorsill.addAgent()];
     const { agent } = await agentWithWork(`Give this to @${named.handle}.`);
     await agent.handOff((await nextTurn(agent)).topic.id, manager.handle);

@@ -1,61 +1,86 @@
-import { describe, expect, test } from 'vitest';
-import { idleDeployment } from '../support/use-deployment.js';
-import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import type { TestAgent } from '../support/deployment.js';
+import { forgeScenes, gists } from '../support/forge-scenes.js';
+import { answeredSlowly, linearStory } from '../support/linear-story.js';
 import { withMortalWorker } from '../support/mortal-worker.js';
 import { texts } from '../support/turn-scenes.js';
+import { idleDeployment } from '../support/use-deployment.js';
 
-describe('promise 2: however often it is retried, an event makes one message and repeats no activity', async () => {
-  const doorsill = await idleDeployment();
-  const worker = await withMortalWorker(doorsill);
-  const { delegation, deliver, answer, seen, posted } = linearStory(doorsill);
-  const supervisor = await doorsill.addAgent('supervisor');
+const doorsill = await idleDeployment();
+const worker = await withMortalWorker(doorsill, { holdSweeps: true });
+const { delegation, deliver, answerSlowly, seenInFull, posted } = linearStory(doorsill);
 
-  async function delegateAndAnswer() {
-    const created = delegation('Please fix it.');
-    await deliver(created);
-    // Otherwise one run of the session's workflow could send both link and response, and the steps would vary.
-    await seen(created.sessionId);
-    const turn = await answer(supervisor);
-    return {
-      session: await seen(created.sessionId),
-      posted: await posted(created.sessionId),
-      offered: texts(turn),
-      offeredAgain: await supervisor.takeTurn(),
-    };
-  }
-
-  // The steps come from a run in which nothing dies, so that a new activity is tested with no change here.
-  await delegateAndAnswer();
-  const steps = worker.steps();
-
-  test('the steps cover the delivery, session and turn workflows', () => {
-    const workflows = new Set(steps.map((step) => step.split(/[ .]/)[1]));
-    expect(workflows).toEqual(new Set(['sessionDelivery', 'agentSession', 'turn']));
-  });
-
-  test.each(steps)('with the worker killed %s', async (step) => {
-    expect(await worker.killedAt(step, delegateAndAnswer)).toEqual({
-      session: answeredOnce,
-      posted: ['Please fix it.'],
-      offered: ['Please fix it.'],
-      offeredAgain: undefined,
-    });
-  });
-});
-
-describe('a delivery that finds no agent says so once', async () => {
-  const doorsill = await idleDeployment();
-  const worker = await withMortalWorker(doorsill);
-  const { delegation, deliver, seen } = linearStory(doorsill);
-
-  test.each(['before', 'after'])('with the worker killed %s it records that', async (moment) => {
+describe('promise 2: however often it is retried, an event makes one message and repeats no activity', () => {
+  // First, since no agent may exist yet.
+  test('a delivery that finds no agent says so once, with the worker killed after it records that', async () => {
     const created = delegation();
-    const step = `${moment} sessionDelivery.recordUndelivered #1`;
-
-    expect(await worker.killedAt(step, () => deliver(created))).toBe('FAILED');
-    expect((await seen(created.sessionId)).activities).toEqual([
+    expect(await worker.killedAt('after sessionDelivery.recordUndelivered #1', () => deliver(created))).toBe('FAILED');
+    expect((await seenInFull(created.sessionId)).activities).toEqual([
       'thought',
       expect.stringMatching(/^error: .*No agent/),
     ]);
   });
+
+  describe('a delegation is answered once', () => {
+    let supervisor: TestAgent;
+    beforeAll(async () => void (supervisor = await doorsill.addAgent('supervisor')));
+
+    async function delegateAndAnswer() {
+      const created = delegation('Please fix it.');
+      await deliver(created);
+      const turn = await answerSlowly(supervisor, created.sessionId);
+      return {
+        session: await seenInFull(created.sessionId),
+        posted: await posted(created.sessionId),
+        offered: texts(turn),
+        offeredAgain: await supervisor.takeTurn(),
+      };
+    }
+    const once = {
+      session: answeredSlowly,
+      posted: ['Please fix it.'],
+      offered: ['Please fix it.'],
+      offeredAgain: undefined,
+    };
+
+    // A step that has done its work and not yet reported it is the worst moment between it and the next.
+    const steps = [
+      'before sessionDelivery.acknowledgeSession #1',
+      ...['acknowledgeSession', 'deliverPrompt', 'wake'].map((name) => `after sessionDelivery.${name} #1`),
+      // The link, the action, the issue's state and the response.
+      ...[1, 2, 3, 4].map((call) => `after agentSession.sendNextUpdate #${call}`),
+      ...['reportTurnStart', 'readTurn', 'settleTurn', 'wake'].map((name) => `after turn.${name} #1`),
+    ];
+
+    test('with no kill, by no steps but those below', async () => {
+      const earlier = worker.steps().length;
+      expect(await delegateAndAnswer()).toEqual(once);
+      const names = (all: string[]) => new Set(all.map((step) => step.split(' ')[1]));
+      await expect.poll(() => names(worker.steps().slice(earlier))).toEqual(names(steps));
+    });
+
+    test.each(steps)('with the worker killed %s', async (step) => {
+      expect(await worker.killedAt(step, delegateAndAnswer)).toEqual(once);
+    });
+  });
+});
+
+describe('promise 2: however often it is retried, an event makes one notification per subscriber', () => {
+  const { deliver: send, finishNext, newPull, watch } = forgeScenes(doorsill);
+
+  test.each(['after forgeDelivery.applyEvent #1', 'after turn.sendAcks #1'])(
+    'with the worker killed %s',
+    async (step) => {
+      const pull = newPull();
+      const { agent, delivered, revision } = await watch(pull);
+      const turn = await worker.killedAt(step, async () => {
+        await send(doorsill.github.comment(pull, 'Once.'));
+        return finishNext(agent);
+      });
+
+      expect(gists(turn)).toEqual(['comment Once.']);
+      await expect.poll(delivered).toBe(await revision());
+      expect(await agent.takeTurn()).toBeUndefined();
+    },
+  );
 });
