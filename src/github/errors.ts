@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
 import { shorten } from '../domain/text.js';
 
-/** 410: the issue was deleted. A 404 says only that we cannot see it. */
+/** A 404 says only that we cannot see it, and a 410 can also mean that the repository has issues turned off. */
 export class Deleted extends Refusal {}
 
 const failedRequest = z.object({
@@ -37,10 +37,11 @@ export function toFailure(error: unknown): Refusal | Unavailable {
     headers['retry-after'] || headers['x-ratelimit-remaining'] === '0' || /rate limit|abuse/i.test(said);
   if (status === 429 || (status === 403 && isLimited)) return rateLimited(headers);
 
-  if (status === 410) return new Deleted('not-found', `GitHub no longer has it: ${said}`);
+  if (status === 410 && /deleted/i.test(said)) return new Deleted('not-found', `GitHub no longer has it: ${said}`);
+  if (status === 410 && data) return new Refusal('not-found', `GitHub does not show it: ${said}`);
   if (status === 404) return new Refusal('not-found', 'GitHub does not have it, or does not show it to Doorsill.');
   if (status === 422) return new Refusal('invalid', `GitHub refused the request: ${said}.`);
-  // Only GitHub's own verdict is final. A bare 403 can come from a proxy on the way.
+  // Only GitHub's own verdict is final. A bare 403 or 410 can come from a proxy on the way.
   if (status === 403 && data)
     return new Refusal('forbidden', `GitHub forbids it: ${said}. Check the App's permissions.`);
   return new Unavailable(`GitHub answered HTTP ${status}: ${said}`);

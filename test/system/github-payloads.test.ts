@@ -172,6 +172,16 @@ test('a 404 says only that access is lost, so nothing is told until it is back',
   expect(await watcher.heard()).toEqual(['comment Unseen.']);
 });
 
+test('a 410 for issues that are turned off is no deletion', async () => {
+  const issue = newIssue();
+  const watcher = await watch(issue);
+  github.comment(issue, 'Unseen.');
+  github.fail({ kind: 'issues-disabled', route: '/issues/', times: 1 });
+  expect([(await sweep()).failures, await watcher.heard()]).toEqual([1, []]);
+  await sweep();
+  expect(await watcher.heard()).toEqual(['comment Unseen.']);
+});
+
 test('IDs past 2^53 stay apart, and are the same in a webhook as in REST', async () => {
   github.useHugeIds();
   const pull = newPull();

@@ -10,6 +10,7 @@ export interface GitHubFault {
    * - `malformed`: applied, and the body is half of the JSON.
    * - `wrong-shape`: applied, and the body is JSON of some other thing.
    * - `unauthorized`: 401.
+   * - `issues-disabled`: 410, as for a deleted issue, with another message.
    * - `rate-limit`: 403 with nothing remaining. GraphQL says `RATE_LIMITED` with HTTP 200.
    * - `secondary-limit`: 429 with `retry-after`.
    * - `secondary-limit-no-header`: 403 that only its message tells from a missing permission.
@@ -22,6 +23,7 @@ export interface GitHubFault {
     | 'malformed'
     | 'wrong-shape'
     | 'unauthorized'
+    | 'issues-disabled'
     | 'rate-limit'
     | 'secondary-limit'
     | 'secondary-limit-no-header'
@@ -61,6 +63,8 @@ export function underFault(fault: GitHubFault | undefined, call: Call, apply: ()
       return { ...apply(), body: { unexpected: true } };
     case 'unauthorized':
       return new Refusal(401, 'Bad credentials');
+    case 'issues-disabled':
+      return new Refusal(410, 'Issues are disabled for this repo');
     case 'rate-limit': {
       const message = 'API rate limit exceeded';
       const headers = rateLimitHeaders(call, 0, fault.seconds ?? 1);
