@@ -2,7 +2,7 @@ import { parkedError } from '../domain/session/updates.js';
 import { backOffMs, type TurnKey, turnLimits, type TurnReading } from '../domain/turns.js';
 import { abandonAsks } from './asks.js';
 import { type Database, transaction } from './database.js';
-import { acksOfTurn } from './forge/acknowledgements.js';
+import { acksOfTurn, subscriptionsParkedBy } from './forge/acknowledgements.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
 import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic } from './topics.js';
@@ -27,6 +27,8 @@ export function readTurn(db: Database, { turnId, topicId }: TurnKey): Promise<Tu
 export interface Settlement {
   parked: boolean;
   hasAcks: boolean;
+  /** Those that now wait for a parked notification. */
+  subscriptionIds: string[];
 }
 
 /** Offers again, or parks, whatever an ended turn still holds, and lets go of its topic. */
@@ -45,7 +47,7 @@ export function settleTurn(db: Database, { turnId, topicId }: TurnKey): Promise<
     await abandonAsks(tx, { turnId });
     await markSettled(tx, turnId);
     const hasAcks = (await acksOfTurn(tx, turnId)).length > 0;
-    return { parked, hasAcks };
+    return { parked, hasAcks, subscriptionIds: parked ? await subscriptionsParkedBy(tx, turnId) : [] };
   });
 }
 

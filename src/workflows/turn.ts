@@ -24,8 +24,8 @@ export async function turn(key: TurnKey, leaseMs: number, reportsToLinear?: bool
     );
     await sleep(reading.backOffMs);
   }
-  const { parked, hasAcks } = await step((run) => run.settleTurn(key));
-  await step((run) => run.wake({ topicIds: [key.topicId] }));
+  const { parked, hasAcks, subscriptionIds } = await step((run) => run.settleTurn(key));
+  await step((run) => run.wake({ topicIds: [key.topicId], subscriptionIds }));
   if (hasAcks) await step((run) => run.sendAcks(key.turnId));
   show({ stage: parked ? 'parked' : 'done' });
   return reading.state;

@@ -159,6 +159,13 @@ describe("a subscription's workflow", () => {
     await expect.poll(() => shown(first.id)).toMatchObject({ stage: 'overdue' });
   });
 
+  test('shows at once that what it waits for was parked', async () => {
+    const { agent, first } = await subscribed('Poison.');
+    await expect.poll(() => shown(first.id)).toMatchObject({ details: expect.stringMatching(/came after it\.$/) });
+    await park(agent);
+    await expect.poll(() => shown(first.id)).toMatchObject({ details: expect.stringContaining('It is parked') });
+  });
+
   test('continues as new while it waits, so its history stays bounded', async () => {
     const { agent, workflow, events, signal, deliveredInTheEnd } = await subscribed('Hello.');
     const { runId } = await workflow.describe();

@@ -14,6 +14,16 @@ export async function acksOfTurn(db: Queryable, turnId: string): Promise<ForgeNo
   return rows;
 }
 
+/** The subscriptions of the notifications that a turn parked. */
+export async function subscriptionsParkedBy(db: Queryable, turnId: string): Promise<string[]> {
+  const { rows } = await db.query<{ id: string }>(
+    `SELECT DISTINCT subscription_id AS id FROM ${notificationsWithItems}
+     WHERE turn_id = $1 AND state = 'parked' AND subscription_id IS NOT NULL`,
+    [turnId],
+  );
+  return rows.map(({ id }) => id);
+}
+
 /**
  * Advances `delivered_revision` over the acknowledged prefix, and returns what stands in the way of the rest.
  * The inbox says what is acknowledged, so an ack that comes twice, early or out of order cannot mislead it.
