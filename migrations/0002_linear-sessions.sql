@@ -52,6 +52,7 @@ CREATE TABLE linear_session_updates (
   detail jsonb NOT NULL DEFAULT '{}',
   state text NOT NULL DEFAULT 'due' CHECK (state IN ('due', 'sent', 'skipped', 'refused')),
   has_failed boolean NOT NULL DEFAULT false,
+  -- When it was first tried, or a plan last. One that was tried and then skipped may have reached Linear.
   sent_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (session_id, cause)

@@ -9,7 +9,6 @@ CREATE TABLE routing_rules (
   agent_id uuid NOT NULL REFERENCES agents,
   created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
-CREATE UNIQUE INDEX routing_rules_by_name ON routing_rules (kind, lower(name));
 
 -- What an operator has to look at. Each stays until it is dismissed.
 CREATE TABLE alerts (

@@ -5,7 +5,7 @@ import { refusedResponseError, type SessionUpdate } from '../domain/session/upda
 import { sendToSession, startIssue } from '../linear/session-writes.js';
 import { sendToThread } from '../linear/thread-writes.js';
 import { readStanding, type SessionRow } from '../store/session/standing.js';
-import { markFailed, markUpdate, queueSessionUpdate, type UpdateState } from '../store/session/updates.js';
+import { markFailed, markTried, markUpdate, queueSessionUpdate, type UpdateState } from '../store/session/updates.js';
 import type { Dependencies } from './dependencies.js';
 import { timeBudgetMs } from './time-budget.js';
 
@@ -35,19 +35,15 @@ export function createSessionActivities({
     });
   }
 
-  async function finish(
-    sessionId: string,
-    { now }: SessionRow,
-    update: SessionUpdate,
-    outcome: UpdateState,
-  ): Promise<void> {
-    await markUpdate(db, sessionId, update, outcome, now);
+  async function finish(sessionId: string, update: SessionUpdate, outcome: UpdateState): Promise<void> {
+    await markUpdate(db, sessionId, update, outcome);
     metrics.sessionUpdates.inc({ kind: update.kind, outcome });
     log[outcome === 'refused' ? 'error' : 'info']({ sessionId, kind: update.kind, outcome }, 'Session update');
   }
 
   /** Returns Linear's reason, if it refuses for good. */
   async function trySending(sessionId: string, row: SessionRow, update: SessionUpdate): Promise<string | undefined> {
+    await markTried(db, sessionId, update.cause, row.now);
     try {
       await send(sessionId, row, update);
     } catch (error) {
@@ -56,10 +52,10 @@ export function createSessionActivities({
         throw error;
       }
       if (update.cause.startsWith('turn/')) await queueSessionUpdate(db, [sessionId], refusedResponseError(update));
-      await finish(sessionId, row, update, 'refused');
+      await finish(sessionId, update, 'refused');
       return error.message;
     }
-    await finish(sessionId, row, update, 'sent');
+    await finish(sessionId, update, 'sent');
     return undefined;
   }
 
@@ -70,7 +66,7 @@ export function createSessionActivities({
         const row = await readStanding(db, sessionId);
         const move = nextMove(row, behaviour.status, forges.linear.spareMs());
         if ('waitMs' in move) return { nextInMs: move.waitMs && Math.ceil(move.waitMs), ...sent };
-        if ('skip' in move) await finish(sessionId, row, move.skip, 'skipped');
+        if ('skip' in move) await finish(sessionId, move.skip, 'skipped');
         else if ('queue' in move) {
           // It has been tried, and Linear refused it.
           if (!(await queueSessionUpdate(db, [sessionId], move.queue))) return { nextInMs: null, ...sent };

@@ -13,10 +13,14 @@ export async function add(to: string, flags: Subject): Promise<void> {
 export async function remove(flags: Subject): Promise<void> {
   const { kind, name } = subjectOf(flags);
   const rules = await callServer((client) => client.listRoutes());
-  const rule = rules.find(
+  const [rule, ...namesakes] = rules.filter(
     (one) => one.kind === kind && (one.name.toLowerCase() === name.toLowerCase() || one.linearIds.includes(name)),
   );
   if (!rule) throw new OperatorError(`No rule is for that ${kind}. \`doorsill route list\` shows them.`);
+  if (namesakes.length > 0) {
+    const choices = [rule, ...namesakes].map(({ linearIds, to }) => `${linearIds[0]} (to ${to})`);
+    throw new OperatorError(`Several rules are for a ${kind} of that name. Give one's UUID: ${choices.join(', ')}.`);
+  }
   await callServer((client) => client.removeRoute(rule.id));
   console.log('Removed. Issues that it has placed stay where they are.');
 }

@@ -1,3 +1,5 @@
+import { digest } from './forge/snapshot.js';
+
 /** Something that an operator has to look at. Raising it again replaces the one with its ID. */
 export interface Alert {
   id: string;
@@ -14,7 +16,8 @@ export const appRevoked: Alert = {
 export function teamAccessChanged(removedTeamIds: string[]): Alert {
   const lost = removedTeamIds.length === 0 ? 'None was removed.' : `It lost these teams: ${removedTeamIds.join(', ')}.`;
   return {
-    id: `linear-teams${removedTeamIds.length === 0 ? '' : '-lost'}`,
+    // The loss of one team must not replace the news of another's.
+    id: removedTeamIds.length === 0 ? 'linear-teams' : `linear-teams-lost-${digest(removedTeamIds).slice(0, 8)}`,
     message: `A Linear admin changed which teams the app can reach. ${lost}`,
     remedy:
       "Agents cannot read, write or answer in a team that the app cannot reach. If that is a mistake, restore it in the app's team access in Linear.",
@@ -24,7 +27,7 @@ export function teamAccessChanged(removedTeamIds: string[]): Alert {
 export function webhooksMissed(count: number): Alert {
   return {
     id: 'linear-webhooks-missed',
-    message: `A sweep recovered ${count} sessions, prompts or stops whose webhooks never came.`,
+    message: `A sweep recovered sessions, prompts or stops whose webhooks never came: ${count} in all.`,
     remedy:
       "Linear disables a webhook after a run of failures. Check in the app's settings that it is enabled, and that its URL is right.",
   };

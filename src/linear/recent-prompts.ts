@@ -12,7 +12,7 @@ import { id, pageOf } from './shapes.js';
 
 const issue = 'id identifier title url description';
 const prompts = `activities(filter: { type: { eq: "prompt" } }, first: 20, after: $afterPrompt) {
-  nodes { id createdAt signal queued user { id name } sourceComment { id } content { ... on AgentActivityPromptContent { body } } }
+  nodes { id createdAt updatedAt signal queued user { id name } sourceComment { id } content { ... on AgentActivityPromptContent { body } } }
   ${pageInfo}
 }`;
 
@@ -49,9 +49,9 @@ export const recentQueries = {
   ),
   labelled: query(
     `query Labelled($filter: IssueFilter, $after: String) {
-      issues(filter: $filter, first: 100, after: $after) { nodes { ${issue} updatedAt creator { id name } } ${pageInfo} }
+      issues(filter: $filter, first: 100, after: $after) { nodes { ${issue} updatedAt } ${pageInfo} }
     }`,
-    z.object({ issues: pageOf(labelledIssue.extend({ creator: z.object({ id, name: z.string() }).nullish() })) }),
+    z.object({ issues: pageOf(labelledIssue) }),
   ),
 };
 
@@ -100,11 +100,12 @@ export async function recentMentions({ ask, app, since, tally }: Recent): Promis
   return comments.map(mentionEvent).filter((event) => isForApp(event, app));
 }
 
-/** New issues only: a list does not say when an older one got its label, which may have been long ago. */
-export async function recentlyLabelled({ ask, app, since, tally }: Recent, label: string): Promise<SessionEvent[]> {
+/**
+ * New issues only: a list does not say when an older one got its label, which may have been long ago.
+ * Nor does it say who added it, so the prompt has no author, and nobody in Linear can grant it a permission.
+ */
+export async function recentlyLabelled({ ask, since, tally }: Recent, label: string): Promise<SessionEvent[]> {
   const filter = { createdAt: { gte: since.toISOString() }, labels: { name: { eqIgnoreCase: label } } };
   const page = async (after?: string) => (await ask(recentQueries.labelled, { filter, after }, tally)).issues;
-  return (await withLaterPages(await page(), page))
-    .map((node) => labelEvent(node, node.creator))
-    .filter((event) => isForApp(event, app));
+  return (await withLaterPages(await page(), page)).map((node) => labelEvent(node));
 }

@@ -30,6 +30,7 @@ export function promptedEvent(
     authorId: agentActivity.user?.id ?? agentActivity.userId ?? null,
     commentId: agentActivity.sourceCommentId ?? null,
     writtenAt: agentActivity.createdAt ?? createdAt ?? sentAt,
+    enteredAt: agentActivity.updatedAt ?? undefined,
   });
 }
 

@@ -42,6 +42,7 @@ export const promptActivity = z
   .object({
     id,
     createdAt: time,
+    updatedAt: time,
     userId: optionalId,
     user: person,
     sourceCommentId: optionalId,

@@ -12,20 +12,19 @@ export async function listRules(db: Queryable): Promise<RoutingRule[]> {
   return rows;
 }
 
-/** Replaces the rule for the same label, project or team. */
+/** Replaces the rule for the same label, project or team, in its place. IDs say which that is: names are not unique. */
 export function setRule(db: Database, rule: Omit<RoutingRule, 'id'>): Promise<RoutingRule> {
   return transaction(db, async (tx) => {
     const agent = await namedAgent(tx, rule.to, 'to');
     if (agent.role !== 'manager') throw new Refusal('invalid', `to: ${rule.to} is a peer, and a rule names a Manager.`);
-    // It may have been renamed since its rule was made.
-    await tx.query('DELETE FROM routing_rules WHERE kind = $1 AND linear_ids <@ $2 AND lower(name) <> lower($3)', [
-      rule.kind,
-      rule.linearIds,
-      rule.name,
-    ]);
+    await tx.query('LOCK routing_rules IN SHARE ROW EXCLUSIVE MODE');
     const result = await tx.query<{ id: string }>(
-      `INSERT INTO routing_rules (kind, name, linear_ids, agent_id) VALUES ($1, $2, $3, $4)
-       ON CONFLICT (kind, lower(name)) DO UPDATE SET linear_ids = $3, agent_id = $4 RETURNING id`,
+      `WITH replaced AS (DELETE FROM routing_rules WHERE kind = $1 AND linear_ids <@ $3 RETURNING created_at),
+         narrowed AS (
+           UPDATE routing_rules SET linear_ids = ARRAY(SELECT unnest(linear_ids) EXCEPT SELECT unnest($3))
+           WHERE kind = $1 AND linear_ids && $3 AND NOT linear_ids <@ $3)
+       INSERT INTO routing_rules (kind, name, linear_ids, agent_id, created_at)
+       SELECT $1, $2, $3, $4, coalesce(min(created_at), clock_timestamp()) FROM replaced RETURNING id`,
       [rule.kind, rule.name, rule.linearIds, agent.id],
     );
     return { ...theRow(result), ...rule };

@@ -30,6 +30,8 @@ export interface SessionEvent {
     /** The comment that it was written in, by which the other channel knows it. */
     commentId: string | null;
     writtenAt: string;
+    /** When it entered the session, which is later if Linear held it back. */
+    enteredAt?: string;
   };
 }
 

@@ -5,7 +5,7 @@ import type { SessionUpdate } from './updates.js';
 
 export interface DueUpdate extends SessionUpdate {
   hasFailed: boolean;
-  /** Since it was last sent. Only a plan is sent more than once. */
+  /** Since it was last tried. Only a plan is sent more than once. */
   sentMsAgo: number | null;
   /** A response or error has been queued after it. */
   overtaken: boolean;
@@ -13,8 +13,11 @@ export interface DueUpdate extends SessionUpdate {
 
 export interface SessionStanding {
   due: DueUpdate[];
-  /** The latest activity, ours or a person's. It is what Linear derives the session's state from. */
-  last: { cause: string; kind: SessionUpdate['kind']; msAgo: number } | null;
+  /**
+   * The latest activity, ours or a person's. It is what Linear derives the session's state from.
+   * `unsure`: its call failed and it was then given up, so Linear may or may not have it.
+   */
+  last: { cause: string; kind: SessionUpdate['kind'] | 'unsure'; msAgo: number } | null;
   /** The agent that has work for this session, and its turn if one is open. */
   work: { agent: string; turnId: string | null } | null;
   openAskIds: string[];
@@ -44,7 +47,9 @@ export function nextMove(given: SessionStanding, status: LinearBehaviour['status
   if (unwanted) return { skip: unwanted };
 
   const waitOf = (aside: DueUpdate): number =>
-    aside.kind === 'link' ? 0 : Math.max(spareMs, statusTimes.betweenPlansMs - (aside.sentMsAgo ?? Infinity));
+    aside.kind === 'link'
+      ? 0
+      : Math.max(spareMs, aside.kind === 'plan' ? statusTimes.betweenPlansMs - (aside.sentMsAgo ?? Infinity) : 0);
   const asides = standing.due.filter(isAside);
   const ready =
     asides.find((aside) => waitOf(aside) <= 0 && !aside.hasFailed) ?? asides.find((aside) => waitOf(aside) <= 0);
@@ -85,7 +90,7 @@ function keepTrue({ last, work, shownAsk, isThread, due }: SessionStanding, stat
   const isClosed = last.kind === 'response' || last.kind === 'error';
 
   if (shownAsk) {
-    if (last.kind !== 'prompt') return { waitMs: null };
+    if (last.kind === 'elicitation') return { waitMs: null };
     const body = `This still needs an answer from whoever started the session, or from someone in Doorsill.\n\n${shownAsk.body}`;
     const again = { ...shownAsk, cause: after('again'), body };
     // It goes ahead of whatever waits for the ask.

@@ -100,6 +100,11 @@ export function stopResponse(key: string): SessionUpdate {
   return { cause: `stop/${key}`, kind: 'response', body, detail: { always: true, stopped: true } };
 }
 
+export function droppedResponse(promptKey: string): SessionUpdate {
+  const body = 'This was written before the work was stopped, so no agent gets it. Write again to resume.';
+  return { cause: `dropped/${promptKey}`, kind: 'response', body, detail: { always: true, stopped: true } };
+}
+
 export function sessionsOff(promptKey: string): SessionUpdate {
   const body =
     'This Doorsill does not take work from agent sessions. It answers comments that mention it, in their own thread. ' +

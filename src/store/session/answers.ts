@@ -6,7 +6,7 @@ import { getAsk } from '../asks.js';
 import type { Transaction } from '../database.js';
 
 /**
- * Settles the ask that a new prompt answers: the oldest open one of its session or thread, if it was asked first.
+ * Settles the ask that a new prompt answers: the oldest open one of its session or thread, if it was shown first.
  * Returns whose inboxes the prompt then goes to.
  */
 export async function answerFromLinear(
@@ -20,7 +20,7 @@ export async function answerFromLinear(
        JOIN linear_session_updates shown ON session_id = session.id AND cause = 'ask/' || asks.id
      WHERE topic_id = $1 AND asks.state = 'open' AND shown.state IN ('due', 'sent')
        AND (session.id = $2 OR thread ->> 'rootId' = $3 OR ($3 IS NOT NULL AND thread = '{}'))
-       AND date_trunc('milliseconds', asks.created_at) <= $4
+       AND date_trunc('milliseconds', shown.sent_at) <= $4
        AND NOT EXISTS (SELECT FROM messages WHERE author_id = $5 AND client_request_id = $6)
      ORDER BY asks.created_at LIMIT 1`,
     [topicId, sessionId, thread?.rootId, prompt.writtenAt, systemAccounts.linear.id, prompt.key],

@@ -1,6 +1,6 @@
 import { systemAccounts } from '../../domain/accounts.js';
 import type { Placement, SessionEvent } from '../../domain/session/event.js';
-import { acknowledgement, promptMark, type SessionUpdate } from '../../domain/session/updates.js';
+import { acknowledgement, droppedResponse, promptMark, type SessionUpdate } from '../../domain/session/updates.js';
 import { addMember } from '../channels.js';
 import { type Database, transaction, type Transaction } from '../database.js';
 import { postMessage } from '../messages.js';
@@ -9,7 +9,7 @@ import { answerFromLinear } from './answers.js';
 import { lockIssue } from './issues.js';
 import { type Arrival, placeSession } from './place.js';
 import { lockSession } from './sessions.js';
-import { markSentAfterAll, queueSessionUpdate } from './updates.js';
+import { isAnsweredSince, markSentAfterAll, queueSessionUpdate } from './updates.js';
 
 /**
  * Gives the session a topic, if it has none, and posts the event's prompt there. One transaction, so that Linear
@@ -25,9 +25,7 @@ export function deliverPrompt(db: Database, event: SessionEvent, arrival: Arriva
     const topic = await placeSession(tx, event, arrival);
     if (arrival.thought === 'sent') await markSentAfterAll(tx, sessionId, acknowledgement.cause);
     if (!(await takeOverFromComment(tx, event))) await post(tx, topic, event);
-    // Linear waits for an activity after a follow-up, unless a later stop has closed the session since.
-    const isLatest = prompt.role === 'follow-up' && !(await wasStoppedSince(tx, event));
-    await queueSessionUpdate(tx, [sessionId], promptMark(prompt.key), isLatest ? 'sent' : 'skipped');
+    await markPrompt(tx, topic.id, event);
     return { topicId: topic.id, agent: topic.agent, channel: topic.channel };
   });
 }
@@ -87,12 +85,13 @@ async function takeOverFromComment(tx: Transaction, { sessionId, thread, prompt 
   return rowCount !== 0;
 }
 
-async function wasStoppedSince(tx: Transaction, { sessionId, prompt }: SessionEvent): Promise<boolean> {
-  const { rowCount } = await tx.query(
-    `SELECT FROM linear_agent_sessions session JOIN topics ON topics.id = topic_id
-       JOIN linear_session_updates ON session_id = session.id AND cause LIKE 'stop/%'
-     WHERE session.id = $1 AND stopped_at >= $2`,
-    [sessionId, prompt.writtenAt],
-  );
-  return rowCount !== 0;
+/** Linear waits for an activity after a prompt. One that a stop has dropped gets no turn, so it is answered here. */
+async function markPrompt(tx: Transaction, topicId: string, { sessionId, prompt }: SessionEvent): Promise<void> {
+  const { key, role, writtenAt, enteredAt = writtenAt } = prompt;
+  const stop = await tx.query('SELECT FROM topics WHERE id = $1 AND stopped_at >= $2', [topicId, writtenAt]);
+  const isDropped = stop.rowCount === 1;
+  const waits = !isDropped || !(await isAnsweredSince(tx, sessionId, enteredAt));
+  const state = waits && role === 'follow-up' ? 'sent' : 'skipped';
+  const isNew = await queueSessionUpdate(tx, [sessionId], promptMark(key), state);
+  if (isNew && isDropped && waits) await queueSessionUpdate(tx, [sessionId], droppedResponse(key));
 }

@@ -31,10 +31,12 @@ export async function findIssueOfTopic(db: Queryable, topicId: string): Promise<
   return rows[0];
 }
 
+/** The topic of an issue that was un-delegated begins stopped. A prompt written since then lifts that. */
 export async function setIssueTopic(tx: Transaction, issueId: string, topicId: string): Promise<void> {
   await tx.query(
     `WITH placed AS (UPDATE linear_issues SET topic_id = $2 WHERE id = $1 RETURNING undelegated_at)
-     UPDATE topics SET stopped_at = greatest(stopped_at, undelegated_at) FROM placed WHERE id = $2 AND undelegated_at IS NOT NULL`,
+     UPDATE topics SET stopped_at = greatest(stopped_at, undelegated_at), is_stopped = true
+     FROM placed WHERE id = $2 AND undelegated_at IS NOT NULL`,
     [issueId, topicId],
   );
 }

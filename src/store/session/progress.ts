@@ -1,4 +1,5 @@
 // What a topic's work tells its Linear sessions on the way.
+import { isReservedHandle } from '../../domain/accounts.js';
 import type { InboxItem } from '../../domain/conversation.js';
 import type { Change } from '../../domain/forge/changes.js';
 import { isPartOfReview } from '../../domain/forge/notification.js';
@@ -18,6 +19,7 @@ export async function announceTurn(tx: Transaction, turn: LeasedTurn, agentId: s
       await latestSessionIds(tx, turn.topic.id),
     ]);
   }
+  if (turn.items.some(mayBeFromAgent)) await resumeAfterConsulting(tx, turn, agentId);
   const sessionIds = await waitingSessionIds(tx, turn.topic.id, agentId);
   if (sessionIds.length === 0) return false;
   await queueSessionUpdate(tx, sessionIds, turnStarted(turn.id, turn.agent, turn.attempt));
@@ -37,6 +39,26 @@ export async function announceTurn(tx: Transaction, turn: LeasedTurn, agentId: s
 
 function isFollowThrough(item: InboxItem): boolean {
   return item.type === 'forge' && (isPartOfReview(item.notification) || item.notification.checks?.state === 'failure');
+}
+
+function mayBeFromAgent(item: InboxItem): boolean {
+  return item.type === 'message' && !isReservedHandle(item.message.author);
+}
+
+/**
+ * What the topic's own agent makes of another agent's reply goes where the last person to write is waiting.
+ * If that person wrote in Doorsill, no session hears of it.
+ */
+async function resumeAfterConsulting(tx: Transaction, turn: LeasedTurn, agentId: string): Promise<void> {
+  await tx.query(
+    `UPDATE inbox_items SET linear_session_ids = coalesce((
+       SELECT said.linear_session_ids FROM messages JOIN inbox_items said ON said.message_id = messages.id
+       WHERE messages.topic_id = $2 AND said.caused_by = 'person' AND said.state <> 'dropped'
+       ORDER BY messages.position DESC LIMIT 1), '{}')
+     WHERE turn_id = $1 AND state = 'leased' AND EXISTS (SELECT FROM channels WHERE id = $3 AND agent_id = $4)
+       AND EXISTS (SELECT FROM messages JOIN agents ON agents.id = author_id WHERE messages.id = message_id)`,
+    [turn.id, turn.topic.id, turn.topic.channelId, agentId],
+  );
 }
 
 export async function announcePullRequest(tx: Transaction, topicId: string, about: Change['about']): Promise<void> {

@@ -23,13 +23,16 @@ export async function readStanding(db: Queryable, sessionId: string): Promise<Se
              SELECT FROM updates later WHERE later.position > due.position AND later.kind IN ('response', 'error')
                AND later.state <> 'skipped')) ORDER BY position), '[]')
          FROM updates due WHERE state = 'due') AS due,
-       (SELECT json_build_object('cause', cause, 'kind', kind, 'msAgo', ${msSince('sent_at')}) FROM updates
-         WHERE sent_at IS NOT NULL AND kind NOT IN ('link', 'plan', 'start_issue') ORDER BY sent_at DESC LIMIT 1) AS last,
+       (SELECT json_build_object('cause', cause, 'kind', CASE WHEN state = 'sent' THEN kind ELSE 'unsure' END,
+           'msAgo', ${msSince('sent_at')}) FROM updates
+         WHERE sent_at IS NOT NULL AND state <> 'due' AND kind NOT IN ('link', 'plan', 'start_issue')
+         ORDER BY sent_at DESC LIMIT 1) AS last,
        (SELECT json_build_object('agent', handle, 'turnId', turns.id)
          FROM inbox_items item JOIN accounts ON accounts.id = item.agent_id
            JOIN topics ON topics.id = item.topic_id AND NOT is_stopped
            LEFT JOIN turns ON turns.id = turn_id AND turns.state = 'open' AND item.state = 'leased'
          WHERE item.topic_id = session.topic_id AND item.state IN ('pending', 'leased') AND $1 = ANY (linear_session_ids)
+           AND (NOT is_at_cap OR item.state = 'leased' OR caused_by = 'person')
          ORDER BY turns.id LIMIT 1) AS work,
        ARRAY(SELECT id::text FROM asks WHERE topic_id = session.topic_id AND state = 'open') AS "openAskIds",
        (SELECT json_build_object('cause', cause, 'kind', kind, 'body', body, 'detail', detail)

@@ -7,14 +7,15 @@ import { lockTopic } from '../topics.js';
 import { lockIssue, recordUndelegation } from './issues.js';
 import { type Arrival, placeSession } from './place.js';
 import { latestSessionIds } from './sessions.js';
-import { queueSessionUpdate } from './updates.js';
+import { isAnsweredSince, queueSessionUpdate } from './updates.js';
 
 /** A stop can come before its session's `created`, and then places the session itself. */
 export function deliverStop(db: Database, event: SessionEvent, lookup: Arrival['lookup']): Promise<Disturbed> {
   const { sessionId, prompt } = event;
   return transaction(db, async (tx) => {
     const topic = await placeSession(tx, event, { thought: 'skipped', lookup });
-    await queueSessionUpdate(tx, [sessionId], promptMark(prompt.key), 'sent');
+    const isAnswered = await isAnsweredSince(tx, sessionId, prompt.writtenAt);
+    await queueSessionUpdate(tx, [sessionId], promptMark(prompt.key), isAnswered ? 'skipped' : 'sent');
     return stopTopic(tx, topic, { key: prompt.key, by: 'in Linear', at: prompt.writtenAt, alsoTell: [sessionId] });
   });
 }

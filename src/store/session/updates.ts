@@ -1,4 +1,4 @@
-import type { SessionUpdate } from '../../domain/session/updates.js';
+import { acknowledgement, type SessionUpdate } from '../../domain/session/updates.js';
 import type { Queryable } from '../database.js';
 
 export type UpdateState = 'due' | 'sent' | 'skipped' | 'refused';
@@ -38,21 +38,29 @@ export async function queuePlan(
 }
 
 /**
- * `at` is from before the call, so that a prompt which crossed it counts as the later of the two.
- * A plan that was replaced meanwhile stays due.
+ * Comes before the call, since a call that seems to fail may have been taken. An activity keeps the time of its
+ * first try, so that a prompt which crossed any of its tries counts as the later of the two.
  */
+export async function markTried(db: Queryable, sessionId: string, cause: string, at: string): Promise<void> {
+  await db.query(
+    `UPDATE linear_session_updates SET sent_at = $3
+     WHERE session_id = $1 AND cause = $2 AND (sent_at IS NULL OR kind = 'plan')`,
+    [sessionId, cause, at],
+  );
+}
+
+/** A plan that was replaced meanwhile stays due. */
 export async function markUpdate(
   db: Queryable,
   sessionId: string,
   update: SessionUpdate,
   state: UpdateState,
-  at: string,
 ): Promise<void> {
   await db.query(
-    `UPDATE linear_session_updates SET kind = $4, sent_at = CASE WHEN $3 = 'sent' THEN $5 ELSE sent_at END,
-       state = CASE WHEN kind = 'plan' AND detail <> $6 THEN state ELSE $3 END
+    `UPDATE linear_session_updates SET kind = $4, sent_at = CASE WHEN $3 <> 'refused' OR kind = 'plan' THEN sent_at END,
+       state = CASE WHEN kind = 'plan' AND detail <> $5 THEN state ELSE $3 END
      WHERE session_id = $1 AND cause = $2`,
-    [sessionId, update.cause, state, update.kind, at, update.detail ?? {}],
+    [sessionId, update.cause, state, update.kind, update.detail ?? {}],
   );
 }
 
@@ -70,6 +78,20 @@ export async function markSentAfterAll(db: Queryable, sessionId: string, cause: 
      WHERE session_id = $1 AND cause = $2 AND state = 'skipped'`,
     [sessionId, cause],
   );
+}
+
+/**
+ * Whether what a person did at `at` has had an activity after it, or is about to have a stop's response.
+ * The first thought does not count: it promises more.
+ */
+export async function isAnsweredSince(db: Queryable, sessionId: string, at: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM linear_session_updates WHERE session_id = $1 AND (
+       (state = 'due' AND detail ? 'stopped')
+       OR (state = 'sent' AND sent_at > $2 AND cause <> $3 AND kind NOT IN ('prompt', 'link', 'plan', 'start_issue')))`,
+    [sessionId, at, acknowledgement.cause],
+  );
+  return rowCount !== 0;
 }
 
 export async function sessionsShown(db: Queryable, topicId: string, cause: string): Promise<string[]> {
