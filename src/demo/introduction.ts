@@ -1,0 +1,34 @@
+import type { Scratch } from './scratch.js';
+import type { Screen } from './screen.js';
+import type { Stage } from './stage.js';
+
+export function introduce(screen: Screen, { logFile }: Scratch): void {
+  screen.write('');
+  screen.write('Doorsill: from a Linear issue to a merged pull request', { style: 'bold' });
+  screen.write('');
+  list(screen, {
+    Real: 'Doorsill, Postgres, Temporal, the runner and git, in a scratch directory.',
+    'Stand-ins': 'Linear and GitHub, on this machine. No account or setting of yours is used.',
+    Scripted: 'The agents (no model runs) and the people. ▸ is what a person does; ✓ was then seen to happen.',
+    Log: logFile,
+  });
+}
+
+export function inviteToLookAround(screen: Screen, { url, temporalUiUrl }: Stage, { directory }: Scratch): void {
+  screen.write('');
+  screen.write('It is all still running. Have a look around:', { style: 'bold' });
+  screen.write('');
+  list(screen, {
+    'Temporal UI': `${temporalUiUrl}/namespaces/default/workflows`,
+    API: `${url}/api/v1/openapi.json`,
+    Conversation: `DOORSILL_DATA_DIR=${directory} npx doorsill topic show ENG-1`,
+  });
+  screen.write('');
+  screen.write('Press Ctrl-C to stop everything and remove the scratch data.');
+}
+
+function list(screen: Screen, entries: Record<string, string>): void {
+  for (const [name, text] of Object.entries(entries)) {
+    screen.write(text, { lead: `   ${name.padEnd(14)}`, leadStyle: 'cyan' });
+  }
+}

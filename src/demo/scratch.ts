@@ -1,0 +1,28 @@
+import { chmod, mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf } from '../domain/failures.js';
+import { OperatorError } from '../domain/operator-error.js';
+import { removeDataDir } from '../local/data-dir.js';
+import type { Teardown } from '../teardown.js';
+
+export interface Scratch {
+  /** Doorsill's data directory. It also holds the repositories, and is removed at the end. */
+  directory: string;
+  /** Beside the directory, so that it is still there to explain a failure. */
+  logFile: string;
+}
+
+export async function createScratch(teardown: Teardown): Promise<Scratch> {
+  const directory = await mkdtemp(join(resolve(tmpdir()), 'doorsill-demo-')).catch((error: unknown) => {
+    throw new OperatorError(
+      `Cannot make a scratch directory. Set TMPDIR to a directory that you can write to. (${messageOf(error)})`,
+    );
+  });
+  teardown.add(() => removeDataDir(directory));
+  // Under root, Postgres runs as another account, which has to reach its own files in here.
+  await chmod(directory, 0o711);
+  const logFile = `${directory}.log`;
+  await writeFile(logFile, '', { flag: 'wx', mode: 0o600 });
+  return { directory, logFile };
+}
