@@ -26,7 +26,7 @@ export async function askFirst(work: Work): Promise<string> {
 export async function openPullRequest(work: Work): Promise<string> {
   await work.plan(plan, 2);
   await work.think('Decomposing a name splits each accent from its letter. Then the accents can go.');
-  await addSteps(work, ".normalize('NFKD')", ".replace(/\\p{M}/gu, '')", ".replaceAll('&', ' and ')");
+  await addSteps(work, '.toLowerCase', [".normalize('NFKD')", ".replace(/\\p{M}/gu, '')", ".replaceAll('&', ' and ')"]);
   await work.edit(test, () => accentsTest);
   // Only its own test, which leaves CI something to find.
   await work.run('node', test);
@@ -47,7 +47,7 @@ export async function fixCheck(work: Work, prompt: string): Promise<string> {
 
 export async function answerReview(work: Work, prompt: string): Promise<string> {
   await work.think('Bob is right: ß is a letter of its own, so it does not decompose.');
-  await addSteps(work, ".replaceAll('ß', 'ss')");
+  await addSteps(work, '.replace(/[^a-z', [".replaceAll('ß', 'ss')"]);
   await work.edit(test, (text) => `${text}test('ß is ss', () => assert.equal(slug('Weißbier'), 'weissbier'));\n`);
   await work.run('node', test);
   const commit = await push(work, 'Spell ß as ss in links');
@@ -56,9 +56,8 @@ export async function answerReview(work: Work, prompt: string): Promise<string> 
   return 'Bob asked for ß to be spelt ss. I have pushed that and answered him.';
 }
 
-function addSteps(work: Work, ...steps: string[]): Promise<void> {
-  const added = steps.map((step) => `    ${step}\n`).join('');
-  return work.edit(source, (text) => text.replace('    .replace(/[^a-z', (next) => added + next));
+function addSteps(work: Work, before: string, steps: string[]): Promise<void> {
+  return work.edit(source, (text) => text.replace(before, () => [...steps, before].join('\n    ')));
 }
 
 async function push(work: Work, message: string): Promise<string> {

@@ -42,7 +42,7 @@ export async function loseReview(story: Story, pull: ArtifactView): Promise<void
   const knownReviews = async (): Promise<number | undefined> =>
     (await manager.listSubscriptions())[0]?.current.reviews?.length;
   narrator.chapter('A webhook is lost');
-  const comments = [{ path: 'src/slug.js', line: 6, body: lines.reviewComment }];
+  const comments = [{ path: 'src/slug.js', line: 3, body: lines.reviewComment }];
   github.review(pull, { verdict: 'changes_requested', body: lines.review, comments });
   narrator.did("On GitHub, Bob requests changes. The review's webhooks are never delivered.", lines.reviewComment);
   await narrator.sees('Doorsill knows of no review.', async () => (await knownReviews()) === 0);
