@@ -44,6 +44,7 @@ export async function startAllInOne(
     teardown.add(() => temporal.stop());
     config.temporalAddress = temporal.address;
     temporalUiUrl = temporal.uiUrl;
+    config.temporalUiUrl ??= temporalUiUrl;
     // A namespace, key or certificate in the environment is meant for some other server.
     config.environment = {};
   }

@@ -31,6 +31,7 @@ export interface Config {
   adminToken: SecretSource;
   databaseUrl: string | undefined;
   temporalAddress: string | undefined;
+  temporalUiUrl: string | undefined;
   linear: LinearBehaviour & {
     enabled: boolean;
     apiUrl: string;
@@ -97,6 +98,7 @@ export function loadConfig(given: Environment): Config {
     adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
     databaseUrl: settings.DATABASE_URL,
     temporalAddress: settings.TEMPORAL_ADDRESS,
+    temporalUiUrl: settings.TEMPORAL_UI_URL,
     linear: linearConfig(env, settings),
     github: githubConfig(env, settings),
     environment: env,

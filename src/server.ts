@@ -44,6 +44,7 @@ export async function startServer(config: Config, connections: Connections, tear
   const api = {
     db,
     temporal,
+    temporalUiUrl: config.temporalUiUrl,
     forges,
     callers,
     wakeUps,

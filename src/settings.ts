@@ -58,6 +58,7 @@ export const serverSettings = z.object({
     .string()
     .regex(/^[^/\s]+$/, 'must be a host and port with no scheme, such as temporal.example.com:7233.')
     .optional(),
+  TEMPORAL_UI_URL: baseUrl('https://cloud.temporal.io').optional(),
   LINEAR_OAUTH_CLIENT_ID: z.string().optional(),
   LINEAR_STATUS: z
     .string()

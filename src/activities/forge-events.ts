@@ -10,11 +10,17 @@ import { commitMembers, commitObservation, type Committed } from '../store/forge
 import { findCursorsAtHead, hasCursor } from '../store/forge/cursors.js';
 import type { Dependencies } from './dependencies.js';
 
+interface Applied {
+  toWake: string[];
+  /** In the workflow's history, these are how a delivery is traced to its acknowledgements. */
+  notificationIds: string[];
+}
+
 export interface ForgeEventActivities {
   /** Safe to repeat: a snapshot that has taken an observation finds no change in it the second time. */
-  applyEvent(event: Checked<ForgeEvent>): Promise<{ toWake: string[]; reads: ReadRequest[] }>;
+  applyEvent(event: Checked<ForgeEvent>): Promise<Applied & { reads: ReadRequest[] }>;
   /** Safe to repeat, for the same reason. */
-  readAfterEvent(request: ReadRequest): Promise<{ toWake: string[]; lagging: boolean }>;
+  readAfterEvent(request: ReadRequest): Promise<Applied & { lagging: boolean }>;
 }
 
 export function createForgeEventActivities({ db, forges, log, metrics }: Dependencies): ForgeEventActivities {
@@ -71,13 +77,15 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
       metrics.subscribersMatched.inc({ provider }, subscribers);
       for (const change of changes) metrics.changes.inc({ change, source: 'webhook' });
       log.info({ provider, event: name, subject, outcome, subscribers, changes }, 'Forge event');
-      return { toWake: commits.flatMap(({ toWake }) => toWake), reads };
+      const notificationIds = commits.flatMap((committed) => committed.notificationIds);
+      return { toWake: commits.flatMap(({ toWake }) => toWake), notificationIds, reads };
     },
 
     async readAfterEvent(request) {
       try {
         const {
           toWake = [],
+          notificationIds = [],
           lagging = false,
           changes = [],
           subscribers,
@@ -87,10 +95,11 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
           { ...request, lagging, subscribers, changes: changes.map(({ notice }) => notice.change) },
           'Read after event',
         );
-        return { toWake, lagging };
+        return { toWake, notificationIds, lagging };
       } catch (error) {
         // REST can answer 404 for what a webhook has just told of.
-        if (error instanceof Refusal && error.kind === 'not-found') return { toWake: [], lagging: true };
+        if (error instanceof Refusal && error.kind === 'not-found')
+          return { toWake: [], notificationIds: [], lagging: true };
         throw error;
       }
     },

@@ -8,6 +8,7 @@ import type { Callers } from './callers.js';
 export interface ApiDependencies {
   db: Database;
   temporal: Client;
+  temporalUiUrl: string | undefined;
   callers: Callers;
   wakeUps: WakeUps;
   forges: Forges;

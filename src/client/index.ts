@@ -2,12 +2,13 @@ import type { Role, RosterEntry } from '../domain/accounts.js';
 import type { Alert } from '../domain/alerts.js';
 import type { Sweep } from '../domain/forge/sweep.js';
 import type { RoutingRule } from '../domain/routing.js';
-import { TopicCalls } from './topic-calls.js';
+import { OperationsCalls } from './operations-calls.js';
 
 export type { Ask, Question } from '../domain/asks.js';
 export type { InboxItem, PostedMessage, Topic, TopicSummary } from '../domain/conversation.js';
 export type { Notification } from '../domain/forge/notification.js';
 export type { Subscription } from '../domain/forge/subscription.js';
+export type { Delivery, Moment, OverdueSubscription, ParkedItem, Retry, Work } from '../domain/operations.js';
 export type { LogEntry, PlanStep, ToolCall, TurnSummary } from '../domain/turn-log.js';
 export type { SubscriptionRequest, Turn } from './agent-calls.js';
 export { ApiError } from './http.js';
@@ -27,7 +28,7 @@ export interface User {
 }
 
 /** The HTTP API, as one admin, user or agent. The server refuses what the token is not for. */
-export class DoorsillClient extends TopicCalls {
+export class DoorsillClient extends OperationsCalls {
   addAgent(agent: { handle: string; role?: Role; parent?: string }): Promise<AddedAgent> {
     return this.call('POST', ['agents'], { body: agent });
   }

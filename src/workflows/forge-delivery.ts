@@ -9,20 +9,24 @@ const lagWaits = ['1s', '5s', '30s'] as const;
 
 /** Applies an event to the snapshots it concerns, which notifies their subscribers, and reads what it leaves open. */
 export async function forgeDelivery(event: Checked<ForgeEvent>): Promise<void> {
-  const { toWake, reads } = await step((run) => run.applyEvent(event));
+  const { toWake, notificationIds, reads } = await step((run) => run.applyEvent(event));
   await wake(toWake);
   if (reads.length > 0) show({ stage: 'reading' });
-  await Promise.all(reads.map(readUntilCurrent));
-  show({ stage: 'done' });
+  const notifiedByReads = await Promise.all(reads.map(readUntilCurrent));
+  show({ stage: notificationIds.length > 0 || notifiedByReads.includes(true) ? 'delivered' : 'done' });
 }
 
-async function readUntilCurrent(request: ReadRequest): Promise<void> {
+/** Returns whether anyone was notified. */
+async function readUntilCurrent(request: ReadRequest): Promise<boolean> {
+  let notified = false;
   for (const wait of [...lagWaits, undefined]) {
-    const { toWake, lagging } = await slowly.readAfterEvent(request);
+    const { toWake, notificationIds, lagging } = await slowly.readAfterEvent(request);
+    notified ||= notificationIds.length > 0;
     await wake(toWake);
-    if (!lagging || !wait) return;
+    if (!lagging || !wait) break;
     await sleep(wait);
   }
+  return notified;
 }
 
 async function wake(subscriptionIds: string[]): Promise<void> {

@@ -3,6 +3,8 @@ import { agentRoutes } from './agents.js';
 import { alertRoutes } from './alerts.js';
 import { askRoutes } from './asks.js';
 import { branchRoutes } from './branches.js';
+import { deliveryRoutes } from './deliveries.js';
+import { parkedRoutes } from './parked.js';
 import { reconcileRoutes } from './reconcile.js';
 import { routingRoutes } from './routing.js';
 import { subscriptionRoutes } from './subscriptions.js';
@@ -25,4 +27,6 @@ export const routes: Route[] = [
   ...routingRoutes,
   ...alertRoutes,
   ...reconcileRoutes,
+  ...deliveryRoutes,
+  ...parkedRoutes,
 ];

@@ -21,6 +21,7 @@ export interface Committed {
   subscribers: number;
   /** What subscribers were told. */
   changes: Change[];
+  notificationIds: string[];
   /** Subscriptions whose workflows have work, from this commit or from one whose answer was lost. */
   toWake: string[];
   tied?: boolean;
@@ -106,7 +107,7 @@ async function commit(
   const starting = subscribers.filter(({ started, linked }) => isRead && !started && (!linked || replay));
   const isNews = after.revision !== before.revision && !(isRead && isFirstRead(before));
   const told = isNews ? subscribers.filter((one) => !starting.includes(one)) : [];
-  await dispatch(tx, after, told, changes);
+  const notificationIds = await dispatch(tx, after, told, changes);
   for (const { id, topicId, linked, lastSequence } of after.kind === 'pull_request' ? told : []) {
     if (linked) await announceEnd(tx, topicId, `${id}/${lastSequence}`, changes);
   }
@@ -117,6 +118,7 @@ async function commit(
     cursorId: after.id,
     subscribers: subscribers.length,
     changes: told.length > 0 ? changes : [],
+    notificationIds,
     toWake: subscribers.filter((one) => one.behind || told.includes(one) || linking.includes(one)).map(({ id }) => id),
   };
 }

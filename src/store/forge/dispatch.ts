@@ -32,6 +32,7 @@ export async function lockSubscribers(tx: Transaction, cursorId: string): Promis
 /**
  * Numbers the changes for each subscriber, and puts them in its inbox. An agent is not told of its own writes; with
  * nothing to tell, it records that the revision moved in silence. It never touches `delivered_revision`.
+ * Returns the notifications that went to an inbox.
  */
 export async function dispatch(
   tx: Transaction,
@@ -39,7 +40,7 @@ export async function dispatch(
   subscribers: Subscriber[],
   changes: Change[],
   closesThrough?: number,
-): Promise<void> {
+): Promise<string[]> {
   const rows = subscribers.flatMap(({ id: subscriptionId, agentId, topicId, lastSequence, limits }) => {
     const news = changes.filter(
       ({ writerId, about }) => writerId !== agentId && isAllowed(limits, provider, about.repo),
@@ -58,7 +59,7 @@ export async function dispatch(
       hold_ms: change && isPartOfReview(change.notice) ? reviewHoldMs : undefined,
     }));
   });
-  if (rows.length === 0) return;
+  if (rows.length === 0) return [];
   await tx.query(
     `WITH given AS (
        SELECT * FROM jsonb_to_recordset($1) AS given (id uuid, subscription_id uuid, agent_id uuid, topic_id uuid,
@@ -80,6 +81,7 @@ export async function dispatch(
      WHERE id IN (SELECT subscription_id FROM given)`,
     [JSON.stringify(rows), revision, closesThrough],
   );
+  return rows.filter(({ content }) => content).map(({ id }) => id);
 }
 
 /** New subscribers begin here. What a webhook told them a moment ago must not take them back before it. */

@@ -1,0 +1,98 @@
+import { isGrpcServiceError, ServiceError } from '@temporalio/client';
+import { TimeoutError } from 'p-timeout';
+import { z } from 'zod';
+import { Refusal, Unavailable } from '../../domain/failures.js';
+import { parseReference } from '../../domain/forge/reference.js';
+import { artifactName } from '../../domain/forge/subscription.js';
+import * as operations from '../../domain/operations.js';
+import { relatedSubjects } from '../../store/operations/trace.js';
+import { within } from '../../temporal/deadline.js';
+import { findDeliveries, findTrouble } from '../../temporal/find-work.js';
+import { retryWork } from '../../temporal/retry-work.js';
+import { traceDelivery } from '../../temporal/trace-delivery.js';
+import type { ApiDependencies } from '../dependencies.js';
+import { type Route, route } from '../route.js';
+
+const safeInQuery = /^[\p{L}\p{N}_./#-]{1,250}$/u;
+const subject = z
+  .string()
+  .trim()
+  .max(2000)
+  .transform(subjectName)
+  .pipe(z.string().regex(safeInQuery, 'Give an issue or pull request, such as ENG-123 or owner/name#7, or its URL.'));
+const workflowId = z.string().regex(/^[!-~]{1,1000}$/, "This is not a delivery's or workflow's ID.");
+
+export const deliveryRoutes: Route[] = [
+  route({
+    on: 'GET /deliveries',
+    summary: 'List webhook deliveries, the newest first. A page can be short and still have a nextPage.',
+    access: 'admin',
+    query: z.object({
+      about: subject
+        .optional()
+        .describe("An issue, with its own pull requests; a pull request; or a repository's checks."),
+      provider: z.enum(['linear', 'github']).optional(),
+      outcome: operations.outcome.optional(),
+      limit: z.coerce.number().int().min(1).max(100).default(25),
+      page: z.base64url().max(2000).optional(),
+    }),
+    answer: z.object({ deliveries: z.array(operations.work), nextPage: z.string().nullable() }),
+    async handle({ api, query: { about, ...filter } }) {
+      const subjects = about
+        ? (await relatedSubjects(api.db, about)).filter((name) => safeInQuery.test(name))
+        : undefined;
+      const { work, nextPage } = await askTemporal(api, () => findDeliveries(api, { ...filter, subjects }));
+      return { deliveries: work, nextPage };
+    },
+  }),
+
+  route({
+    on: 'GET /deliveries/:id',
+    summary: "Follow a delivery from its webhook to the agent's acknowledgement.",
+    access: 'admin',
+    params: z.object({ id: workflowId }),
+    answer: operations.delivery,
+    handle: ({ api, params }) => askTemporal(api, () => traceDelivery(api, params.id)),
+  }),
+
+  route({
+    on: 'GET /trouble',
+    summary: 'List the workflows, of any kind, that are stuck or have failed, each with its cause.',
+    access: 'admin',
+    answer: z.object({ work: z.array(operations.work), more: z.boolean() }),
+    handle: ({ api }) => askTemporal(api, () => findTrouble(api, 100)),
+  }),
+
+  route({
+    on: 'POST /retries',
+    summary: 'Run failed deliveries again, or end the back-off of stuck work. Each ID gets its own result.',
+    access: 'admin',
+    body: z.object({ ids: z.array(workflowId).min(1).max(100) }),
+    answer: z.object({ retries: z.array(operations.retry) }),
+    async handle({ api, body }) {
+      const retries = [];
+      for (const id of body.ids) retries.push(await askTemporal(api, () => retryWork(api.db, api.temporal, id)));
+      api.log.info({ ids: retries.filter(({ retried }) => retried).map(({ id }) => id) }, 'Work retried');
+      return { retries };
+    },
+  }),
+];
+
+/** As workflows are labelled. What is not an issue or repository may be a session's ID. */
+function subjectName(text: string): string {
+  const { provider, repo, number } = parseReference(text) ?? {};
+  if (!provider || !repo) return text;
+  return number === undefined ? repo : artifactName(provider, { repo, number });
+}
+
+const invalidArgument = 3;
+
+function askTemporal<Result>({ temporal }: ApiDependencies, call: () => Promise<Result>): Promise<Result> {
+  return within(temporal, 10_000, call).catch((error: unknown) => {
+    if (isGrpcServiceError(error) && Number(error.code) === invalidArgument && /token/i.test(error.message)) {
+      throw new Refusal('invalid', 'page: This is not a nextPage that Doorsill gave out.');
+    }
+    const isOutage = error instanceof TimeoutError || error instanceof ServiceError || isGrpcServiceError(error);
+    throw isOutage ? new Unavailable(`Temporal, which keeps deliveries, could not answer. ${error.message}`) : error;
+  });
+}

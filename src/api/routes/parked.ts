@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { overdueSubscription, parkedItem } from '../../domain/operations.js';
+import { listOverdue } from '../../store/operations/overdue.js';
+import { listParked, unpark } from '../../store/operations/parked.js';
+import * as answers from '../answers.js';
+import { type Route, route } from '../route.js';
+import { idPath } from '../schemas.js';
+import { wake } from '../wake.js';
+
+const query = z.object({ limit: z.coerce.number().int().min(1).max(1000).default(200) });
+
+export const parkedRoutes: Route[] = [
+  route({
+    on: 'GET /parked',
+    summary: 'List the inbox items that used up their attempts, the oldest first.',
+    access: 'person',
+    query,
+    answer: z.object({ items: z.array(parkedItem) }),
+    handle: async ({ api, query }) => ({ items: await listParked(api.db, query.limit) }),
+  }),
+
+  route({
+    on: 'POST /parked/:id/release',
+    summary: 'Offer a parked item to its agent again, with all its attempts. 409 if it is not parked.',
+    access: 'person',
+    params: idPath,
+    answer: answers.nothing,
+    async handle({ api, params }) {
+      await wake(api, await unpark(api.db, params.id, 'pending'));
+      api.log.info({ itemId: params.id }, 'Parked item released');
+      return {};
+    },
+  }),
+
+  route({
+    on: 'POST /parked/:id/discard',
+    summary: 'Give up a parked item for good. 409 if it is not parked.',
+    access: 'admin',
+    params: idPath,
+    answer: answers.nothing,
+    async handle({ api, params }) {
+      await wake(api, await unpark(api.db, params.id, 'dropped'));
+      api.log.info({ itemId: params.id }, 'Parked item discarded');
+      return {};
+    },
+  }),
+
+  route({
+    on: 'GET /overdue',
+    summary: 'List the subscriptions with a notification that has waited over 15 minutes for its acknowledgement.',
+    access: 'admin',
+    query,
+    answer: z.object({ subscriptions: z.array(overdueSubscription) }),
+    handle: async ({ api, query }) => ({ subscriptions: await listOverdue(api.db, query.limit) }),
+  }),
+];

@@ -1,0 +1,62 @@
+import type { Delivery, Outcome, OverdueSubscription, ParkedItem, Retry, Work } from '../domain/operations.js';
+import { TopicCalls } from './topic-calls.js';
+
+export type DeliveryQuery = {
+  /** An issue, pull request or repository, by name or URL. */
+  about?: string;
+  provider?: 'linear' | 'github';
+  outcome?: Outcome;
+  limit?: number;
+  page?: string;
+};
+
+/** Finding and mending work that went wrong. */
+export class OperationsCalls extends TopicCalls {
+  listDeliveries(query: DeliveryQuery = {}): Promise<{ deliveries: Work[]; nextPage: string | null }> {
+    return this.call('GET', ['deliveries'], { query });
+  }
+
+  getDelivery(id: string): Promise<Delivery> {
+    return this.call('GET', ['deliveries', id]);
+  }
+
+  /** Workflows of any kind that are stuck or have failed. */
+  listTrouble(): Promise<{ work: Work[]; more: boolean }> {
+    return this.call('GET', ['trouble']);
+  }
+
+  /** Up to 100 deliveries or other workflows. */
+  async retry(ids: string[]): Promise<Retry[]> {
+    return (await this.call<{ retries: Retry[] }>('POST', ['retries'], { body: { ids } })).retries;
+  }
+
+  /** Every failed delivery. They are all listed first, since a retry moves its delivery between pages. */
+  async retryFailed(): Promise<Retry[]> {
+    const ids: string[] = [];
+    let page: string | undefined;
+    do {
+      const { deliveries, nextPage } = await this.listDeliveries({ outcome: 'failed', limit: 100, page });
+      ids.push(...deliveries.map(({ id }) => id));
+      page = nextPage ?? undefined;
+    } while (page);
+    const retries: Retry[] = [];
+    while (ids.length > 0) retries.push(...(await this.retry(ids.splice(0, 100))));
+    return retries;
+  }
+
+  async listParked(limit?: number): Promise<ParkedItem[]> {
+    return (await this.call<{ items: ParkedItem[] }>('GET', ['parked'], { query: { limit } })).items;
+  }
+
+  async releaseParked(id: string): Promise<void> {
+    await this.call('POST', ['parked', id, 'release']);
+  }
+
+  async discardParked(id: string): Promise<void> {
+    await this.call('POST', ['parked', id, 'discard']);
+  }
+
+  async listOverdue(): Promise<OverdueSubscription[]> {
+    return (await this.call<{ subscriptions: OverdueSubscription[] }>('GET', ['overdue'])).subscriptions;
+  }
+}
