@@ -43,7 +43,7 @@ export async function connect(config: Config, log: Logger, teardown: Teardown): 
   installTemporalRuntime(log);
   const temporalConnection = await NativeConnection.connect(connectionOptions).catch((error: unknown) => {
     throw new OperatorError(
-      `Cannot reach Temporal at ${connectionOptions.address}. Start it, or correct TEMPORAL_ADDRESS. (${messageOf(error)})`,
+      `Cannot reach Temporal at ${connectionOptions.address}. Start it, or correct TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the TLS settings. (${messageOf(error)})`,
     );
   });
   teardown.add(() => temporalConnection.close());

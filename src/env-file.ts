@@ -13,11 +13,9 @@ export function readEnvFile(path: string): Record<string, string> {
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const name = settingAtLineStart.exec(line)?.[1];
     if (name && !(name in settings)) throw new OperatorError(`${path}, line ${index + 1}: write ${name}=VALUE.`);
-    if (name && /^["'“”‘’]/.test(settings[name] ?? '')) {
-      throw new OperatorError(
-        `${path}, line ${index + 1}: put the value of ${name} in a pair of plain quotes, or none.`,
-      );
-    }
+    // A stray quote, or the first line of a key whose other lines were skipped.
+    if (name && /^["'“”‘’]|^-+BEGIN [A-Z ]+-+$/.test(settings[name] ?? ''))
+      throw new OperatorError(`${path}, line ${index + 1}: put the value of ${name} in a pair of plain quotes.`);
   }
   return settings;
 }

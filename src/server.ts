@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import express from 'express';
+import express, { Router } from 'express';
 import { type Callers, createCallers } from './api/callers.js';
 import { errorHandler, noSuchRoute } from './api/errors.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
@@ -55,15 +55,17 @@ export async function startServer(config: Config, connections: Connections, tear
   };
 
   const witnesses = { log, metrics, note: webhookNoter(db) };
-  const app = express()
-    .disable('x-powered-by')
-    .disable('etag')
+  const routes = Router()
     .post('/webhooks', webhookHandler(linearDoor(linearSecret, config.linear, db, temporal), witnesses))
     .post('/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), witnesses))
     .use('/api/v1', apiRouter(api))
     .use('/mcp', mcpRouter(api))
-    .use(operationsRoutes(checks, metrics.registry, callers))
-    .use(noSuchRoute, errorHandler(log));
+    .use(operationsRoutes(checks, metrics.registry, callers));
+  const app = express().disable('x-powered-by').disable('etag').use(routes);
+  // Some proxies strip the path of the public URL, and some keep it.
+  const { pathname } = new URL(config.publicUrl ?? 'http://localhost');
+  if (pathname !== '/') app.use(pathname.replace(/[^\w/%]/g, '\\$&'), routes);
+  app.use(noSuchRoute, errorHandler(log));
 
   const url = await listen(
     app,

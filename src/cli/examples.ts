@@ -32,6 +32,12 @@ export const examples: Record<string, string[]> = {
   'route why': ['route why ENG-123'],
   doctor: ['doctor'],
   reconcile: ['reconcile'],
+  'deliveries list': ['deliveries list --outcome failed', 'deliveries list acme/shop#7'],
+  'deliveries show': ['deliveries show ENG-123', 'deliveries show https://github.com/acme/shop/pull/7'],
+  'deliveries retry': ['deliveries retry DELIVERY_ID', 'deliveries retry --failed'],
+  'parked list': ['parked list'],
+  'parked release': ['parked release ITEM_ID', 'parked release --all'],
+  'parked discard': ['parked discard ITEM_ID'],
   'alerts list': ['alerts list'],
   'alerts dismiss': ['alerts dismiss linear-webhooks-missed'],
 };

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function addRepairCommands(program: Command): void {
   program
@@ -11,6 +11,8 @@ export function addRepairCommands(program: Command): void {
     .description('have a running server bring, now, whatever webhooks have missed')
     .option('--json', 'print JSON')
     .action(async (flags) => (await import('./reconcile.js')).reconcile(flags));
+  addDeliveries(program.command('deliveries').description('follow webhooks to their acknowledgement, and retry them'));
+  addParked(program.command('parked').description('deal with inbox items that have used up their attempts'));
 
   const alerts = program.command('alerts').description('see what needs an operator, such as access lost in Linear');
   alerts
@@ -22,4 +24,50 @@ export function addRepairCommands(program: Command): void {
     .command('dismiss <id>')
     .description('dismiss an alert')
     .action(async (id) => (await import('./alerts.js')).dismiss(id));
+}
+
+function addDeliveries(deliveries: Command): void {
+  const outcomes = ['running', 'stuck', 'delivered', 'no_effect', 'failed'];
+  deliveries
+    .command('list [about]')
+    .description('list deliveries, newest first; of all, or of an issue, pull request or repository')
+    .addOption(new Option('--outcome <outcome>', 'only those that stand so').choices(outcomes))
+    .addOption(new Option('--provider <name>', 'only those from here').choices(['linear', 'github']))
+    .option('--limit <count>', 'at most so many', count, 25)
+    .option('--json', 'print JSON')
+    .action(async (about, flags) => (await import('./deliveries.js')).list(about, flags));
+  deliveries
+    .command('show <issue-or-id>')
+    .description('tell what happened to an issue, a pull request or one delivery, step by step')
+    .option('--limit <count>', 'at most so many deliveries', count, 10)
+    .option('--json', 'print JSON')
+    .action(async (subject, flags) => (await import('./deliveries.js')).show(subject, flags));
+  deliveries
+    .command('retry [ids...]')
+    .description('run failed deliveries again, or end the back-off of stuck ones')
+    .option('--failed', 'all that have failed')
+    .action(async (ids, flags) => (await import('./deliveries.js')).retry(ids, flags));
+}
+
+function addParked(parked: Command): void {
+  parked
+    .command('list', { isDefault: true })
+    .description('list them, oldest first, each with its last error')
+    .option('--json', 'print JSON')
+    .action(async (flags) => (await import('./parked.js')).list(flags));
+  parked
+    .command('release [ids...]')
+    .description('offer them to their agents again')
+    .option('--all', 'all that are parked')
+    .action(async (ids, flags) => (await import('./parked.js')).release(ids, flags));
+  parked
+    .command('discard [ids...]')
+    .description('give them up for good')
+    .option('--all', 'all that are parked')
+    .action(async (ids, flags) => (await import('./parked.js')).discard(ids, flags));
+}
+
+function count(text: string): number {
+  if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
 }

@@ -12,6 +12,7 @@ export type { Delivery, Moment, OverdueSubscription, ParkedItem, Retry, Work } f
 export type { LogEntry, PlanStep, ToolCall, TurnSummary } from '../domain/turn-log.js';
 export type { SubscriptionRequest, Turn } from './agent-calls.js';
 export { ApiError } from './http.js';
+export type { DeliveryQuery } from './operations-calls.js';
 
 export interface AddedAgent {
   id: string;

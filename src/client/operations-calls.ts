@@ -31,7 +31,7 @@ export class OperationsCalls extends TopicCalls {
   }
 
   /** Every failed delivery. They are all listed first, since a retry moves its delivery between pages. */
-  async retryFailed(): Promise<Retry[]> {
+  async retryFailed(onProgress?: (done: number, total: number) => void): Promise<Retry[]> {
     const ids: string[] = [];
     let page: string | undefined;
     do {
@@ -40,7 +40,10 @@ export class OperationsCalls extends TopicCalls {
       page = nextPage ?? undefined;
     } while (page);
     const retries: Retry[] = [];
-    while (ids.length > 0) retries.push(...(await this.retry(ids.splice(0, 100))));
+    for (let done = 0; done < ids.length; done += 25) {
+      onProgress?.(done, ids.length);
+      retries.push(...(await this.retry(ids.slice(done, done + 25))));
+    }
     return retries;
   }
 

@@ -19,7 +19,9 @@ export class Program {
 
   constructor(nodeArguments: string[], settings: Settings) {
     const { PATH, HOME } = process.env;
-    this.child = spawn(process.execPath, nodeArguments, { env: { PATH, HOME, DOORSILL_ENV_FILE: devNull, ...settings } });
+    this.child = spawn(process.execPath, nodeArguments, {
+      env: { PATH, HOME, DOORSILL_ENV_FILE: devNull, ...settings },
+    });
     this.exited = once(this.child, 'close').then(([code, signal]) => code ?? signal);
     this.child.stderr!.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     createInterface(this.child.stdout!).on('line', (line) => {

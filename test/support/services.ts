@@ -12,13 +12,16 @@ export interface Services {
 }
 
 /** A real Postgres and Temporal in a scratch directory, found or installed as `doorsill start` does it. */
-export async function startServices(): Promise<Services & { stop(): Promise<void> }> {
+export async function startServices(
+  report: (line: string) => void = console.error,
+): Promise<Services & { dataDir: string; stop(): Promise<void> }> {
   const dataDir = await mkdtemp(join(tmpdir(), 'doorsill-services-'));
-  const options = { dataDir, cacheDir: loadConfig({}).cacheDir, env: process.env, report: console.error };
+  const options = { dataDir, cacheDir: loadConfig({}).cacheDir, env: process.env, report };
   try {
     const postgres = await startLocalPostgres(options);
     const temporal = await startLocalTemporal(options);
     return {
+      dataDir,
       postgresUrl: postgres.url,
       temporalAddress: temporal.address,
       async stop() {

@@ -46,7 +46,10 @@ test('a permission that Linear was never shown cannot be granted from there', as
 test('parking is an error', async () => {
   const { agent, seen } = await delegated();
   await agent.park();
-  expect(seen()).toEqual({ status: 'error', activities: ['thought', closing, expect.stringMatching(/^error:.*parked/)] });
+  expect(seen()).toEqual({
+    status: 'error',
+    activities: ['thought', closing, expect.stringMatching(/^error:.*parked/)],
+  });
 });
 
 test.each(['stop', 'un-delegation'])('%s cancels the turn and gets one response', async (how) => {
@@ -61,5 +64,8 @@ test('a delegation that was taken back before it came is not said to be with an 
   const { issue } = await ownedIssue();
   const created = linear.delegate(issue);
   await deliver(linear.undelegate(issue), created);
-  expect(seenIn(linear, created.sessionId).activities).toEqual(['thought', expect.stringContaining('no agent gets it')]);
+  expect(seenIn(linear, created.sessionId).activities).toEqual([
+    'thought',
+    expect.stringContaining('no agent gets it'),
+  ]);
 });

@@ -1,0 +1,78 @@
+import type { Delivery, DeliveryQuery, DoorsillClient, Work } from '../client/index.js';
+import { parseReference } from '../domain/forge/reference.js';
+import { OperatorError } from '../domain/operator-error.js';
+import { callServer } from './call-server.js';
+import { forTerminal, type OutputFlags, printList } from './print.js';
+
+const marks = { done: '✓', waiting: '…', failed: '✗' };
+const whenNone = 'If a webhook never came, `doorsill doctor` says why, and `doorsill reconcile` brings what it held.';
+
+export async function list(about: string | undefined, { json, ...query }: OutputFlags & DeliveryQuery): Promise<void> {
+  const deliveries = await callServer((client) => find(client, { ...query, about }));
+  printList(deliveries, { json }, `No deliveries. ${whenNone}`, [
+    ['RECEIVED', 'OUTCOME', 'WHAT', 'ID', 'CAUSE'],
+    ...deliveries.map(({ startedAt, outcome, summary, id, cause }) => [
+      clock(startedAt),
+      outcome,
+      summary,
+      id,
+      cause ?? '',
+    ]),
+  ]);
+}
+
+/** One delivery by its ID, or the latest ones about an issue or pull request, oldest first. */
+export async function show(subject: string, { json, limit }: OutputFlags & { limit: number }): Promise<void> {
+  const deliveries = await callServer(async (client) => {
+    if (parseReference(subject)?.number === undefined) return [await client.getDelivery(subject)];
+    const found = await find(client, { about: subject, limit });
+    found.sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+    return Promise.all(found.map(({ id }) => client.getDelivery(id)));
+  });
+  if (json) return console.log(JSON.stringify(deliveries, null, 2));
+  if (deliveries.length === 0)
+    throw new OperatorError(`No delivery of the last 30 days is about ${subject}. ${whenNone}`);
+  console.log(forTerminal(deliveries.map(describe).join('\n\n')));
+}
+
+export async function retry(ids: string[], { failed }: { failed?: boolean }): Promise<void> {
+  if (Boolean(failed) === ids.length > 0) throw new OperatorError('Give the IDs of deliveries, or else --failed.');
+  const retries = await callServer((client) =>
+    failed
+      ? client.retryFailed((done, total) => console.error(`Retrying ${done + 1} of ${total}…`))
+      : client.retry(ids),
+  );
+  if (retries.length === 0) console.log('No delivery has failed.');
+  for (const { id, retried, reason } of retries)
+    console.log(`${id}  ${retried ? 'Retried.' : `Not retried. ${reason}`}`);
+  if (retries.some(({ retried }) => !retried)) process.exitCode = 1;
+}
+
+async function find(client: DoorsillClient, { limit = 25, ...query }: DeliveryQuery): Promise<Work[]> {
+  const found: Work[] = [];
+  let page: string | undefined;
+  do {
+    const { deliveries, nextPage } = await client.listDeliveries({ ...query, limit: Math.min(limit, 100), page });
+    found.push(...deliveries);
+    page = nextPage ?? undefined;
+  } while (page && found.length < limit);
+  return found.slice(0, limit);
+}
+
+function describe({ id, summary, outcome, cause, retryable, temporalUrl, timeline }: Delivery): string {
+  return [
+    `${summary}: ${outcome} (${id})`,
+    ...timeline.map(
+      ({ at, state, what, detail }) => `  ${clock(at)}  ${marks[state]} ${what}${detail ? `: ${detail}` : ''}`,
+    ),
+    cause && `  Cause: ${cause}`,
+    retryable && `  Once that is mended: doorsill deliveries retry ${id}`,
+    temporalUrl && `  ${temporalUrl}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function clock(time: string | null): string {
+  return time ? new Date(time).toISOString().replace(/\.\d+/, '') : ' '.repeat(20);
+}

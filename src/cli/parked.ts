@@ -1,0 +1,47 @@
+import type { DoorsillClient } from '../client/index.js';
+import { OperatorError } from '../domain/operator-error.js';
+import { shorten } from '../domain/text.js';
+import { callServer } from './call-server.js';
+import { type OutputFlags, printList } from './print.js';
+
+const most = 1000;
+
+export async function list(flags: OutputFlags): Promise<void> {
+  const items = await callServer((client) => client.listParked(most));
+  printList(items, flags, 'Nothing is parked.', [
+    ['ID', 'AGENT', 'TOPIC', 'ITEM', 'LAST ERROR'],
+    ...items.map(({ id, agent, topic, excerpt, error }) => [
+      id,
+      `@${agent}`,
+      topic.name,
+      shorten(excerpt, 40),
+      shorten(error ?? '', 80),
+    ]),
+  ]);
+}
+
+export function release(ids: string[], { all }: { all?: boolean }): Promise<void> {
+  return forEach(ids, all, 'Released', (client, id) => client.releaseParked(id));
+}
+
+export function discard(ids: string[], { all }: { all?: boolean }): Promise<void> {
+  return forEach(ids, all, 'Discarded', (client, id) => client.discardParked(id));
+}
+
+async function forEach(
+  ids: string[],
+  all: boolean | undefined,
+  done: string,
+  act: (client: DoorsillClient, id: string) => Promise<void>,
+): Promise<void> {
+  if (Boolean(all) === ids.length > 0) throw new OperatorError('Give the IDs of parked items, or else --all.');
+  await callServer(async (client) => {
+    const chosen = all ? (await client.listParked(most)).map(({ id }) => id) : ids;
+    if (chosen.length === 0) console.log('Nothing is parked.');
+    for (const id of chosen) {
+      await act(client, id);
+      console.log(`${done} ${id}.`);
+    }
+    if (all && chosen.length === most) console.log('There may be more. Run this again.');
+  });
+}
