@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { processEnvironment } from '../config.js';
 import { forgetSettings } from '../demo/environment.js';
 import { introduce, inviteToLookAround } from '../demo/introduction.js';
@@ -19,6 +20,7 @@ export async function demo({ once = false }: { once?: boolean }): Promise<void> 
   });
   const teardown = new Teardown((error) => console.error('Could not stop cleanly:', error));
   const scratch = await createScratch(teardown);
+  let hasFailed = false;
 
   try {
     introduce(screen, scratch);
@@ -32,12 +34,14 @@ export async function demo({ once = false }: { once?: boolean }): Promise<void> 
     await ended;
   } catch (error) {
     // Ctrl-C also reaches the programs that are starting, and their deaths are no news.
-    if (!interrupted.signal.aborted) throw pointToLog(error, scratch.logFile);
+    hasFailed = !interrupted.signal.aborted;
+    if (hasFailed) throw pointToLog(error, scratch.logFile);
     if (once) throw new OperatorError('The demo was stopped before its story had ended.');
   } finally {
     screen.write('');
     screen.pending('Stopping');
     await teardown.run();
+    if (!hasFailed) await rm(scratch.logFile, { force: true });
     screen.write('Everything has stopped, and the scratch data is removed.', { style: 'dim' });
   }
 }

@@ -14,15 +14,16 @@ export function introduce(screen: Screen, { logFile }: Scratch): void {
   });
 }
 
-export function inviteToLookAround(screen: Screen, { url, temporalUiUrl }: Stage, { directory }: Scratch): void {
+export function inviteToLookAround(screen: Screen, { url, temporalUiUrl }: Stage, { envFile }: Scratch): void {
   screen.write('');
   screen.write('It is all still running. Have a look around:', { style: 'bold' });
   screen.write('');
   list(screen, {
     'Temporal UI': `${temporalUiUrl}/namespaces/default/workflows`,
     API: `${url}/api/v1/openapi.json`,
-    Conversation: `DOORSILL_DATA_DIR=${directory} npx doorsill topic show ENG-1`,
+    Conversation: 'Run this in another terminal:',
   });
+  screen.write(`DOORSILL_ENV_FILE=${envFile} npx doorsill topic show ENG-1`, { margin: '     ', whole: true });
   screen.write('');
   screen.write('Press Ctrl-C to stop everything and remove the scratch data.');
 }

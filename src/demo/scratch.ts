@@ -3,14 +3,17 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../domain/failures.js';
 import { OperatorError } from '../domain/operator-error.js';
+import { updateEnvFile } from '../env-file.js';
 import { removeDataDir } from '../local/data-dir.js';
 import type { Teardown } from '../teardown.js';
 
 export interface Scratch {
   /** Doorsill's data directory. It also holds the repositories, and is removed at the end. */
   directory: string;
-  /** Beside the directory, so that it is still there to explain a failure. */
+  /** Beside the directory, so that it can stay to explain a failure. */
   logFile: string;
+  /** Points a visitor's commands at the demo, in place of their own settings file. */
+  envFile: string;
 }
 
 export async function createScratch(teardown: Teardown): Promise<Scratch> {
@@ -24,5 +27,7 @@ export async function createScratch(teardown: Teardown): Promise<Scratch> {
   await chmod(directory, 0o711);
   const logFile = `${directory}.log`;
   await writeFile(logFile, '', { flag: 'wx', mode: 0o600 });
-  return { directory, logFile };
+  const envFile = join(directory, '.env');
+  await updateEnvFile(envFile, { DOORSILL_DATA_DIR: directory });
+  return { directory, logFile, envFile };
 }

@@ -13,6 +13,8 @@ export interface Look {
   leadStyle?: Style;
   /** Goes before every line. */
   margin?: string;
+  /** A command to copy, which is never wrapped. */
+  whole?: boolean;
 }
 
 const widest = 100;
@@ -32,8 +34,9 @@ export class Screen {
     );
   }
 
-  write(text: string, { style, lead = '', leadStyle, margin = '' }: Look = {}): void {
-    const lines = wrap(forTerminal(text), this.#width - margin.length - lead.length).map((line, index) => {
+  write(text: string, { style, lead = '', leadStyle, margin = '', whole = false }: Look = {}): void {
+    const width = whole ? text.length : this.#width - margin.length - lead.length;
+    const lines = wrap(forTerminal(text), width).map((line, index) => {
       const start = index === 0 ? this.#paint(leadStyle, lead) : ' '.repeat(lead.length);
       return `${(this.#paint('dim', margin) + start + this.#paint(style, line)).trimEnd()}\n`;
     });

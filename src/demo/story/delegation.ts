@@ -43,8 +43,11 @@ export async function planAndAsk(story: Story): Promise<void> {
     (steps) => steps.map(({ content }) => content).join(' → '),
   );
   await narrator.sees(
-    'It asks a question there, and the session awaits input.',
-    () => linear.session(sessionId).status === 'awaitingInput' && activitySince(story, 'elicitation'),
+    'It asks a question there and ends its turn. The session awaits input.',
+    async () =>
+      (await story.admin.listTurns(story.topicId))[0]?.state === 'completed' &&
+      linear.session(sessionId).status === 'awaitingInput' &&
+      activitySince(story, 'elicitation'),
     textOf,
   );
   await story.fromLinear([linear.prompt(sessionId, lines.answer, { by: 'Alice' })]);
