@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { messageOf } from './domain/failures.js';
 import { OperatorError } from './domain/operator-error.js';
 import type { Teardown } from './teardown.js';
@@ -15,18 +15,24 @@ export async function listen(
   // A request that takes longer to arrive than any provider waits for its answer is cut off.
   const limits = { requestTimeout: 10_000, connectionsCheckingInterval: 500, keepAliveTimeout: 65_000 };
   const server = createServer(limits, app);
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
     throw new OperatorError(`Cannot listen on ${host}:${port}. Change ${setting}. (${messageOf(error)})`);
   });
-  teardown.add(() => drain(server));
+  teardown.add(() => drain(server, sockets));
   const { address, port: bound } = server.address() as AddressInfo;
   const reachable = ['0.0.0.0', '::'].includes(address) ? '127.0.0.1' : address;
   return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${bound}`;
 }
 
 /** Lets requests in flight finish, and drops each connection as it falls idle. */
-async function drain(server: Server): Promise<void> {
-  const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
+async function drain(server: Server, sockets: Set<Socket>): Promise<void> {
+  const closeIdle = setInterval(() => {
+    server.closeIdleConnections();
+    // Browsers and fetch open connections ahead of need, and Node does not count those as idle.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }, 50);
   const closeAll = setTimeout(() => server.closeAllConnections(), 10_000);
   await once(server.close(), 'close');
   clearInterval(closeIdle);
