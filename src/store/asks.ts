@@ -28,6 +28,16 @@ export async function listOpenAsks(db: Queryable): Promise<(Ask & { topic: strin
   return rows.map(({ ask, topic }) => ({ ...ask, topic }));
 }
 
+/** Whether the agent left a question for a later turn. A request for permission is settled within its own. */
+export async function hasAskedIn(db: Queryable, turnId: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM asks JOIN turns USING (topic_id, agent_id)
+     WHERE turns.id = $1 AND waiting_turn_id IS NULL AND asks.created_at >= started_at`,
+    [turnId],
+  );
+  return rowCount !== 0;
+}
+
 export interface AskFilter {
   topicId?: string;
   agentId?: string;

@@ -2,6 +2,7 @@ import type { Account } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import { turnResponse } from '../domain/session/updates.js';
 import type { TurnKey } from '../domain/turns.js';
+import { hasAskedIn } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
@@ -44,6 +45,8 @@ async function answer(
   reply: string | undefined,
 ): Promise<void> {
   const sessionIds = await closeItems(tx, turnId, 'done');
+  // The question was its reply. Saying that there was none would reach Linear just after the answer.
+  if (reply === undefined && (await hasAskedIn(tx, turnId))) return;
   await queueSessionUpdate(tx, sessionIds, turnResponse(turnId, agent.handle, reply));
   if (reply === undefined) return;
   // An agent that was called into another's channel joins it by answering.

@@ -33,6 +33,14 @@ test('one question shows with its options, and nothing closes it while it is ope
   });
 });
 
+test('a turn that only asks is not said to have had no reply', async () => {
+  const { agent, turn, prompt, seen } = await working();
+  await agent.ask(turn, which);
+  await agent.complete(turn);
+  await deliver(prompt('postgres'));
+  expect(seen().activities.slice(2)).toEqual(['elicitation: Which database?', 'thought']);
+});
+
 test('several questions show as text, and one reply answers them all', async () => {
   const { ask, sessionId, prompt } = await asking(which, { text: 'By when?', options: [] });
   const shown = linear.session(sessionId).activities.at(-1);
