@@ -26,9 +26,22 @@ export function appendToLog(db: Database, agentId: string, turnId: string, entri
       throw new Refusal('invalid', `entries: A turn's log holds at most ${logLimits.entriesPerTurn}.`);
     }
     const plan = planUpdate(entries.findLast((entry) => entry.kind === 'plan')?.steps ?? []);
-    if (state !== 'open' || !plan.detail?.steps?.length) return {};
-    return { sessionIds: await queuePlan(tx, await waitingSessionIds(tx, topicId, agentId), plan) };
+    if (!plan.detail?.steps?.length) return {};
+    const sessionIds = await (state === 'open' ? waitingSessionIds(tx, topicId, agentId) : justServed(tx, turnId));
+    return { sessionIds: await queuePlan(tx, sessionIds, plan) };
   });
+}
+
+/** A turn's last plan can come just after its completion. It stands unless a later turn has made one. */
+async function justServed(db: Queryable, turnId: string): Promise<string[]> {
+  const { rows } = await db.query<{ id: string }>(
+    `SELECT DISTINCT unnest(linear_session_ids) AS id FROM turns JOIN inbox_items item ON item.turn_id = turns.id
+     WHERE turns.id = $1 AND turns.state = 'completed' AND item.topic_id = turns.topic_id AND NOT EXISTS (
+       SELECT FROM turns later JOIN turn_log ON turn_log.turn_id = later.id
+       WHERE later.topic_id = turns.topic_id AND later.started_at > turns.started_at AND entry ->> 'kind' = 'plan')`,
+    [turnId],
+  );
+  return rows.map(({ id }) => id);
 }
 
 /** Those that have changed since `afterVersion`, in the order in which each first came. */
