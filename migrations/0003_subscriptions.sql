@@ -21,6 +21,9 @@ CREATE TABLE forge_artifact_cursors (
   -- When a read was last tried, so that one which always fails cannot keep the head of the line.
   read_at timestamptz NOT NULL DEFAULT now(),
   last_sweep_id bigint NOT NULL DEFAULT 0,
+  -- Since when the provider has refused every read, and whether people and agents have been told of that.
+  refused_since timestamptz,
+  refusal_reported boolean NOT NULL DEFAULT false,
   UNIQUE (provider, artifact_id, scope, kind)
 );
 CREATE INDEX forge_artifact_cursors_by_head ON forge_artifact_cursors (repo_id, (snapshot #>> '{fields,head}'));

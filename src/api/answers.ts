@@ -69,7 +69,7 @@ export const comment = z
 
 const update = z
   .object({ title: text, body: text, labels: z.array(text), team: text, headSha: text, base: text })
-  .extend({ draft: z.boolean(), mergeConflict: z.literal(true) })
+  .extend({ draft: z.boolean(), mergeConflict: z.literal(true), unreadable: z.literal(true) })
   .partial();
 
 export const notification = z

@@ -1,4 +1,5 @@
 import { digest } from './forge/snapshot.js';
+import type { Provider } from './webhooks.js';
 
 /** Something that an operator has to look at. Raising it again replaces the one with its ID. */
 export interface Alert {
@@ -30,5 +31,15 @@ export function webhooksMissed(count: number): Alert {
     message: `A sweep recovered sessions, prompts or stops whose webhooks never came: ${count} in all.`,
     remedy:
       "Linear disables a webhook after a run of failures. Check in the app's settings that it is enabled, and that its URL is right.",
+  };
+}
+
+/** One for each provider, since losing a repository loses all that is in it. */
+export function targetUnreadable(provider: Provider, name: string, reason: string): Alert {
+  return {
+    id: `${provider}-unreadable`,
+    message: `Every read of ${name} has been refused for a day. ${reason}`,
+    remedy:
+      "Give the app its access back, or have the agents unsubscribe. The worker's log names each such target at every sweep.",
   };
 }

@@ -1,10 +1,11 @@
 import type { Logger } from 'pino';
-import { messageOf, Unavailable } from '../domain/failures.js';
+import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
 import type { ForgeReaders, Tally } from '../domain/forge/reader.js';
 import { targetName } from '../domain/forge/subscription.js';
 import type { Provider } from '../domain/webhooks.js';
 import type { Database } from '../store/database.js';
 import type { Committed } from '../store/forge/commit.js';
+import { recordRefusal } from '../store/forge/refusals.js';
 import { addToSweep, cutSweepShort, markSwept, nextTargets, type SweepTarget } from '../store/forge/sweeps.js';
 import { configured } from './forges.js';
 import { isRateLimit, refresh, tryPulses } from './refresh.js';
@@ -72,8 +73,11 @@ async function sweepProvider(
     if (isRateLimit(error)) throw error;
     if (error) log.warn({ sweepId, provider, target: targetName(target) }, `Could not read it. ${messageOf(error)}`);
     if (committed) sweeping.onCommit(committed);
+    // What has an alert of its own would otherwise fail every sweep, and hide new failures.
+    const isReported = error instanceof Refusal && (await recordRefusal(db, target.id, error.message));
+    const failures = error && !isReported ? 1 : 0;
     await markSwept(db, sweepId, [target.id], error !== undefined);
-    await addToSweep(db, sweepId, { targets: 1, failures: error ? 1 : 0, diffs: committed?.changes.length ? 1 : 0 });
+    await addToSweep(db, sweepId, { targets: 1, failures, diffs: committed?.changes.length ? 1 : 0 });
     unanswered = error instanceof Unavailable ? unanswered + 1 : 0;
     if (unanswered === outageAfter) throw error;
   }

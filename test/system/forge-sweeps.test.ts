@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
+import { renderNotification } from '../../src/domain/forge/render.js';
+import { listAlerts } from '../../src/store/alerts.js';
 import { forgeLane } from '../support/forge-lane.js';
 import { allIn, failing, inline } from '../support/forge-subjects.js';
 
@@ -121,6 +123,55 @@ describe('a rotating full read covers every artifact daily', () => {
     await watchedIssues(2);
     await db.query(`UPDATE forge_artifact_cursors SET read_at = now() - interval '25 hours' WHERE number = 2`);
     expect(await issuesRead()).toEqual(['2']);
+  });
+});
+
+describe('a target that the provider has refused for a day', () => {
+  beforeEach(() => db.query('DELETE FROM alerts'));
+  const aDayPasses = () =>
+    db.query(`UPDATE forge_artifact_cursors SET refused_since = refused_since - interval '1 day'`);
+  const failuresOfSweep = async () => (await sweep()).failures;
+
+  test('is reported once to its subscribers and the operator, and fails no more sweeps', async () => {
+    const issue = newIssue();
+    const watcher = await watch(issue);
+    github.uninstall(issue.repo);
+    expect([await failuresOfSweep(), await failuresOfSweep(), await listAlerts(db)]).toEqual([1, 1, []]);
+    await aDayPasses();
+    expect([await failuresOfSweep(), await failuresOfSweep()]).toEqual([0, 0]);
+
+    const news = await watcher.news();
+    expect(news).toMatchObject([{ change: 'update', update: { unreadable: true }, url: issue.url }]);
+    expect(renderNotification(news[0]!)).toContain('unable to read it for a day');
+    expect(await listAlerts(db)).toMatchObject([{ message: expect.stringContaining(`${issue.repo}#1`) }]);
+  });
+
+  test('brings what was missed when access returns, and a later refusal starts a new day', async () => {
+    const issue = newIssue();
+    const watcher = await watch(issue);
+    github.uninstall(issue.repo);
+    github.comment(issue, 'Unseen.');
+    await sweep().then(aDayPasses).then(sweep).then(watcher.news);
+    github.install(issue.repo);
+    await sweep();
+    github.uninstall(issue.repo);
+    expect([await failuresOfSweep(), await watcher.heard()]).toEqual([1, ['comment Unseen.']]);
+  });
+
+  test('is reported to the operator alone if it is a container, which delivers only what was opened', async () => {
+    const repo = newRepo();
+    const watcher = await watch(allIn(repo, 'issue'));
+    github.uninstall(repo);
+    await sweep().then(aDayPasses);
+    expect([await failuresOfSweep(), await watcher.heard()]).toEqual([0, []]);
+    expect(await listAlerts(db)).toMatchObject([{ message: expect.stringContaining(`${repo} issues`) }]);
+  });
+
+  test('is not one that it failed to answer for', async () => {
+    const watcher = await watch(newIssue());
+    github.fail({ kind: 'unavailable' });
+    await sweep().then(aDayPasses);
+    expect([await failuresOfSweep(), await watcher.heard(), await listAlerts(db)]).toEqual([1, [], []]);
   });
 });
 

@@ -11,6 +11,8 @@ export interface Update {
   base?: string;
   draft?: boolean;
   mergeConflict?: true;
+  /** The provider has refused every read of it for a day. */
+  unreadable?: true;
 }
 
 /** What changed, the same for every subscriber. */

@@ -12,6 +12,10 @@ const verdicts: Record<Verdict, string> = {
   dismissed: 'A review was dismissed, so its verdict no longer counts.',
 };
 
+const lostSight =
+  'Doorsill has been unable to read it for a day: it is gone, or access to it was withdrawn. ' +
+  'If access returns, you will hear what you missed. Unsubscribe if you no longer need it.';
+
 /** All that a model needs to act on a notification. Whatever a person could have typed is quoted. */
 export function renderNotification(notification: Notification): string {
   const { provider, kind, url, title } = notification;
@@ -73,7 +77,7 @@ function aboutChecks({ headSha, state, checks }: Checks, from: string): string[]
 }
 
 function aboutUpdate(
-  { title, body, labels, team, headSha, base, draft, mergeConflict }: Update,
+  { title, body, labels, team, headSha, base, draft, mergeConflict, unreadable }: Update,
   from: string,
 ): string[] {
   const now = (what: string, text: string | undefined): string[] =>
@@ -87,5 +91,6 @@ function aboutUpdate(
     ...(headSha ? [`Its head is now commit ${headSha}.`] : []),
     ...(draft === undefined ? [] : [draft ? 'It is now a draft.' : 'It is now ready for review.']),
     ...(mergeConflict ? ['It has a merge conflict with its base branch.'] : []),
+    ...(unreadable ? [lostSight] : []),
   ];
 }

@@ -64,7 +64,8 @@ export async function saveCursor(tx: Transaction, cursor: Cursor, wasRead: boole
   const { id, repo, number, snapshot, revision, etags, pulse } = cursor;
   await tx.query(
     `UPDATE forge_artifact_cursors SET repo = $2, number = $3, snapshot = $4, revision = $5, etags = $6, pulse = $7,
-       read_at = CASE WHEN $8 THEN clock_timestamp() ELSE read_at END
+       read_at = CASE WHEN $8 THEN clock_timestamp() ELSE read_at END,
+       refused_since = CASE WHEN NOT $8 THEN refused_since END, refusal_reported = refusal_reported AND NOT $8
      WHERE id = $1`,
     [id, repo, number, snapshot, revision, etags, pulse, wasRead],
   );
