@@ -66,6 +66,19 @@ describe('plans', () => {
     expect(linear.session(sessionId).plan).toEqual(step(1000));
   });
 
+  test("that come just after their turn's completion still show, unless a later turn has made one", async () => {
+    const { agent, turn, sessionId, prompt, seen } = await working();
+    await agent.complete(turn, 'Done.');
+    await agent.plan(turn, step(1));
+    expect([linear.session(sessionId).plan, seen().status]).toEqual([step(1), 'complete']);
+
+    await deliver(prompt('More.'));
+    await agent.plan(await agent.take(), step(2));
+    await agent.plan(turn, step(3));
+    await pass(10_000);
+    expect(linear.session(sessionId).plan).toEqual(step(2));
+  });
+
   test('that Linear refuses are throttled too', async () => {
     const { agent, turn } = await working();
     linear.fail({ kind: 'refuse', operation: 'agentSessionUpdate' });
