@@ -28,12 +28,17 @@ export class ConditionalReads {
     return entries;
   }
 
-  /** The entries of the pages that have changed, and how many all the pages hold. */
-  async changed<Entry>(path: string, schema: z.ZodType<Entry[]>): Promise<{ entries: Entry[]; total: number }> {
-    const result = { entries: [] as Entry[], total: 0 };
-    for await (const { fresh = [], kept } of this.#pages(path, schema, (page) => page.length)) {
+  /** The entries of the pages that have changed, and how many all the pages hold: in all, and by each of `tests`. */
+  async changed<Entry>(
+    path: string,
+    schema: z.ZodType<Entry[]>,
+    ...tests: ((entry: Entry) => boolean)[]
+  ): Promise<{ entries: Entry[]; totals: number[] }> {
+    const result = { entries: [] as Entry[], totals: [] as number[] };
+    const count = (page: Entry[]): number[] => [page.length, ...tests.map((test) => page.filter(test).length)];
+    for await (const { fresh = [], kept } of this.#pages(path, schema, count)) {
       result.entries.push(...fresh);
-      result.total += kept;
+      result.totals = kept.map((onPage, index) => onPage + (result.totals[index] ?? 0));
     }
     return result;
   }

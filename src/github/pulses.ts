@@ -41,6 +41,8 @@ const node = z.looseObject({
   baseRefName: z.string().optional(),
   comments: count,
   reviews: count.optional(),
+  dismissed: count.optional(),
+  totalCommentsCount: z.number().nullish(),
   headRefOid: z.string().optional(),
   mergeable: z.string().optional(),
   statusCheckRollup: z.looseObject({ state: z.string() }).nullish(),
@@ -101,6 +103,8 @@ function shows({ observation, counts }: ArtifactReading, found: z.output<typeof 
     fields.head === found.headRefOid &&
     (counts?.comments ?? 0) >= found.comments.totalCount &&
     (counts?.reviews ?? 0) >= (found.reviews?.totalCount ?? 0) &&
+    (counts?.dismissed ?? 0) >= (found.dismissed?.totalCount ?? 0) &&
+    (counts?.allComments ?? 0) >= (found.totalCommentsCount ?? 0) &&
     (found.mergeable !== 'CONFLICTING' || conflict !== undefined) &&
     (verdict === undefined || checks?.state !== 'none') &&
     (verdict !== 'SUCCESS' || checks?.state === 'success')

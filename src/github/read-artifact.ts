@@ -35,7 +35,7 @@ export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor)
       comments: said.entries.map(commentOf),
     },
     etags: reads.etags,
-    counts: { comments: said.total, reviews: 0 },
+    counts: { comments: said.totals[0] ?? 0 },
     isPublic: home.private === false,
   };
 }
@@ -48,9 +48,16 @@ export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactC
   if (home && home.id !== cursor.repoId) throw nameWasReused(cursor);
 
   const said = await reads.changed(`/issues/${cursor.number}/comments`, comments);
-  const judged = await reads.changed(`${path}/reviews`, reviews);
+  const judged = await reads.changed(
+    `${path}/reviews`,
+    reviews,
+    ({ state }) => state === 'dismissed',
+    ({ body }) => Boolean(body),
+  );
   const annotated = await reads.changed(`${path}/comments`, inlineComments);
   const { checks, unfinishedSuiteIds } = await readChecks(reads, pull.head.sha);
+  const [[inConversation = 0], [inline = 0]] = [said.totals, annotated.totals];
+  const [reviewed, dismissed, withBody = 0] = judged.totals;
   return {
     observation: {
       at: pull.updated_at,
@@ -63,7 +70,7 @@ export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactC
       conflict: pull.state === 'closed' ? false : typeof pull.mergeable === 'boolean' ? !pull.mergeable : undefined,
     },
     etags: reads.etags,
-    counts: { comments: said.total, reviews: judged.total },
+    counts: { comments: inConversation, reviews: reviewed, dismissed, allComments: inConversation + inline + withBody },
     unfinishedSuiteIds,
     isPublic: home?.private === false,
   };

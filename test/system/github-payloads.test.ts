@@ -53,6 +53,29 @@ describe('payloads can be wrong, and REST can lag them', () => {
     await sweep();
     expect(await watcher.heard()).toEqual([expected]);
   });
+
+  test('nor is a dismissal lost when the list of reviews lags it', async () => {
+    const pull = newPull();
+    github.review(pull, { verdict: 'approved' });
+    const watcher = await watch(pull);
+    github.clock.hold();
+    github.lag(pull, { answer: 'stale', reads: 4 });
+    github.dismissReview(pull);
+    await sweep();
+    await sweep();
+    expect(await watcher.heard()).toEqual(['review dismissed']);
+  });
+
+  test('nor an inline comment when its list lags that of reviews', async () => {
+    const pull = newPull();
+    const watcher = await watch(pull);
+    github.lag(pull, { answer: 'stale', route: `/pulls/${pull.number}/comments` });
+    github.review(pull, { verdict: 'approved', comments: [inline('Why?')] });
+    await sweep();
+    expect(await watcher.heard()).toEqual(['review approved']);
+    await sweep();
+    expect(await watcher.heard()).toEqual(['comment Why?']);
+  });
 });
 
 describe('a webhook and REST word one thing differently, and that is no change', () => {

@@ -47,8 +47,8 @@ export interface Pulse {
 export interface ArtifactReading {
   observation: Omit<Observation, 'read'>;
   etags: Etags;
-  /** How many the provider listed, those on unchanged pages included. */
-  counts?: { comments: number; reviews: number };
+  /** How many the provider listed, on unchanged pages too. `allComments` adds inline ones and reviews with a body. */
+  counts?: { comments: number; reviews?: number; dismissed?: number; allComments?: number };
   unfinishedSuiteIds?: string[];
   isPublic?: boolean;
 }

@@ -9,19 +9,21 @@ export interface Lag {
   answer: 'missing' | 'stale';
   /** How many reads of the artifact, its comments or its reviews are affected. One when absent. */
   reads?: number;
+  /** Only the endpoint whose path ends with this lags. */
+  route?: string;
 }
 
 /** Finds the artifact that a path numbers, as far as REST has caught up with it. */
 export class ArtifactFinder {
   readonly #world: World;
-  readonly #lags = new Map<Artifact, { shown: Artifact | undefined; reads: number }>();
+  readonly #lags = new Map<Artifact, { shown: Artifact | undefined; reads: number; route: string }>();
 
   constructor(world: World) {
     this.#world = world;
   }
 
-  lag(artifact: Artifact, { answer, reads = 1 }: Lag): void {
-    this.#lags.set(artifact, { shown: answer === 'stale' ? frozen(artifact) : undefined, reads });
+  lag(artifact: Artifact, { answer, reads = 1, route = '' }: Lag): void {
+    this.#lags.set(artifact, { shown: answer === 'stale' ? frozen(artifact) : undefined, reads, route });
   }
 
   heal(): void {
@@ -43,10 +45,10 @@ export class ArtifactFinder {
     return found(isPullRequest(artifact) ? artifact : undefined);
   }
 
-  #shown({ method, repository, params }: RepositoryCall): Artifact {
+  #shown({ method, path, repository, params }: RepositoryCall): Artifact {
     const artifact = found(repository.artifacts.get(Number(params.number)));
     const lag = this.#lags.get(artifact);
-    if (method !== 'GET' || !lag || lag.reads <= 0) return artifact;
+    if (method !== 'GET' || !lag || lag.reads <= 0 || !path.endsWith(lag.route)) return artifact;
     lag.reads -= 1;
     return found(lag.shown);
   }
