@@ -89,6 +89,6 @@ CREATE TABLE sweeps (
   -- Linear sessions, prompts and stops.
   recovered integer NOT NULL DEFAULT 0,
   failures integer NOT NULL DEFAULT 0,
-  -- For each provider that it gave up on, why.
+  -- For each provider, or `github/<owner>`, that it gave up on, why.
   cut_short jsonb NOT NULL DEFAULT '{}'
 );

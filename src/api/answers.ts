@@ -116,7 +116,7 @@ export const sweep = z
     catchUps: z.int(),
     recovered: z.int(),
     failures: z.int(),
-    cutShort: z.partialRecord(provider, text),
+    cutShort: z.record(z.string(), text),
   })
   .meta({ id: 'Sweep' });
 

@@ -15,8 +15,7 @@ export async function reconcile({ json }: { json?: boolean }): Promise<void> {
   if (sweep.recovered > 0)
     console.error(`Recovered ${sweep.recovered} Linear prompts or stops. See \`doorsill alerts\`.`);
   if (failures > 0) console.error(`${failures} could not be read. The worker's log names them.`);
-  for (const [provider, reason] of Object.entries(cutShort))
-    console.error(`The rest of ${provider} is left: ${reason}`);
+  for (const [left, reason] of Object.entries(cutShort)) console.error(`The rest of ${left} is left: ${reason}`);
   if (failures > 0 || Object.keys(cutShort).length > 0) process.exitCode = 1;
 }
 

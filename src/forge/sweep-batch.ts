@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
 import type { ForgeReaders, Tally } from '../domain/forge/reader.js';
 import { targetName } from '../domain/forge/subscription.js';
+import { allowanceOf } from '../domain/forge/sweep.js';
 import type { Provider } from '../domain/webhooks.js';
 import type { Database } from '../store/database.js';
 import type { Committed } from '../store/forge/commit.js';
@@ -28,23 +29,30 @@ const outageAfter = 10;
 export async function sweepBatch(sweeping: Sweeping): Promise<{ more: boolean; reads: number }> {
   const { db, readers, log, sweepId } = sweeping;
   const targets = await nextTargets(db, sweepId, Object.keys(readers) as Provider[], batchSize);
-  const progress = { reads: 0 };
+  let reads = 0;
   for (const provider of new Set(targets.map((target) => target.provider))) {
     const own = targets.filter((target) => target.provider === provider);
-    await sweepProvider(sweeping, provider, own, progress).catch(async (error: unknown) => {
-      if (!(error instanceof Unavailable)) throw error;
-      log.warn({ sweepId, provider }, `The sweep leaves the rest of this provider until next time. ${error.message}`);
-      await cutSweepShort(db, sweepId, provider, error.message);
-    });
+    const progress = { reads: 0, unanswered: 0 };
+    for (const allowance of new Set(own.map(allowanceOf))) {
+      if (progress.unanswered === outageAfter) break;
+      const sharing = own.filter((target) => allowanceOf(target) === allowance);
+      await sweepTargets(sweeping, provider, sharing, progress).catch(async (error: unknown) => {
+        if (!(error instanceof Unavailable)) throw error;
+        const left = isRateLimit(error) ? allowance : provider;
+        log.warn({ sweepId, provider }, `The sweep leaves the rest of ${left} until next time. ${error.message}`);
+        await cutSweepShort(db, sweepId, left, error.message);
+      });
+    }
+    reads += progress.reads;
   }
-  return { more: targets.length === batchSize, ...progress };
+  return { more: targets.length === batchSize, reads };
 }
 
-async function sweepProvider(
+async function sweepTargets(
   sweeping: Sweeping,
   provider: Provider,
   targets: SweepTarget[],
-  progress: { reads: number },
+  progress: { reads: number; unanswered: number },
 ): Promise<void> {
   const { db, readers, log, sweepId, signal } = sweeping;
   const artifacts = targets.filter((target) => target.scope === 'artifact');
@@ -60,7 +68,6 @@ async function sweepProvider(
   );
   await addToSweep(db, sweepId, { targets: unchanged.length });
 
-  let unanswered = 0;
   for (const target of targets.filter((one) => !unchanged.includes(one))) {
     signal.throwIfAborted();
     progress.reads += 1;
@@ -78,8 +85,8 @@ async function sweepProvider(
     const failures = error && !isReported ? 1 : 0;
     await markSwept(db, sweepId, [target.id], error !== undefined);
     await addToSweep(db, sweepId, { targets: 1, failures, diffs: committed?.changes.length ? 1 : 0 });
-    unanswered = error instanceof Unavailable ? unanswered + 1 : 0;
-    if (unanswered === outageAfter) throw error;
+    progress.unanswered = error instanceof Unavailable ? progress.unanswered + 1 : 0;
+    if (progress.unanswered === outageAfter) throw error;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { messageOf } from '../domain/failures.js';
+import { allowanceOf } from '../domain/forge/sweep.js';
 import { pullsOpenedSince } from '../github/branch-pulls.js';
 import type { Database } from '../store/database.js';
 import { linkByBranch, markBranchesChecked, repositoriesWithBranches } from '../store/forge/branches.js';
@@ -12,14 +13,21 @@ const marginMs = 3_600_000;
 
 /** Links pull requests whose `opened` webhook never came. The sweep then reads them, as it does any new subscription. */
 export async function sweepBranches(db: Database, forges: Forges, log: Logger, sweepId: number): Promise<void> {
+  const spent = new Set<string>();
   for (const repo of forges.readers.github ? await repositoriesWithBranches(db) : []) {
+    const allowance = allowanceOf({ provider: 'github', repo: repo.full_name });
+    if (spent.has(allowance)) continue;
     const counts = { requests: 0, notModified: 0, failures: 0 };
     try {
       const pulls = await pullsOpenedSince(githubOf(forges), repo, repo.checkedAt.getTime() - marginMs, counts);
       for (const pull of pulls) await linkByBranch(db, repo.id, pull);
       await markBranchesChecked(db, repo.id);
     } catch (error) {
-      if (isRateLimit(error)) return cutSweepShort(db, sweepId, 'github', messageOf(error));
+      if (isRateLimit(error)) {
+        spent.add(allowance);
+        await cutSweepShort(db, sweepId, allowance, messageOf(error));
+        continue;
+      }
       counts.failures += 1;
       log.warn({ sweepId, target: repo.full_name }, `Could not list its pull requests. ${messageOf(error)}`);
     } finally {

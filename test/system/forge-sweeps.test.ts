@@ -82,7 +82,7 @@ describe('promise 4: what a webhook never brought, the next reconcile brings', (
   });
 });
 
-describe('a rate limit ends the sweep of that provider until next time', () => {
+describe('a rate limit ends the sweep of what shares it until next time', () => {
   test('which begins with what was left, since it was least recently read', async () => {
     const watched = await watchedIssues(3);
     const onLinear = linear.createIssue();
@@ -91,10 +91,18 @@ describe('a rate limit ends the sweep of that provider until next time', () => {
     linear.comment(onLinear, 'Lost.');
     github.fail({ kind: 'secondary-limit', route: /issues\/2$/, times: 1 });
 
-    expect(await sweep()).toMatchObject({ cutShort: { github: expect.stringContaining('rate-limiting') } });
+    expect(await sweep()).toMatchObject({ cutShort: { 'github/acme': expect.stringContaining('rate-limiting') } });
     expect(await heardBy([...watched, elsewhere])).toEqual([['comment Lost.'], [], [], ['comment Lost.']]);
     github.comment(watched[0]!.issue, 'Again.');
     expect(await issuesRead()).toEqual(['2', '3', '1']);
+  });
+
+  test("and another owner's installation, which has a limit of its own, is still swept", async () => {
+    const watched = [...(await watchedIssues(2, newRepo({ owner: 'Busy' }))), ...(await watchedIssues(1))];
+    for (const { issue } of watched) github.comment(issue, 'Lost.');
+    github.fail({ kind: 'rate-limit', route: '/repos/Busy/' });
+    expect(Object.keys((await sweep()).cutShort)).toEqual(['github/busy']);
+    expect(await heardBy(watched)).toEqual([[], [], ['comment Lost.']]);
   });
 
   test('with no read at all, when it meets the batch query', async () => {
@@ -103,8 +111,14 @@ describe('a rate limit ends the sweep of that provider until next time', () => {
     github.fail({ kind: 'rate-limit' });
     linear.fail({ kind: 'rate-limit' });
     const { requests, cutShort } = await sweep();
-    expect([requests, Object.keys(cutShort).sort()]).toEqual([2, ['github', 'linear']]);
+    expect([requests, Object.keys(cutShort).sort()]).toEqual([2, ['github/acme', 'linear']]);
   });
+});
+
+test('ten unanswered reads in a row end the sweep of that provider, whoever owns them', async () => {
+  for (const owner of ['one', 'two', 'three']) await watchedIssues(6, newRepo({ owner }));
+  github.fail({ kind: 'unavailable' });
+  expect(await sweep()).toMatchObject({ failures: 10, cutShort: { github: expect.stringContaining('502') } });
 });
 
 describe('a rotating full read covers every artifact daily', () => {

@@ -96,7 +96,7 @@ describe('doorsill reconcile', () => {
     onTestFinished(github.heal);
     const { code, stdout, stderr } = await reconcile('--json');
     expect([code, stderr]).toEqual([1, expect.stringContaining('rate-limiting')]);
-    expect(JSON.parse(stdout)).toHaveProperty('cutShort.github');
+    expect(JSON.parse(stdout)).toHaveProperty('cutShort.github/acme');
   });
 });
 

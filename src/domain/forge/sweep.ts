@@ -17,6 +17,11 @@ export interface Sweep extends SweepCounts {
   endedAt: string | null;
   /** How many targets it set out to check. */
   total: number;
-  /** For each provider that it gave up on until the next sweep, why. */
-  cutShort: Partial<Record<Provider, string>>;
+  /** For each provider or allowance that it gave up on until the next sweep, why. */
+  cutShort: Record<string, string>;
+}
+
+/** Names what shares one rate limit. On GitHub that is an installation, of which an owner has one. */
+export function allowanceOf({ provider, repo }: { provider: Provider; repo: string }): string {
+  return provider === 'github' ? `github/${repo.slice(0, repo.indexOf('/')).toLowerCase()}` : provider;
 }

@@ -41,7 +41,8 @@ export async function nextTargets(
     `SELECT ${cursorColumns}, read_at <= (SELECT rotate_through FROM sweeps WHERE id = $1) OR EXISTS (
          SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id AND delivered_revision IS NULL) AS due
      FROM forge_artifact_cursors cursor
-     WHERE last_sweep_id < $1 AND ${sweepable} AND NOT (SELECT cut_short FROM sweeps WHERE id = $1) ? provider
+     WHERE last_sweep_id < $1 AND ${sweepable}
+       AND NOT (SELECT cut_short FROM sweeps WHERE id = $1) ?| ARRAY[provider, provider || '/' || lower(split_part(repo, '/', 1))]
      ORDER BY read_at LIMIT $3`,
     [sweepId, providers, limit],
   );
@@ -67,8 +68,9 @@ export async function addToSweep(db: Queryable, id: number, counts: Partial<Swee
   );
 }
 
-export async function cutSweepShort(db: Queryable, id: number, provider: Provider, reason: string): Promise<void> {
-  await db.query('UPDATE sweeps SET cut_short = cut_short || $2 WHERE id = $1', [id, { [provider]: reason }]);
+/** `left` is a provider, or an allowance as `allowanceOf` names it. */
+export async function cutSweepShort(db: Queryable, id: number, left: string, reason: string): Promise<void> {
+  await db.query('UPDATE sweeps SET cut_short = cut_short || $2 WHERE id = $1', [id, { [left]: reason }]);
 }
 
 export async function endSweep(db: Queryable, id: number): Promise<Sweep> {
