@@ -39,7 +39,7 @@ function gauge(name: string, help: string, labelNames: string[], read: () => Pro
       const samples = await pTimeout(read(), { milliseconds: 2000 }).catch(() => []);
       this.reset();
       // With no labels, a reset leaves a zero.
-      this.remove();
+      if (labelNames.length === 0) this.remove();
       for (const [labels, value] of samples) this.set(labels, value);
     },
   });

@@ -93,6 +93,7 @@ export class Deployment {
   /** The sum of a metric's series that have these labels. */
   async metric(name: string, labels: Record<string, string> = {}): Promise<number> {
     const response = await fetch(`${this.url}/metrics`, { headers: { Authorization: `Bearer ${this.adminToken}` } });
+    if (!response.ok) throw new Error(`/metrics answered ${response.status}.`);
     const wanted = Object.entries(labels).map(([label, value]) => `${label}="${value}"`);
     return (await response.text())
       .split('\n')
