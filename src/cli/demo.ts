@@ -27,6 +27,7 @@ export async function demo({ once = false }: { once?: boolean }): Promise<void> 
     screen.pending('Starting Postgres, Temporal and Doorsill');
     const environment = forgetSettings(processEnvironment());
     const stage = await setStage(scratch, environment, teardown, (line) => screen.write(line, { style: 'dim' }));
+    interrupted.signal.throwIfAborted();
     const ended = Promise.race([stopped, stage.failed]);
     await tellStory(stage, new Narrator(screen, ended));
     if (once) return;
