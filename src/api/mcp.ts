@@ -4,11 +4,11 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import type { Account } from '../domain/accounts.js';
 import { Refusal, Unavailable } from '../domain/failures.js';
-import { parseOrRefuse } from '../domain/fields.js';
 import { quote } from '../domain/quote.js';
 import { markToolsListed } from '../store/topics.js';
 import type { ApiDependencies } from './dependencies.js';
-import { tools, topicOfRequest, withoutNulls } from './tools/index.js';
+import { tools, topicOfRequest } from './tools/index.js';
+import { readInput } from './tools/input.js';
 import { runTool } from './tools/tool.js';
 
 const listing = tools.map(({ name, description, input, readOnly = false }) => ({
@@ -55,7 +55,7 @@ async function callTool(
         'not-found',
         `There is no such tool. There are: ${tools.map((known) => known.name).join(', ')}.`,
       );
-    const result = await runTool(tool, { api, agent, topicId, input: parseOrRefuse(tool.input, withoutNulls(given)) });
+    const result = await runTool(tool, { api, agent, topicId, input: readInput(tool, given) });
     const json = JSON.stringify(result, null, 1);
     return { content: [{ type: 'text', text: tool.quotes ? quote(json, { from: tool.quotes }) : json }] };
   } catch (error) {

@@ -30,6 +30,7 @@ function operation({
   access,
   params,
   query,
+  headers,
   body,
   answer,
   statuses = [answer ? 200 : 204],
@@ -42,7 +43,11 @@ function operation({
   return {
     summary,
     description: `Needs ${accessRules[access].token}.`,
-    requestParams: { ...(params && { path: params as z.ZodObject }), ...(query && { query: query as z.ZodObject }) },
+    requestParams: {
+      ...(params && { path: params as z.ZodObject }),
+      ...(query && { query: query as z.ZodObject }),
+      ...(headers && { header: headers }),
+    },
     ...(body && { requestBody: { content: { 'application/json': { schema: body } } } }),
     responses: {
       ...Object.fromEntries(successes),

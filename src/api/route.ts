@@ -27,7 +27,11 @@ export interface Route<
   access: Access;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
+  /** For the document. `handle` reads them. */
+  headers?: z.ZodObject;
   body?: z.ZodType<Body>;
+  /** In place of parsing with `body`. */
+  readBody?(given: unknown): Body;
   /** The statuses of success. The first serves unless `handle` sets another, or returns nothing, which is 204. */
   statuses?: number[];
   answer?: z.ZodType<Answer>;

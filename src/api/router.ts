@@ -30,7 +30,8 @@ function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
     const caller = await api.callers.require(route.access, request);
     const params = route.params && parseOrRefuse(route.params, request.params);
     const query = route.query && parseOrRefuse(route.query, request.query);
-    const body = route.body && parseOrRefuse(route.body, request.body ?? {});
+    const given: unknown = request.body ?? {};
+    const body = route.readBody ? route.readBody(given) : route.body && parseOrRefuse(route.body, given);
     response.status(route.statuses?.[0] ?? 200);
     const answer = await route.handle({ api, caller, params, query, body, request, response });
     if (answer === undefined) response.sendStatus(204);

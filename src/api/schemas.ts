@@ -11,7 +11,7 @@ export function optional<Schema extends z.ZodType>(
 }
 
 export const handle = z
-  .string()
+  .string('Give a handle.')
   .toLowerCase()
   .transform((text) => text.replace(/^@/, ''))
   .pipe(z.string().regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, 'A handle is 1 to 64 letters, digits, dashes or underscores.'));

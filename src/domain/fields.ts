@@ -9,6 +9,9 @@ export const outsideText = z.string().transform(storable);
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const faults = result.error.issues.slice(0, 5).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
-  throw new Refusal('invalid', faults.join('; '));
+  throw new Refusal('invalid', faultsOf(result.error).join('; '));
+}
+
+export function faultsOf({ issues }: z.ZodError): string[] {
+  return issues.slice(0, 5).map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
 }

@@ -15,7 +15,11 @@ export function createLinearWriter(linear: CallLinear, ask: AskLinear): ForgeWri
 
     async locatePlace(repo) {
       const [team] = (await ask(teamQuery, { key: repo })).teams.nodes;
-      if (!team) throw new Refusal('invalid', `repo: Linear shows the app no team with the key ${repo}.`);
+      if (!team)
+        throw new Refusal(
+          'invalid',
+          `repo: Linear shows the app no team with the key ${repo}. For GitHub, give owner/name.`,
+        );
       return { provider: 'linear', id: team.id, repo: team.key };
     },
 

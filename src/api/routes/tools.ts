@@ -1,14 +1,16 @@
-import { z } from 'zod';
 import { type Route, route } from '../route.js';
-import { tools, topicOfRequest, withoutNulls } from '../tools/index.js';
-import { runTool, topicHeader } from '../tools/tool.js';
+import { toolHeaders, tools, topicOfRequest } from '../tools/index.js';
+import { readInput } from '../tools/input.js';
+import { runTool } from '../tools/tool.js';
 
 export const toolRoutes: Route[] = tools.map((tool) =>
   route({
     on: `POST /tools/${tool.name}`,
-    summary: `${tool.description} The header ${topicHeader} names the conversation's topic.`,
+    summary: tool.description,
     access: 'agent',
-    body: z.preprocess(withoutNulls, tool.input),
+    headers: toolHeaders,
+    body: tool.input,
+    readBody: (given) => readInput(tool, given),
     answer: tool.result,
     handle: ({ api, caller, body, request }) =>
       runTool(tool, { api, agent: caller, input: body, topicId: topicOfRequest(request) }),

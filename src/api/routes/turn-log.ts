@@ -9,14 +9,15 @@ import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';
 import { wake } from '../wake.js';
 
-function entryOf<Text extends z.ZodType<string>>(text: Text) {
+function entryOf<Text extends z.ZodType<string>, More extends z.ZodRawShape>(text: Text, more: More) {
   const key = z.string().regex(/^[ -~]{1,200}$/);
   const diff = z.object({ path: text, oldText: text.optional(), newText: text });
   const step = z.object({ content: text, status: z.enum(['pending', 'inProgress', 'completed', 'canceled']) });
   return z.discriminatedUnion('kind', [
-    z.object({ key, kind: z.enum(['reasoning', 'narration', 'output']), text }),
-    z.object({ key, kind: z.literal('plan'), steps: z.array(step).max(1000) }),
+    z.object({ ...more, key, kind: z.enum(['reasoning', 'narration', 'output']), text }),
+    z.object({ ...more, key, kind: z.literal('plan'), steps: z.array(step).max(1000) }),
     z.object({
+      ...more,
       key,
       kind: z.literal('tool_call'),
       title: text,
@@ -36,7 +37,7 @@ export const turnLogRoutes: Route[] = [
     summary: "Add to a turn's log. An entry replaces the one with its key.",
     access: 'agent',
     params: idPath,
-    body: z.object({ entries: z.array(entryOf(cutText)).max(logLimits.entriesPerCall) }),
+    body: z.object({ entries: z.array(entryOf(cutText, {})).max(logLimits.entriesPerCall) }),
     answer: answers.nothing,
     async handle({ api, caller, params, body }) {
       await wake(api, await appendToLog(api.db, caller.id, params.id, body.entries));
@@ -50,7 +51,7 @@ export const turnLogRoutes: Route[] = [
     access: 'person',
     params: idPath,
     query: z.object({ after: z.coerce.number().int().min(0).default(0) }),
-    answer: z.object({ entries: z.array(entryOf(z.string()).and(z.object({ version: z.int() }))) }),
+    answer: z.object({ entries: z.array(entryOf(z.string(), { version: z.int() })) }),
     handle: async ({ api, params, query }) => ({ entries: await readLog(api.db, params.id, query.after) }),
   }),
 

@@ -3,9 +3,11 @@ import { Refusal } from '../../domain/failures.js';
 import type { ArtifactKind } from '../../domain/forge/artifact.js';
 import type { Wanted } from '../../domain/forge/reader.js';
 import { parseReference, type Reference } from '../../domain/forge/reference.js';
+import type { Provider } from '../../domain/webhooks.js';
 import { ownId, requestId } from '../schemas.js';
 
-const repoHelp = 'owner/name on GitHub, or a team key on Linear, such as ENG';
+const repoForms = { github: 'owner/name on GitHub', linear: 'a team key on Linear, such as ENG' };
+const repoHelp = `${repoForms.github}, or ${repoForms.linear}`;
 
 export const repo = z.string(`Give ${repoHelp}.`).max(2000).describe(`${repoHelp}.`);
 export const topicId = ownId.optional().describe('Leave it out for the topic of this conversation.');
@@ -26,21 +28,22 @@ export const artifactFields = {
   provider: z.enum(['github', 'linear']).optional().describe('Found out from repo if you leave it out.'),
 };
 
-export function placeNamed({ repo, provider }: { repo: string; provider?: string }): Reference {
+export function placeNamed({ repo, provider }: { repo: string; provider?: Provider }): Reference {
   const reference = parseReference(repo);
-  if (!reference || (provider && provider !== reference.provider))
-    throw new Refusal('invalid', `repo: Give ${repoHelp}.`);
-  return reference;
+  if (reference && (!provider || provider === reference.provider)) return reference;
+  throw new Refusal('invalid', `repo: Give ${provider ? repoForms[provider] : repoHelp}.`);
 }
 
 export function artifactNamed(input: {
   repo: string;
-  provider?: string;
+  provider?: Provider;
   number?: number;
   kind?: ArtifactKind;
 }): Wanted & { scope: 'artifact' } {
   const { provider, repo, number = input.number } = placeNamed(input);
   if (number === undefined) throw new Refusal('invalid', 'number: Give the number of the issue or pull request.');
+  if (number !== (input.number ?? number))
+    throw new Refusal('invalid', `number: repo names ${number}, not ${input.number}. Give only one of them.`);
   if (provider === 'linear' && input.kind === 'pull_request') {
     throw new Refusal('invalid', 'repo: Pull requests are on GitHub, so give owner/name.');
   }

@@ -10,14 +10,10 @@ import { writeTools } from './write-tools.js';
 
 export const tools: Tool[] = [...subscriptionTools, ...readTools, ...writeTools, ...topicTools];
 
-const headers = z.object({ [topicHeader]: ownId.optional() });
+export const toolHeaders = z.object({
+  [topicHeader]: ownId.optional().describe('The topic of the conversation that the call comes from.'),
+});
 
 export function topicOfRequest(request: Request): string | undefined {
-  return parseOrRefuse(headers, { [topicHeader]: request.get(topicHeader) })[topicHeader];
-}
-
-/** Models send null for what they leave out. */
-export function withoutNulls(input: unknown): unknown {
-  const isObject = typeof input === 'object' && input !== null && !Array.isArray(input);
-  return isObject ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)) : input;
+  return parseOrRefuse(toolHeaders, { [topicHeader]: request.get(topicHeader) })[topicHeader];
 }

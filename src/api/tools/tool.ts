@@ -19,7 +19,7 @@ export interface ToolCall<Input> {
 export interface Tool<Input = unknown, Result = unknown> {
   name: string;
   description: string;
-  input: z.ZodType<Input>;
+  input: z.ZodType<Input> & { shape: Record<string, z.ZodType> };
   result: z.ZodType<Result>;
   readOnly?: boolean;
   /** Where outside text in its result comes from. A model is shown such a result in a quote block. */

@@ -3,6 +3,7 @@ import { Refusal } from '../../domain/failures.js';
 import { outsideText } from '../../domain/fields.js';
 import { locatePlace, locateTarget } from '../../forge/locate.js';
 import { findBranchOfTopic } from '../../store/forge/branches.js';
+import { getOwnTopic } from '../../store/topics.js';
 import { branchName, prose } from '../schemas.js';
 import { artifactFields, artifactNamed, placeNamed, repeatable, repo } from './fields.js';
 import { type Tool, tool } from './tool.js';
@@ -99,7 +100,7 @@ export const writeTools: Tool[] = [
     result: writeResult,
     async run(call) {
       const { api, agent, input, topicId } = call;
-      const own = topicId ? await findBranchOfTopic(api.db, topicId) : undefined;
+      const own = topicId ? await findBranchOfTopic(api.db, (await getOwnTopic(api.db, topicId, agent)).id) : undefined;
       const { repo: named = own?.repo, head = own?.branch, title, body, draft } = input;
       if (!named || !head)
         throw new Refusal(
