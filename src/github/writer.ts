@@ -13,6 +13,15 @@ import * as shapes from './shapes.js';
 /** What issues, pull requests, comments and reviews have in common. */
 const made = shapes.issue.pick({ html_url: true, user: true, body: true }).extend({ number: z.number().optional() });
 type Made = z.output<typeof made>;
+const threaded = z.array(z.object({ id: shapes.id, in_reply_to_id: shapes.id.nullish() }));
+
+const advice: Record<WriteRequest['make'], string> = {
+  issue: '',
+  pull_request: ' Push the head branch first, with at least one commit that the base lacks.',
+  comment: '',
+  review:
+    ' Inline comments must be on lines of the diff. If the pull request is your own, the verdict can only be "comment".',
+};
 
 /** GitHub lets no author judge its own pull request, so `reviewer` can be another App. */
 export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWriter {
@@ -25,13 +34,38 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
   const list = (request: WriteRequest, path: string): Promise<Made[]> =>
     new ConditionalReads(actorFor(request).as, request.repo, {}).all(path, z.array(made));
 
+  async function alreadyOpen(request: WriteRequest): Promise<Written | undefined> {
+    const [open] = request.make === 'pull_request' ? await list(request, pullsPath(request, 'open')) : [];
+    return open && { ...written(request, open), existed: true };
+  }
+
+  /** GitHub takes no reply to a reply, which is often the comment that an agent has just heard. */
+  async function underFirstComment(request: WriteRequest): Promise<WriteRequest> {
+    if (request.make !== 'comment' || !request.replyTo) return request;
+    const reads = new ConditionalReads(github, request.repo, {});
+    const named = (await reads.all(`/pulls/${request.on.number}/comments`, threaded)).find(
+      ({ id }) => id === request.replyTo,
+    );
+    if (named) return { ...request, replyTo: named.in_reply_to_id ?? named.id };
+    throw new Refusal(
+      'invalid',
+      'replyTo: It is no inline comment of this pull request. Leave it out for a plain comment.',
+    );
+  }
+
   return {
     // GitHub ends any request after ten seconds, and its lists can lag a little.
     settleMs: 12_000,
 
     async locatePlace(repo) {
-      const { id, full_name, default_branch } = await locateRepository(github, repo);
-      return { provider: 'github', id, repo: full_name, defaultBranch: default_branch };
+      const home = await locateRepository(github, repo);
+      return {
+        provider: 'github',
+        id: home.id,
+        repo: home.full_name,
+        defaultBranch: home.default_branch,
+        isPublic: home.private === false,
+      };
     },
 
     async find({ id, request }, since) {
@@ -45,13 +79,24 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
     async create(write) {
       const { request } = write;
       const { repo } = request;
-      const [open] = request.make === 'pull_request' ? await list(request, pullsPath(request, 'open')) : [];
-      if (open) return { ...written(request, open), existed: true };
-      const [path, body] = creation(write);
-      const { data } = await actorFor(request)
-        .as.request({ repo, method: 'POST', path: `/repos/${repo}${path}`, body })
-        .catch(advise(request));
-      return written(request, parseAnswer(made, data));
+      const open = await alreadyOpen(request);
+      if (open) return open;
+      const [path, body] = creation({ ...write, request: await underFirstComment(request) });
+      try {
+        const { data } = await actorFor(request).as.request({
+          repo,
+          method: 'POST',
+          path: `/repos/${repo}${path}`,
+          body,
+        });
+        return written(request, parseAnswer(made, data));
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.kind === 'forbidden') throw error;
+        // Another write can have opened it since we looked.
+        const opened = await alreadyOpen(request);
+        if (opened) return opened;
+        throw new Refusal('invalid', error.message + advice[request.make]);
+      }
     },
   };
 }
@@ -97,19 +142,4 @@ function pullsPath({ repo, head, base }: { repo: string; head: string; base: str
 function written(request: WriteRequest, { html_url: url, number = 0 }: Made): Written {
   if ('on' in request) return { ...request.on, url };
   return { kind: request.make, number, artifactId: artifactId(request.placeId, number), url };
-}
-
-function advise(request: WriteRequest): (error: unknown) => never {
-  const advice = {
-    issue: '',
-    pull_request: ' Push the head branch first, with at least one commit that the base lacks.',
-    comment: ' If you gave replyTo, it must be the first comment of an inline thread on this pull request.',
-    review:
-      ' Inline comments must be on lines of the diff. If the pull request is your own, the verdict can only be "comment".',
-  }[request.make];
-  return (error) => {
-    throw error instanceof Refusal && error.kind !== 'forbidden'
-      ? new Refusal('invalid', error.message + advice)
-      : error;
-  };
 }

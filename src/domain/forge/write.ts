@@ -7,6 +7,7 @@ export interface Place {
   id: string;
   repo: string;
   defaultBranch?: string;
+  isPublic?: boolean;
 }
 
 interface On {
