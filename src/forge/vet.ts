@@ -1,5 +1,5 @@
 // Between a provider and a snapshot: our own writes are credited to their agents, and strangers' text is withheld.
-import type { Observation, ObservedComment } from '../domain/forge/artifact.js';
+import { type Observation, type ObservedComment, withheldText } from '../domain/forge/artifact.js';
 import type { Member } from '../domain/forge/container.js';
 import type { ForgeReader } from '../domain/forge/reader.js';
 import type { Provider } from '../domain/webhooks.js';
@@ -14,28 +14,28 @@ export interface Source {
   isPublic?: boolean;
 }
 
-export const withheldText = '[withheld: its author has no write access]';
-
 /** Text for which `isNeeded` is false will reach nobody, so it is withheld without asking who may write. */
 export async function vetObservation<Observed extends Omit<Observation, 'read'>>(
   source: Source,
   observation: Observed,
   isNeeded: (entry: ObservedComment) => boolean = () => true,
 ): Promise<Observed> {
+  const { opener, forkedBy, fields } = observation;
+  const hasStrangersCode = forkedBy && !(await isTrusted(source, forkedBy));
   const vetAll = async <Entry extends ObservedComment>(entries: Entry[] | undefined): Promise<Entry[] | undefined> => {
     const vetted: Entry[] = [];
     for (const entry of entries ?? []) {
       const kept = await vet(source, entry, isNeeded(entry));
       // The rest of what the app writes on Linear is its side of a session.
       if (source.provider !== 'linear' || kept.by.agentId || !(await source.reader.isOurs(source.repo, kept.by)))
-        vetted.push(kept);
+        vetted.push(hasStrangersCode ? withoutCode(kept) : kept);
     }
     return entries && vetted;
   };
-  const { opener, fields } = observation;
   const isStrangers = opener && fields.title !== undefined && !(await isTrusted(source, opener));
   return {
     ...observation,
+    hasStrangersCode,
     fields: isStrangers ? { ...fields, title: withheldText, body: withheldText } : fields,
     comments: await vetAll(observation.comments),
     reviews: await vetAll(observation.reviews),
@@ -56,8 +56,13 @@ async function vet<Entry extends ObservedComment>(source: Source, entry: Entry, 
   return { ...entry, body: '', diffHunk: undefined, withheld: true };
 }
 
-async function isTrusted(
-  { reader, repo, isPublic }: Source,
+/** The name of a file stays only where someone who is trusted chose to comment on it. */
+function withoutCode<Entry extends ObservedComment>(entry: Entry): Entry {
+  return { ...entry, diffHunk: undefined, ...(entry.withheld && entry.path && { path: withheldText }) };
+}
+
+export async function isTrusted(
+  { reader, repo, isPublic }: Omit<Source, 'db'>,
   { author, by }: Pick<ObservedComment, 'author' | 'by'>,
 ): Promise<boolean> {
   return !isPublic || (by.isBot === true && (await reader.isOurs(repo, by))) || reader.mayWrite(repo, author);

@@ -5,7 +5,7 @@ import { outsideText } from '../domain/fields.js';
 import { shorten } from '../domain/text.js';
 import { parseAnswer } from './answer.js';
 import type { GitHub } from './client.js';
-import { checkRun } from './shapes.js';
+import { checkRun, sha } from './shapes.js';
 
 export interface CheckLog {
   name: string;
@@ -18,15 +18,25 @@ export interface CheckLog {
 
 const limits = { annotations: 50, annotation: 1000, summary: 4000, log: 16_000 };
 const text = outsideText.nullish();
-const runWithOutput = checkRun.extend({ output: z.object({ title: text, summary: text, text }).nullish() });
+const runWithOutput = checkRun.extend({
+  head_sha: sha,
+  output: z.object({ title: text, summary: text, text }).nullish(),
+});
 const annotations = z.array(
   z.object({ path: outsideText, start_line: z.number().nullish(), annotation_level: text, message: text }),
 );
 
-export async function readCheckLog(github: GitHub, repo: string, id: string): Promise<CheckLog> {
+/** `vetCommit` throws if what ran on that commit is not to be shown. */
+export async function readCheckLog(
+  github: GitHub,
+  repo: string,
+  id: string,
+  vetCommit: (sha: string) => Promise<void>,
+): Promise<CheckLog> {
   const get = async (path: string): Promise<unknown> =>
     (await github.request({ repo, path: `/repos/${repo}${path}` })).data;
-  const { name, status, conclusion, output } = parseAnswer(runWithOutput, await get(`/check-runs/${id}`));
+  const { name, status, conclusion, output, head_sha } = parseAnswer(runWithOutput, await get(`/check-runs/${id}`));
+  await vetCommit(head_sha);
   const noted = parseAnswer(annotations, await get(`/check-runs/${id}/annotations?per_page=${limits.annotations}`));
   return {
     name,

@@ -3,7 +3,16 @@ import { parseOrRefuse } from '../domain/fields.js';
 import type { Fields, Observation } from '../domain/forge/artifact.js';
 import type { ForgeEvent } from '../domain/forge/event.js';
 import { artifactName } from '../domain/forge/subscription.js';
-import { artifactId, commentOf, fieldsOf, inlineCommentOf, memberOf, openerOf, reviewsOf } from './normalise.js';
+import {
+  artifactId,
+  commentOf,
+  fieldsOf,
+  forkerOf,
+  inlineCommentOf,
+  memberOf,
+  openerOf,
+  reviewsOf,
+} from './normalise.js';
 import * as shapes from './shapes.js';
 
 type Repository = z.output<typeof shapes.repository>;
@@ -11,13 +20,16 @@ type Content = Omit<ForgeEvent, 'provider' | 'name' | 'repoId'>;
 export type EventReader = (body: unknown, repo: Repository, action: string) => Content;
 
 const numbered = shapes.issue.pick({ number: true });
+const withOrigin = shapes.pullRequest
+  .pick({ number: true, user: true, body: true, head: true })
+  .partial({ head: true });
 const label = z.object({ name: z.string() }).nullish();
 const payloads = {
   // The event's name is unsigned, and a comment's `deleted` must not pass for its issue's.
   issues: z.object({ issue: shapes.issue, label, comment: z.never('an issues event has none').optional() }),
   pullRequest: z.object({ pull_request: shapes.pullRequest, label, after: z.string().nullish() }),
   comment: z.object({ issue: numbered, comment: shapes.comment }),
-  inlineComment: z.object({ pull_request: numbered, comment: shapes.inlineComment }),
+  inlineComment: z.object({ pull_request: withOrigin, comment: shapes.inlineComment }),
   review: z.object({ pull_request: numbered, review: shapes.review }),
   checkSuite: z.object({ check_suite: z.object({ id: shapes.id.optional(), head_sha: shapes.sha }) }),
   status: z.object({ sha: shapes.sha }),
@@ -65,7 +77,10 @@ export const eventReaders: Record<string, Record<string, EventReader>> = {
   pull_request_review_comment: {
     created(body, repo) {
       const { pull_request, comment } = parseOrRefuse(payloads.inlineComment, body);
-      return about(repo, pull_request.number, { comments: [inlineCommentOf(comment)] });
+      return about(repo, pull_request.number, {
+        comments: [inlineCommentOf(comment)],
+        forkedBy: forkerOf(repo.id, pull_request),
+      });
     },
   },
   check_suite: {

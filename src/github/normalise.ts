@@ -30,6 +30,14 @@ export function openerOf(artifact: Said): Observation['opener'] {
   return { author: artifact.user.login, by: writerOf(artifact) };
 }
 
+/** A fork that has been deleted leaves the head with no repository. */
+export function forkerOf(
+  repoId: string | null,
+  pull: Said & Partial<Pick<shapes.PullRequest, 'head'>>,
+): Observation['forkedBy'] {
+  return pull.head?.repo?.id === repoId ? undefined : openerOf(pull);
+}
+
 export function fieldsOf(repo: string, artifact: shapes.Issue | shapes.PullRequest): Partial<Fields> {
   const { number, html_url: url, title, state } = artifact;
   const { body } = unstamp(artifact.body);

@@ -3,7 +3,7 @@ import { Refusal } from '../domain/failures.js';
 import type { ArtifactCursor, ArtifactReading } from '../domain/forge/reader.js';
 import type { ConditionalReads } from './conditional.js';
 import { Deleted } from './errors.js';
-import { commentOf, fieldsOf, inlineCommentOf, openerOf, reviewsOf } from './normalise.js';
+import { commentOf, fieldsOf, forkerOf, inlineCommentOf, openerOf, reviewsOf } from './normalise.js';
 import { readChecks } from './read-checks.js';
 import * as shapes from './shapes.js';
 
@@ -63,6 +63,7 @@ export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactC
       at: pull.updated_at,
       fields: fieldsOf(home?.full_name ?? cursor.repo, pull),
       opener: openerOf(pull),
+      forkedBy: forkerOf(cursor.repoId, pull),
       comments: [...said.entries.map(commentOf), ...annotated.entries.map(inlineCommentOf)],
       reviews: judged.entries.flatMap(reviewsOf),
       checks,

@@ -3,6 +3,7 @@ import { Refusal } from '../../domain/failures.js';
 import { githubOf } from '../../forge/forges.js';
 import { locatePlace, locateTarget } from '../../forge/locate.js';
 import { readForAgent } from '../../forge/read-for-agent.js';
+import { refuseStrangersCommit } from '../../forge/vet-commit.js';
 import { readCheckLog } from '../../github/check-log.js';
 import * as answers from '../answers.js';
 import { artifactFields, artifactNamed, placeNamed, repo } from './fields.js';
@@ -52,7 +53,8 @@ export const readTools: Tool[] = [
     quotes: 'GitHub',
     async run({ api: { db, forges }, agent, input }) {
       const place = await locatePlace(db, forges, agent, placeNamed({ ...input, provider: 'github' }));
-      return readCheckLog(githubOf(forges), place.repo, input.checkId).catch((error: unknown) => {
+      const vetCommit = (sha: string): Promise<void> => refuseStrangersCommit(forges, place, sha);
+      return readCheckLog(githubOf(forges), place.repo, input.checkId, vetCommit).catch((error: unknown) => {
         const isMissing = error instanceof Refusal && error.kind === 'not-found';
         throw isMissing
           ? new Refusal('invalid', `checkId: ${place.repo} has no such check run. ${checkIdHelp}`)

@@ -44,6 +44,8 @@ export interface Comment {
   diffHunk?: string;
 }
 
+export const withheldText = '[withheld: its author has no write access]';
+
 export type Verdict = 'approved' | 'changes_requested' | 'commented' | 'dismissed';
 
 /** What is known of an author, besides a name. It never leaves Doorsill. */
@@ -88,6 +90,10 @@ export interface Observation {
   fields: Partial<Fields>;
   /** Who wrote the title and body. */
   opener?: Pick<ObservedComment, 'author' | 'by'>;
+  /** The same, if the code comes from a fork. Its diff and its checks' names are then that author's words too. */
+  forkedBy?: Pick<ObservedComment, 'author' | 'by'>;
+  /** Whether that author is a stranger. Vetting sets it, and of reads only a whole one can tell. */
+  hasStrangersCode?: boolean;
   comments?: ObservedComment[];
   reviews?: ObservedReview[];
   /** These two change with no timestamp, so only reads carry them. Each holds for one head. */

@@ -1,4 +1,4 @@
-import type { ArtifactState, Fields, Observation, ObservedReview } from './artifact.js';
+import { type ArtifactState, type Fields, type Observation, type ObservedReview, withheldText } from './artifact.js';
 import { type Change, changesBetween } from './changes.js';
 import { essenceOf, fieldNames, type Snapshot } from './snapshot.js';
 
@@ -71,5 +71,14 @@ function takeRead(
     snapshot.reads.checks = ticket;
   }
   if (conflict !== undefined && fields.head === head) snapshot.conflict = conflict;
-  if (part === 'whole') snapshot.reads.whole = ticket;
+  if (part === 'whole') {
+    snapshot.reads.whole = ticket;
+    if (observation.hasStrangersCode) snapshot.hasStrangersCode = true;
+    else delete snapshot.hasStrangersCode;
+  }
+  // A fork's own workflow files name its jobs.
+  if (snapshot.hasStrangersCode && snapshot.checks) {
+    const unnamed = snapshot.checks.checks.map((check) => ({ ...check, name: withheldText }));
+    snapshot.checks = { ...snapshot.checks, checks: unnamed };
+  }
 }

@@ -10,6 +10,7 @@ export interface Snapshot {
   reviews: Record<string, { verdict: Verdict; author: string; at: number }>;
   checks?: Checks;
   conflict?: boolean;
+  hasStrangersCode?: true;
   /** The ticket of the latest read of each part that was applied. */
   reads: Record<ReadPart, number>;
 }
