@@ -14,7 +14,8 @@ interface PendingItem {
 const offerable = `state = 'pending' AND NOT EXISTS (
   SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)
   AND NOT EXISTS (SELECT FROM topics WHERE id = inbox_items.topic_id AND (is_stopped OR (is_at_cap AND NOT EXISTS (
-    SELECT FROM inbox_items said WHERE said.topic_id = topics.id AND said.state = 'pending' AND said.caused_by = 'person'))))`;
+    SELECT FROM inbox_items said WHERE said.topic_id = topics.id AND said.agent_id = inbox_items.agent_id
+      AND said.state = 'pending' AND said.caused_by = 'person'))))`;
 
 /**
  * The topic whose work has waited longest, of those in which the agent is free to take a turn.

@@ -74,5 +74,19 @@ export async function postMessage(tx: Transaction, topic: ServedTopic, message: 
   return { id: theRow(await tx.query<{ id: string }>(query, [author.id, clientRequestId])).id, outcome: 'replayed' };
 }
 
+/** For an ID that the caller chose: a replay that says something else would be lost in silence. */
+export async function postOwnMessage(tx: Transaction, topic: ServedTopic, message: NewMessage): Promise<Posted> {
+  const posted = await postMessage(tx, topic, message);
+  if (posted.outcome === 'posted') return posted;
+  const { rowCount } = await tx.query('SELECT FROM messages WHERE id = $1 AND topic_id = $2 AND text = $3', [
+    posted.id,
+    topic.id,
+    message.text,
+  ]);
+  if (rowCount === 0)
+    throw new Refusal('conflict', 'You have used this request ID for something else. Pick a new one.');
+  return posted;
+}
+
 /** A row of `messages`, joined to its author's row of `accounts`, as the API shows it. */
 export const messageJson = `json_strip_nulls(json_build_object('author', handle, 'text', text, 'onBehalfOf', on_behalf_of))`;

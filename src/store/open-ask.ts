@@ -5,7 +5,7 @@ import { elicitation } from '../domain/session/updates.js';
 import { getAsk } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction } from './database.js';
-import { postMessage } from './messages.js';
+import { postOwnMessage } from './messages.js';
 import { latestSessionIds, waitingSessionIds } from './session/sessions.js';
 import { queueSessionUpdate } from './session/updates.js';
 import { lockOwnTopic } from './topics.js';
@@ -32,7 +32,7 @@ export function openAsk(
     }
     await addMember(tx, topic.channelId, agent.id);
     const message = { author: agent, clientRequestId: `ask/${requestId}`, text: askText(questions), onlyTo: [] };
-    const { id, outcome } = await postMessage(tx, topic, message);
+    const { id, outcome } = await postOwnMessage(tx, topic, message);
     await tx.query(
       'INSERT INTO asks (id, topic_id, agent_id, questions, waiting_turn_id) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING',
       [id, topicId, agent.id, JSON.stringify(questions), waitingTurnId],

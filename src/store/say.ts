@@ -3,7 +3,7 @@ import { namedAgent } from './agents.js';
 import { abandonAsks } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction } from './database.js';
-import { postMessage } from './messages.js';
+import { postOwnMessage } from './messages.js';
 import { getOrCreateTopic, lockOwnTopic } from './topics.js';
 
 /** A topic by its ID, or by its name in an agent's home channel, where it is made if need be. */
@@ -24,7 +24,7 @@ export function say(
     const topic = await lockOwnTopic(tx, topicId, author);
     await addMember(tx, topic.channelId, author.id);
     // The prefix keeps a caller's own IDs apart from those of its replies and answers.
-    const { id, outcome } = await postMessage(tx, topic, { author, text, clientRequestId: `said/${requestId}` });
+    const { id, outcome } = await postOwnMessage(tx, topic, { author, text, clientRequestId: `said/${requestId}` });
     // The agent hears this in place of an answer, and can ask again.
     if (outcome === 'posted' && author.kind === 'user')
       await abandonAsks(tx, { topicId, agentId: topic.agentId, turnId: null });

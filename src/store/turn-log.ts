@@ -54,6 +54,8 @@ export async function readLog(
     'SELECT entry, version::float8 FROM turn_log WHERE turn_id = $1 AND version > $2::bigint ORDER BY position',
     [turnId, afterVersion],
   );
+  if (rows.length === 0 && (await db.query('SELECT FROM turns WHERE id = $1', [turnId])).rowCount === 0)
+    throw new Refusal('not-found', `There is no turn ${turnId}.`);
   return rows.map(({ entry, version }) => ({ ...entry, version }));
 }
 

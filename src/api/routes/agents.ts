@@ -51,7 +51,7 @@ export const agentRoutes: Route[] = [
     summary: 'Limit an agent to these repositories (owner/name or owner/*) and Linear teams, and no others.',
     access: 'admin',
     params: handlePath,
-    body: z.object({
+    body: z.strictObject({
       repos: z
         .array(z.string().regex(/^[\w.-]+\/([\w.-]+|\*)$/, 'Give owner/name, or owner/*.'))
         .max(1000)

@@ -51,7 +51,9 @@ function updates(before: Snapshot, after: Snapshot, { at }: Observation): Undres
     ...(changed('draft') && { draft }),
     ...(after.conflict && !hadConflict && { mergeConflict: true }),
   };
-  return Object.keys(update).length === 0 ? [] : [{ notice: { change: 'update', update }, at }];
+  // An agent pushes with a person's credentials, so its pushes cannot be told from theirs.
+  const causedBy = update.headSha === undefined ? undefined : 'machine';
+  return Object.keys(update).length === 0 ? [] : [{ notice: { change: 'update', update }, at, causedBy }];
 }
 
 function newComments(before: Snapshot, { comments = [] }: Observation): Undressed[] {

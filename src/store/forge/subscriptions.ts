@@ -1,9 +1,10 @@
 import type { Account } from '../../domain/accounts.js';
 import { Refusal } from '../../domain/failures.js';
 import { currentOf } from '../../domain/forge/current.js';
+import { isAllowed } from '../../domain/forge/limits.js';
 import type { Cursor, Target } from '../../domain/forge/reader.js';
 import { type Subscription, targetName } from '../../domain/forge/subscription.js';
-import { getAgent } from '../agents.js';
+import { findLimits, getAgent } from '../agents.js';
 import { type Database, type Queryable, theRow, transaction, type Transaction } from '../database.js';
 import { claimOwnership } from '../ownership.js';
 import { announcePullRequest } from '../session/progress.js';
@@ -89,11 +90,12 @@ export async function listSubscriptions(db: Queryable, agentId: string, onlyId?:
      FROM ${withCursors} WHERE agent_id = $1 AND subscription.id = coalesce($2, subscription.id) ORDER BY created_at`,
     [agentId, onlyId],
   );
+  const limits = await findLimits(db, agentId);
   return rows.map((row) => {
     const { id, provider, scope, kind, repo, topicId, revision, deliveredRevision } = row;
     const particulars =
       row.scope === 'artifact'
-        ? { number: row.number, current: currentOf(row.snapshot) }
+        ? { number: row.number, current: isAllowed(limits, provider, repo) ? currentOf(row.snapshot) : {} }
         : { project: provider === 'linear' ? row.artifactId : undefined, current: {} };
     return { id, provider, scope, kind, repo, topicId, revision, deliveredRevision, ...particulars };
   });
