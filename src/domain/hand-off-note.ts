@@ -18,6 +18,12 @@ export interface HandOffContext {
   manager: string;
 }
 
+/** What a parent reads before the work that a removed agent left unfinished. */
+export function inheritanceNote(removed: string, history: History): string {
+  const note = `@${removed} was removed, so its work in this topic passes to you. Some may be done already.`;
+  return history.messages.length === 0 ? note : `${note} ${renderHistory(history)}`;
+}
+
 /** What a Manager reads first when a topic is handed to it. */
 export function handOffNote({ from, to, manager }: HandOffContext, history: History): string {
   const meantFor = to === manager ? '' : `, for your peer @${to}`;

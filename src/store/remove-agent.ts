@@ -1,12 +1,17 @@
-import type { Agent } from '../domain/accounts.js';
+import { randomUUID } from 'node:crypto';
+import { type Agent, systemAccounts } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
+import { inheritanceNote } from '../domain/hand-off-note.js';
 import type { Disturbed } from '../domain/turns.js';
 import { getAgent, namedAgent } from './agents.js';
 import { abandonAsks } from './asks.js';
+import { addMember } from './channels.js';
 import { type Database, rosterTransaction, type Transaction } from './database.js';
 import { passSubscriptions } from './forge/pass-subscriptions.js';
+import { readHistory } from './history.js';
 import { reassignItems } from './inbox.js';
-import { moveTopic } from './topics.js';
+import { postMessage } from './messages.js';
+import { lockTopic, moveTopic, visibleToAgent } from './topics.js';
 import { cancelOpenTurns } from './turns.js';
 
 /** Its topics, unfinished items, subscriptions, issues and children pass to its parent. */
@@ -28,16 +33,41 @@ export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
 }
 
 async function passWork(tx: Transaction, agent: Agent, parent: Agent): Promise<string[]> {
+  const unfamiliar = await topicsWithWorkUnknownTo(tx, agent, parent);
   const topics = await tx.query<{ id: string; name: string }>('SELECT id, name FROM topics WHERE channel_id = $1', [
     agent.homeChannelId,
   ]);
   for (const topic of topics.rows) await moveTopic(tx, topic, parent.homeChannelId);
   const leftSubscriptionIds = await passSubscriptions(tx, { from: agent.id, to: parent.id });
   await reassignItems(tx, { from: agent.id, to: parent.id });
+  for (const topicId of unfamiliar) await introduce(tx, topicId, agent, parent);
   await tx.query('UPDATE forge_authored_artifacts SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   await tx.query('UPDATE routing_rules SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   await tx.query('UPDATE agents SET parent_id = $2 WHERE parent_id = $1', [agent.id, parent.id]);
   return leftSubscriptionIds;
+}
+
+/** An idle topic is left out: a note there would cost the parent a turn with nothing to do. */
+async function topicsWithWorkUnknownTo(tx: Transaction, agent: Agent, parent: Agent): Promise<string[]> {
+  const { rows } = await tx.query<{ id: string }>(
+    `SELECT id FROM topics WHERE NOT ${visibleToAgent('$2')}
+       AND id IN (SELECT topic_id FROM inbox_items WHERE agent_id = $1 AND state IN ('pending', 'leased', 'parked'))`,
+    [agent.id, parent.id],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** In another agent's channel, the note also makes the parent a guest. A later hand-off's note replaces it. */
+async function introduce(tx: Transaction, topicId: string, removed: Agent, parent: Agent): Promise<void> {
+  const topic = await lockTopic(tx, topicId);
+  await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
+  await postMessage(tx, topic, {
+    author: systemAccounts.doorsill,
+    clientRequestId: `hand-off/${randomUUID()}`,
+    text: inheritanceNote(removed.handle, await readHistory(tx, topicId, parent.id)),
+    sourceAt: new Date(0),
+    onlyTo: [parent.id],
+  });
 }
 
 async function refuseIfRelied(tx: Transaction, supervisor: Agent): Promise<void> {

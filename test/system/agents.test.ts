@@ -65,6 +65,8 @@ describe('tokens', () => {
 });
 
 describe('removal', () => {
+  const removalNote = expect.stringContaining('was removed');
+
   async function family() {
     const parent = await doorsill.addAgent();
     return { parent, leaver: await doorsill.addAgent(undefined, { parent: parent.handle }) };
@@ -80,7 +82,7 @@ describe('removal', () => {
     await expect(leaver.completeTurn(cutShort.id, 'Too late.')).rejects.toMatchObject({ status: 401 });
     const turn = await nextTurn(parent);
     expect(turn).toMatchObject({ attempt: 1, topic: { ...cutShort.topic, channelId: parent.homeChannelId } });
-    expect(texts(turn)).toEqual(['First.', 'Second.']);
+    expect(texts(turn)).toEqual([removalNote, 'First.', 'Second.']);
     await parent.completeTurn(turn.id, 'Done.');
     expect(await answersIn(sessionId, cutShort, turn)).toEqual([{ type: 'response', body: 'Done.' }]);
   });
@@ -90,7 +92,7 @@ describe('removal', () => {
     await delegate('Hard.', leaver);
     await db.query(`UPDATE inbox_items SET state = 'parked', failed_attempts = 5 WHERE agent_id = $1`, [leaver.id]);
     await admin.removeAgent(leaver.handle);
-    expect(await nextTurn(parent)).toMatchObject({ attempt: 1, items: [{ message: { text: 'Hard.' } }] });
+    expect(await nextTurn(parent)).toMatchObject({ attempt: 1, items: [{}, { message: { text: 'Hard.' } }] });
   });
 
   test('the parent gets the owned issues and the children', async () => {
@@ -116,7 +118,7 @@ describe('removal', () => {
 
     const inherited = await nextTurn(parent);
     expect(inherited.topic.name).toBe(`${topic.name.toLowerCase()} (2)`);
-    expect(texts(inherited)).toEqual(['Theirs.']);
+    expect(texts(inherited)).toEqual([removalNote, 'Theirs.']);
   });
 
   test('the handle is free again, and its next holder inherits nothing', async () => {
