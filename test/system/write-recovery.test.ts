@@ -26,7 +26,7 @@ await migrate(databaseUrl, packageFile('migrations'));
 const db = openDatabase(databaseUrl, ignore);
 afterAll(() => Promise.all([db.end(), github.close()]));
 const forges = await openForges(loadConfig({ GITHUB_API_URL: github.url, GITHUB_PAT: github.credentials.pat }), ignore);
-const dependencies = { db, forges, log: pino({ enabled: false }), metrics: createMetrics(async () => []) };
+const dependencies = { db, forges, log: pino({ enabled: false }), metrics: createMetrics(db) };
 const activities = createForgeWriteActivities(dependencies as Dependencies);
 const agent = await addAgent(db, { handle: 'writer', role: 'manager' });
 
