@@ -4,11 +4,11 @@ import { webhooksMissed } from '../domain/alerts.js';
 import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
 import type { Tally } from '../domain/forge/reader.js';
 import { type SessionEvent, sessionName } from '../domain/session/event.js';
-import { recentlyLabelled, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
+import { type ListedEvent, recentlyLabelled, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
 import { raiseAlert } from '../store/alerts.js';
 import { addToSweep } from '../store/forge/sweeps.js';
 import { markSessionsChecked, neverHeard, recoveryWindow } from '../store/session/recovery.js';
-import { issuesWithDeliveriesUnderWay, startSessionDelivery } from '../temporal/deliveries.js';
+import { issuesWithDeliveriesUnderWay, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface RecoveryActivities {
@@ -30,7 +30,7 @@ export function createRecoveryActivities({
   const { triggers, triggerLabel } = behaviour;
 
   /** A webhook has more context than a query, so one that may be on its way, or that Temporal holds, goes first. */
-  async function missedOf(events: SessionEvent[], floor: Date): Promise<SessionEvent[]> {
+  async function missedOf(events: ListedEvent[], floor: Date): Promise<ListedEvent[]> {
     const unheard = await neverHeard(
       db,
       events.filter((event) => timeOf(event) >= floor.getTime()),
@@ -42,15 +42,24 @@ export function createRecoveryActivities({
     return (await neverHeard(db, unheard)).filter((event) => !underWay.has(sessionName(event)));
   }
 
+  /** The workflow answers for how it ends. */
+  async function run(workflowId: string, start: (workflowId: string) => Promise<void>): Promise<void> {
+    await start(workflowId);
+    await pTimeout(temporal.workflow.getHandle(workflowId).result(), { milliseconds: 10_000 }).catch(() => undefined);
+  }
+
   /** One after another, as they were written, so that an answer finds its ask and a stop its prompts. */
-  async function deliver(events: SessionEvent[], floor: Date): Promise<number> {
+  async function deliver(events: ListedEvent[], floor: Date): Promise<number> {
     const missed = await missedOf(events, floor);
-    for (const event of missed.sort((a, b) => timeOf(a) - timeOf(b))) {
-      const workflowId = `recovered/${event.prompt.key}`;
-      await startSessionDelivery(db, temporal, workflowId, event);
-      // Its own workflow answers for how it ends.
-      await pTimeout(temporal.workflow.getHandle(workflowId).result(), { milliseconds: 10_000 }).catch(() => undefined);
-      metrics.recovered.inc({ kind: event.prompt.role });
+    for (const { isTakenBack, ...event } of missed.sort((a, b) => timeOf(a) - timeOf(b))) {
+      const { issue, prompt } = event;
+      if (issue && isTakenBack) {
+        // A list does not say when it was taken back. The earliest that it can have been spares every later prompt.
+        const undelegation = { issue, key: `taken-back/${prompt.key}`, at: prompt.writtenAt };
+        await run(`recovered/${undelegation.key}`, (id) => startUndelegation(temporal, id, undelegation));
+      }
+      await run(`recovered/${prompt.key}`, (id) => startSessionDelivery(db, temporal, id, event));
+      metrics.recovered.inc({ kind: prompt.role });
     }
     return missed.length;
   }

@@ -1,4 +1,5 @@
 import { MockActivityEnvironment } from '@temporalio/testing';
+import { DefaultLogger } from '@temporalio/worker';
 import { pino } from 'pino';
 import { afterAll, afterEach, inject } from 'vitest';
 import { createDeliveryActivities } from '../../src/activities/delivery.js';
@@ -46,7 +47,9 @@ export async function sessionLane(settings: Settings = {}) {
     ...createSessionActivities(dependencies as unknown as Dependencies),
   };
   const asActivity = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    new MockActivityEnvironment({ startToCloseTimeoutMs: 60_000 }).run(work);
+    new MockActivityEnvironment({ startToCloseTimeoutMs: 60_000 }, { logger: new DefaultLogger('ERROR', ignore) }).run(
+      work,
+    );
 
   /** How long each session's workflow has yet to wait. Zero once it is woken. */
   const timers = new Map<string, number>();

@@ -136,6 +136,34 @@ describe('when a Manager consults a peer', () => {
     ]);
   });
 
+  test('its answer goes to the session that asked, though another has been answered meanwhile', async () => {
+    const { agent, issue, turn, seen } = await working();
+    const peer = await newAgent('peer');
+    const other = linear.mention('@acmebot What time is it?', { issue });
+    await deliver(other);
+    await agent.complete(turn, `Is it safe, @${peer.handle}?`);
+    await agent.answer('Noon.');
+    await peer.answer('It is.');
+    await agent.answer(`Are you sure, @${peer.handle}?`);
+    await peer.answer('Quite.');
+    await agent.answer('Safe, and done.');
+    expect(seen().activities.at(-1)).toBe('response: Safe, and done.');
+    expect(seenIn(linear, other.sessionId).activities).toEqual(['thought', 'action: Working', 'response: Noon.']);
+  });
+
+  test('Linear hears nothing of a peer that a person called in', async () => {
+    const { agent, prompt, seen } = await delegated();
+    const peer = await newAgent('peer');
+    const { topic } = await agent.answer();
+    await say(db, await newUser(), { topicId: topic.id }, { text: `Look, @${peer.handle}.`, requestId: randomUUID() });
+    await agent.answer();
+    await deliver(prompt('More.'));
+    await agent.answer('Added.');
+    await peer.answer('I have looked.');
+    await agent.answer('Thank you.');
+    expect(seen().activities.at(-1)).toBe('response: Added.');
+  });
+
   test('for someone who wrote in Doorsill, Linear hears none of it', async () => {
     const { agent, seen } = await delegated();
     const peer = await newAgent('peer');

@@ -46,17 +46,27 @@ function mayBeFromAgent(item: InboxItem): boolean {
 }
 
 /**
- * What the topic's own agent makes of another agent's reply goes where the last person to write is waiting.
- * If that person wrote in Doorsill, no session hears of it.
+ * What the topic's own agent makes of another's reply goes to the sessions that it was serving when it last wrote
+ * to that agent. So none hears of work that began in Doorsill, or of an agent that spoke unasked.
  */
 async function resumeAfterConsulting(tx: Transaction, turn: LeasedTurn, agentId: string): Promise<void> {
   await tx.query(
-    `UPDATE inbox_items SET linear_session_ids = coalesce((
-       SELECT said.linear_session_ids FROM messages JOIN inbox_items said ON said.message_id = messages.id
-       WHERE messages.topic_id = $2 AND said.caused_by = 'person' AND said.state <> 'dropped'
-       ORDER BY messages.position DESC LIMIT 1), '{}')
-     WHERE turn_id = $1 AND state = 'leased' AND EXISTS (SELECT FROM channels WHERE id = $3 AND agent_id = $4)
-       AND EXISTS (SELECT FROM messages JOIN agents ON agents.id = author_id WHERE messages.id = message_id)`,
+    `UPDATE inbox_items reply SET linear_session_ids = ARRAY(
+       WITH question AS (
+         SELECT item.position, asked.created_at FROM messages asked JOIN inbox_items item ON item.message_id = asked.id
+         WHERE asked.topic_id = $2 AND asked.author_id = $4 AND item.agent_id = said.author_id
+           AND asked.position < said.position
+         ORDER BY asked.position DESC LIMIT 1
+       ), served AS (
+         SELECT item.linear_session_ids, rank() OVER (ORDER BY turns.started_at)
+         FROM question, inbox_items item JOIN turns ON turns.id = item.turn_id
+         WHERE item.topic_id = $2 AND item.agent_id = $4 AND item.position < question.position
+           AND turns.ended_at >= question.created_at
+       )
+       SELECT DISTINCT unnest(linear_session_ids) FROM served WHERE rank = 1)
+     FROM messages said JOIN agents ON agents.id = said.author_id
+     WHERE said.id = reply.message_id AND reply.turn_id = $1 AND reply.state = 'leased'
+       AND EXISTS (SELECT FROM channels WHERE id = $3 AND agent_id = $4)`,
     [turn.id, turn.topic.id, turn.topic.channelId, agentId],
   );
 }

@@ -22,7 +22,7 @@ export async function markSessionsChecked(db: Queryable, { now }: RecoveryWindow
 }
 
 /** Those that no webhook has brought, by either channel. A label counts as brought if any has been for its issue. */
-export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise<SessionEvent[]> {
+export async function neverHeard<Event extends SessionEvent>(db: Queryable, events: Event[]): Promise<Event[]> {
   const { rows } = await db.query<{ key: string }>(
     `SELECT key FROM jsonb_to_recordset($1) AS event (key text, session text, comment text, labelled text)
      WHERE NOT EXISTS (SELECT FROM linear_session_updates WHERE session_id = session AND cause = key)
