@@ -49,7 +49,8 @@ export function createMetrics(db: Queryable): Metrics {
     for (const reason of Object.keys(rejections)) metrics.webhooksRejected.inc({ provider, reason }, 0);
   }
 
-  for (const kind of ['delegation', 'mention', 'follow-up', 'stop']) metrics.recovered.inc({ kind }, 0);
+  for (const kind of ['delegation', 'mention', 'follow-up', 'stop', 'un-delegation'])
+    metrics.recovered.inc({ kind }, 0);
 
   for (const gauge of databaseGauges(db)) registry.registerMetric(gauge);
   return metrics;

@@ -4,10 +4,11 @@ import { webhooksMissed } from '../domain/alerts.js';
 import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
 import type { Tally } from '../domain/forge/reader.js';
 import { type SessionEvent, sessionName } from '../domain/session/event.js';
-import { type ListedEvent, recentlyLabelled, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
+import { type Recent, recentlyLabelled, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
+import { recentUndelegations } from '../linear/recent-undelegations.js';
 import { raiseAlert } from '../store/alerts.js';
 import { addToSweep } from '../store/forge/sweeps.js';
-import { markSessionsChecked, neverHeard, recoveryWindow } from '../store/session/recovery.js';
+import { markSessionsChecked, neverHeard, recoveryWindow, undelegationsNeverHeard } from '../store/session/recovery.js';
 import { issuesWithDeliveriesUnderWay, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -16,8 +17,16 @@ export interface RecoveryActivities {
   recoverSessions(sweepId: number): Promise<void>;
 }
 
+type Counts = Tally & { recovered: number; failures: number };
+
 const webhookGraceMs = 3000;
 const timeOf = ({ prompt }: SessionEvent): number => Date.parse(prompt.writtenAt);
+
+/** A webhook has more context than a query, so one that may be on its way goes first. */
+async function waitForWebhooks(times: number[]): Promise<void> {
+  const graceMs = Math.max(...times) + webhookGraceMs - Date.now();
+  if (graceMs > 0) await sleep(Math.min(graceMs, webhookGraceMs));
+}
 
 export function createRecoveryActivities({
   db,
@@ -29,51 +38,63 @@ export function createRecoveryActivities({
 }: Dependencies): RecoveryActivities {
   const { triggers, triggerLabel } = behaviour;
 
-  /** A webhook has more context than a query, so one that may be on its way, or that Temporal holds, goes first. */
-  async function missedOf(events: ListedEvent[], floor: Date): Promise<ListedEvent[]> {
+  /** The workflow answers for how it ends. */
+  async function run(key: string, kind: string, counts: Counts, start: (id: string) => Promise<void>): Promise<void> {
+    const workflowId = `recovered/${key}`;
+    await start(workflowId);
+    await pTimeout(temporal.workflow.getHandle(workflowId).result(), { milliseconds: 10_000 }).catch(() => undefined);
+    metrics.recovered.inc({ kind });
+    counts.recovered += 1;
+  }
+
+  async function recoverUndelegations(recent: Recent, counts: Counts): Promise<void> {
+    const listed = await recentUndelegations(recent).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      // An inbox that the app may not read must not cost it its sessions.
+      counts.failures += 1;
+      log.warn(`Could not look for lost un-delegations. ${error.message}`);
+      return [];
+    });
+    const unheard = await undelegationsNeverHeard(db, listed);
+    await waitForWebhooks(unheard.map(({ at }) => Date.parse(at)));
+    for (const event of await undelegationsNeverHeard(db, unheard))
+      await run(`undelegation/${event.key}`, 'un-delegation', counts, (id) => startUndelegation(temporal, id, event));
+  }
+
+  /**
+   * One after another, as they were written, so that an answer finds its ask and a stop its prompts.
+   * False if it left any to a later sweep, because Temporal holds a delivery for that issue.
+   */
+  async function recoverPrompts(events: SessionEvent[], floor: Date, counts: Counts): Promise<boolean> {
     const unheard = await neverHeard(
       db,
       events.filter((event) => timeOf(event) >= floor.getTime()),
     );
-    if (unheard.length === 0) return [];
-    const graceMs = Math.max(...unheard.map(timeOf)) + webhookGraceMs - Date.now();
-    if (graceMs > 0) await sleep(Math.min(graceMs, webhookGraceMs));
+    if (unheard.length === 0) return true;
+    await waitForWebhooks(unheard.map(timeOf));
     const underWay = await issuesWithDeliveriesUnderWay(temporal);
-    return (await neverHeard(db, unheard)).filter((event) => !underWay.has(sessionName(event)));
+    const missed = await neverHeard(db, unheard);
+    const ready = missed.filter((event) => !underWay.has(sessionName(event))).sort((a, b) => timeOf(a) - timeOf(b));
+    for (const event of ready)
+      await run(event.prompt.key, event.prompt.role, counts, (id) => startSessionDelivery(db, temporal, id, event));
+    return ready.length === missed.length;
   }
 
-  /** The workflow answers for how it ends. */
-  async function run(workflowId: string, start: (workflowId: string) => Promise<void>): Promise<void> {
-    await start(workflowId);
-    await pTimeout(temporal.workflow.getHandle(workflowId).result(), { milliseconds: 10_000 }).catch(() => undefined);
-  }
-
-  /** One after another, as they were written, so that an answer finds its ask and a stop its prompts. */
-  async function deliver(events: ListedEvent[], floor: Date): Promise<number> {
-    const missed = await missedOf(events, floor);
-    for (const { isTakenBack, ...event } of missed.sort((a, b) => timeOf(a) - timeOf(b))) {
-      const { issue, prompt } = event;
-      if (issue && isTakenBack) {
-        // A list does not say when it was taken back. The earliest that it can have been spares every later prompt.
-        const undelegation = { issue, key: `taken-back/${prompt.key}`, at: prompt.writtenAt };
-        await run(`recovered/${undelegation.key}`, (id) => startUndelegation(temporal, id, undelegation));
-      }
-      await run(`recovered/${prompt.key}`, (id) => startSessionDelivery(db, temporal, id, event));
-      metrics.recovered.inc({ kind: prompt.role });
-    }
-    return missed.length;
-  }
-
-  async function recover(tally: Tally & { recovered: number }): Promise<void> {
+  async function recover(counts: Counts): Promise<void> {
     const window = await recoveryWindow(db);
-    const recent = { ask: forges.askLinear, app: await forges.linearAppUser(), since: window.changedSince, tally };
-    if (triggers.includes('sessions'))
-      tally.recovered += await deliver(await recentSessionEvents(recent), window.floor);
+    const app = await forges.linearAppUser();
+    const recent = { ask: forges.askLinear, app, since: window.changedSince, tally: counts };
+    const finished: boolean[] = [];
+    if (triggers.includes('sessions')) {
+      // First, so that no agent starts on a delegation that has been taken back.
+      await recoverUndelegations(recent, counts);
+      finished.push(await recoverPrompts(await recentSessionEvents(recent), window.floor, counts));
+    }
     if (triggers.includes('comments')) {
       const labelled = triggerLabel ? await recentlyLabelled(recent, triggerLabel) : [];
-      tally.recovered += await deliver([...(await recentMentions(recent)), ...labelled], window.floor);
+      finished.push(await recoverPrompts([...(await recentMentions(recent)), ...labelled], window.floor, counts));
     }
-    await markSessionsChecked(db, window);
+    if (finished.every(Boolean)) await markSessionsChecked(db, window);
   }
 
   return {

@@ -7,7 +7,7 @@ import type { AskLinear } from './ask.js';
 import { isForApp, labelEvent, labelledIssue, mentionEvent, triggeringComment } from './comment-triggers.js';
 import { pageInfo, query, withLaterPages } from './queries.js';
 import { createdEvent, promptedEvent } from './session-events.js';
-import { agentSession, promptActivity, sessionIssue } from './session-payload.js';
+import { agentSession, promptActivity } from './session-payload.js';
 import { id, pageOf } from './shapes.js';
 
 const issue = 'id identifier title url description';
@@ -21,7 +21,6 @@ const listedPrompt = z.looseObject({ queued: z.boolean().nullish(), sourceCommen
 const listedSession = agentSession.extend({
   updatedAt: z.string(),
   appUser: withId,
-  issue: sessionIssue.extend({ delegate: withId }).nullish(),
   sourceComment: withId,
   activities: pageOf(listedPrompt),
 });
@@ -30,7 +29,7 @@ export const recentQueries = {
   sessions: query(
     `query Sessions($after: String, $afterPrompt: String) {
       agentSessions(first: 25, after: $after, orderBy: updatedAt) {
-        nodes { id createdAt updatedAt appUser { id } creator { id name } issue { ${issue} delegate { id } } comment { id body } sourceComment { id } ${prompts} }
+        nodes { id createdAt updatedAt appUser { id } creator { id name } issue { ${issue} } comment { id body } sourceComment { id } ${prompts} }
         ${pageInfo}
       }
     }`,
@@ -63,11 +62,8 @@ export interface Recent {
   tally: Tally;
 }
 
-/** `isTakenBack`: it is a delegation, and its issue is no longer delegated to the app. */
-export type ListedEvent = SessionEvent & { isTakenBack?: boolean };
-
 /** The list has no filter, and can hold other apps' sessions. */
-export async function recentSessionEvents({ ask, app, since, tally }: Recent): Promise<ListedEvent[]> {
+export async function recentSessionEvents({ ask, app, since, tally }: Recent): Promise<SessionEvent[]> {
   const isRecent = ({ updatedAt }: { updatedAt: string }): boolean => Date.parse(updatedAt) >= since.getTime();
   const page = async (after?: string) => {
     const { nodes, pageInfo } = (await ask(recentQueries.sessions, { after }, tally)).agentSessions;
@@ -77,13 +73,11 @@ export async function recentSessionEvents({ ask, app, since, tally }: Recent): P
     };
   };
 
-  const events: ListedEvent[] = [];
+  const events: SessionEvent[] = [];
   for (const listed of await withLaterPages(await page(), page)) {
     if (listed.appUser?.id !== app.id) continue;
     const session = { ...listed, commentId: listed.comment?.id, sourceCommentId: listed.sourceComment?.id };
-    const created = createdEvent({ agentSession: session }, listed.updatedAt);
-    const isTakenBack = created.prompt.role === 'delegation' && listed.issue?.delegate?.id !== app.id;
-    events.push({ ...created, isTakenBack });
+    events.push(createdEvent({ agentSession: session }, listed.updatedAt));
     const more = async (afterPrompt: string) =>
       (await ask(recentQueries.morePrompts, { id: listed.id, afterPrompt }, tally)).agentSession.activities;
     for (const prompt of await withLaterPages(listed.activities, more)) {

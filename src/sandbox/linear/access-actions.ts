@@ -40,6 +40,7 @@ export function accessActions(workspace: Workspace, tokens: TokenEndpoint): Acce
         issue: { ...issueReference(issue), description: issue.description },
         actor,
       };
+      workspace.notifications.set(notification.id, notification);
       return appEvent('AppUserNotification', notification.type, { appUserId, notification });
     },
 

@@ -1,7 +1,16 @@
 import { connection, type ConnectionArguments, type Listed } from './connection.js';
 import { found } from './errors.js';
 import { findIssue } from './issues.js';
-import { activityViews, commentView, issueView, projectView, sessionView, teamView, userView } from './views.js';
+import {
+  activityViews,
+  commentView,
+  issueView,
+  notificationView,
+  projectView,
+  sessionView,
+  teamView,
+  userView,
+} from './views.js';
 import type { Workspace } from './workspace.js';
 
 type View<Entity> = (workspace: Workspace, record: Entity) => object;
@@ -27,6 +36,7 @@ export function queries(workspace: Workspace): object {
     projects: list(workspace.projects, projectView),
     team: one('Team', (id) => [...workspace.teams.values()].find((team) => team.id === id), teamView),
     teams: list(workspace.teams, teamView),
+    notifications: list(workspace.notifications, notificationView),
     agentSession: one('AgentSession', (id) => workspace.sessions.get(id), sessionView),
     // The schema promises "all agent sessions" and has no filter, so other apps' are listed too.
     agentSessions: list(workspace.sessions, sessionView),

@@ -64,6 +64,15 @@ export interface Issue {
   trashed: true | null;
 }
 
+/** An entry in the app user's inbox. */
+export interface Notification {
+  id: string;
+  type: string;
+  issueId: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
 export interface Comment {
   id: string;
   body: string;

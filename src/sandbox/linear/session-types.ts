@@ -4,7 +4,7 @@ const WITH_BODY = ['Prompt', 'Thought', 'Elicitation', 'Response', 'Error'].map(
   (kind) => `AgentActivity${kind}Content`,
 );
 
-/** What can be read of agent sessions. Linear marks `queued` and `sentAt` as internal. */
+/** What can be read of agent sessions and the app's inbox. Linear marks `queued` and `sentAt` as internal. */
 export const SESSION_TYPES: string = `
   scalar JSON
 
@@ -12,7 +12,12 @@ export const SESSION_TYPES: string = `
     agentSession(id: String!): AgentSession!
     agentSessions(${PAGING}): AgentSessionConnection!
     agentActivities(filter: AgentActivityFilter, ${PAGING}): AgentActivityConnection!
+    notifications(filter: NotificationFilter, ${PAGING}): NotificationConnection!
   }
+
+  interface Notification { id: ID! type: String! createdAt: DateTime! }
+  type IssueNotification implements Notification { id: ID! type: String! createdAt: DateTime! issue: Issue! }
+  input NotificationFilter { type: StringComparator createdAt: DateComparator }
 
   enum AgentSessionStatus { active awaitingInput complete error pending stale }
   type AgentSession {
@@ -48,7 +53,7 @@ export const SESSION_TYPES: string = `
   union AgentActivityContent = AgentActivityActionContent | ${WITH_BODY.join(' | ')}
   type AgentActivityActionContent { type: AgentActivityType! action: String! parameter: String! result: String }
   ${WITH_BODY.map((name) => `type ${name} { type: AgentActivityType! body: String! }`).join('\n')}
-  ${['AgentSession', 'AgentActivity'].map(connectionOf).join('')}
+  ${['AgentSession', 'AgentActivity', 'Notification'].map(connectionOf).join('')}
 
   input AgentActivityFilter {
     id: IDComparator

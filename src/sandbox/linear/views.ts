@@ -1,8 +1,8 @@
 import { commentsOn, commentUrl, reactionsTo } from './comments.js';
 import { connection, type ConnectionArguments, type Listed } from './connection.js';
-import type { Comment, Entry, Issue, Project, Reaction, Session, Team, User } from './records.js';
+import type { Comment, Entry, Issue, Notification, Project, Reaction, Session, Team, User } from './records.js';
 import { currentStatus } from './sessions.js';
-import { displayName, type Workspace } from './workspace.js';
+import { displayName, known, type Workspace } from './workspace.js';
 
 // A view adds to a record the GraphQL fields that are computed or take arguments.
 
@@ -52,6 +52,11 @@ export function commentView(workspace: Workspace, comment: Comment): object {
 
 export function reactionView(workspace: Workspace, reaction: Reaction): object {
   return { ...reaction, user: () => userView(workspace, reaction.user) };
+}
+
+export function notificationView(workspace: Workspace, notification: Notification): object {
+  const issue = () => issueView(workspace, known(workspace.issues, notification.issueId));
+  return { ...notification, __typename: 'IssueNotification', issue };
 }
 
 export function projectView(workspace: Workspace, project: Project): object {

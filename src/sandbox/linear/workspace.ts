@@ -1,5 +1,16 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import type { Comment, Issue, Label, Project, Reaction, Session, Team, User, WorkflowState } from './records.js';
+import type {
+  Comment,
+  Issue,
+  Label,
+  Notification,
+  Project,
+  Reaction,
+  Session,
+  Team,
+  User,
+  WorkflowState,
+} from './records.js';
 
 export const WORKSPACE_URL = 'https://linear.app/acme';
 
@@ -33,6 +44,7 @@ export class Workspace {
   readonly comments = new Map<string, Comment>();
   readonly reactions = new Map<string, Reaction>();
   readonly sessions = new Map<string, Session>();
+  readonly notifications = new Map<string, Notification>();
   readonly #people = new Map<string, User>();
   readonly #states = new Map<string, WorkflowState[]>();
   readonly #lastNumbers = new Map<Team, number>();

@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../../domain/session/event.js';
+import type { SessionEvent, Undelegation } from '../../domain/session/event.js';
 import { type Queryable, theRow } from '../database.js';
 
 export interface RecoveryWindow {
@@ -22,7 +22,7 @@ export async function markSessionsChecked(db: Queryable, { now }: RecoveryWindow
 }
 
 /** Those that no webhook has brought, by either channel. A label counts as brought if any has been for its issue. */
-export async function neverHeard<Event extends SessionEvent>(db: Queryable, events: Event[]): Promise<Event[]> {
+export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise<SessionEvent[]> {
   const { rows } = await db.query<{ key: string }>(
     `SELECT key FROM jsonb_to_recordset($1) AS event (key text, session text, comment text, labelled text)
      WHERE NOT EXISTS (SELECT FROM linear_session_updates WHERE session_id = session AND cause = key)
@@ -41,4 +41,15 @@ export async function neverHeard<Event extends SessionEvent>(db: Queryable, even
   );
   const unheard = new Set(rows.map(({ key }) => key));
   return events.filter(({ prompt }) => unheard.has(prompt.key));
+}
+
+/** One that is older than its issue's last known un-delegation would change nothing. */
+export async function undelegationsNeverHeard(db: Queryable, events: Undelegation[]): Promise<Undelegation[]> {
+  const { rows } = await db.query<{ key: string }>(
+    `SELECT key FROM jsonb_to_recordset($1) AS event (key text, issue text, at timestamptz)
+     WHERE NOT EXISTS (SELECT FROM linear_issues WHERE id = issue AND undelegated_at >= at)`,
+    [JSON.stringify(events.map(({ key, issue, at }) => ({ key, issue: issue.id, at })))],
+  );
+  const unheard = new Set(rows.map(({ key }) => key));
+  return events.filter(({ key }) => unheard.has(key));
 }

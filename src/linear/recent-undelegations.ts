@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import type { Undelegation } from '../domain/session/event.js';
+import { described } from './comment-triggers.js';
+import { pageInfo, query, withLaterPages } from './queries.js';
+import type { Recent } from './recent-prompts.js';
+import { sessionIssue } from './session-payload.js';
+import { id, pageOf } from './shapes.js';
+
+export const undelegationsQuery = query(
+  `query Undelegations($filter: NotificationFilter, $after: String) {
+    notifications(filter: $filter, first: 100, after: $after, includeArchived: true) {
+      nodes { id createdAt ... on IssueNotification { issue { id identifier title url } } } ${pageInfo}
+    }
+  }`,
+  z.object({
+    notifications: pageOf(z.object({ id, createdAt: z.iso.datetime({ offset: true }), issue: sessionIssue })),
+  }),
+);
+
+/** The app user's inbox holds the notification that the webhook carries, so both give one key and one time. */
+export async function recentUndelegations({ ask, since, tally }: Recent): Promise<Undelegation[]> {
+  const filter = { type: { eq: 'issueUnassignedFromYou' }, createdAt: { gte: since.toISOString() } };
+  const page = async (after?: string) => (await ask(undelegationsQuery, { filter, after }, tally)).notifications;
+  const notifications = await withLaterPages(await page(), page);
+  return notifications.map(({ id, createdAt, issue }) => ({ issue: described(issue), key: id, at: createdAt }));
+}
