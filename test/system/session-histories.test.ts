@@ -27,10 +27,13 @@ async function begin(mode: keyof typeof lanes) {
   const arrived: Webhook[] = [];
   let turn: LeasedTurn | undefined;
   let replies = 0;
+  let stops = 0;
+  const turnIds = new Set<string>();
   const collect = () => onTheWay.push(...linear.outbox.splice(0).filter(({ body }) => body.action === 'prompted'));
 
   async function play({ kind, pick }: Move): Promise<void> {
     const sessionId = sessionIds[pick % sessionIds.length]!;
+    if (kind === 'stop' || kind === 'undelegated') stops += 1;
     if (kind === 'created') {
       const created = linear.mention('@acmebot Look.', { issue });
       sessionIds.push(created.sessionId);
@@ -47,9 +50,12 @@ async function begin(mode: keyof typeof lanes) {
       const webhooks = onTheWay.splice(pick % onTheWay.length, 1);
       arrived.push(...webhooks);
       await lane.deliver(...webhooks);
-    } else if ((turn ??= await agent.poll()) && kind !== 'turn starts') {
-      await (kind === 'turn ends' ? agent.complete(turn, `Reply ${++replies}.`) : agent.fail(turn));
-      turn = undefined;
+    } else if ((turn ??= await agent.poll())) {
+      turnIds.add(turn.id);
+      if (kind !== 'turn starts') {
+        await (kind === 'turn ends' ? agent.complete(turn, `Reply ${++replies}.`) : agent.fail(turn));
+        turn = undefined;
+      }
     }
     collect();
   }
@@ -78,12 +84,24 @@ async function begin(mode: keyof typeof lanes) {
       expect(waiting.includes(sessionId) ? ['active', 'pending'] : ['complete', 'error']).toContain(status);
       const numbers = activities.flatMap(({ content }) => /^Reply (\d+)/.exec(content.body ?? '')?.[1] ?? []);
       expect(numbers.map(Number)).toEqual([...new Set(numbers.map(Number))].sort((a, b) => a - b));
-      const thoughts = activities.filter(({ content }) => content.body?.startsWith('Received.'));
-      expect(thoughts.length).toBeLessThanOrEqual(1);
+      const count = (words: string) =>
+        activities.filter(({ content }) => (content.body ?? content.action)?.startsWith(words)).length;
+      expect(count('Received.')).toBeLessThanOrEqual(1);
+      expect(count('Working')).toBeLessThanOrEqual(turnIds.size);
+      expect(count('Stopped.')).toBeLessThanOrEqual(stops);
     }
   }
 
-  return { play, quieten, check, waitingSessionIds };
+  /** In `status` mode, every reply that Doorsill took is in Linear. A cancelled turn's is not taken. */
+  async function checkReplies(): Promise<void> {
+    const { rows } = await lane.db.query(`SELECT FROM turns WHERE id = ANY ($1) AND state = 'completed'`, [
+      [...turnIds],
+    ]);
+    const bodies = sessionIds.flatMap((id) => linear.session(id).activities.map(({ content }) => content.body));
+    expect(new Set(bodies.filter((body) => body?.startsWith('Reply'))).size).toBe(mode === 'status' ? rows.length : 0);
+  }
+
+  return { play, quieten, check, checkReplies, waitingSessionIds };
 }
 
 test.each([
@@ -94,12 +112,13 @@ test.each([
   async (mode, numRuns) => {
     await fc.assert(
       fc.asyncProperty(fc.array(move, { minLength: 8, maxLength: 30, size: 'max' }), async (history) => {
-        const { play, quieten, check, waitingSessionIds } = await begin(mode);
+        const { play, quieten, check, checkReplies, waitingSessionIds } = await begin(mode);
         for (const one of history) await play(one);
         await quieten();
         await check();
         while ((await waitingSessionIds()).length > 0) await play({ kind: 'turn ends', pick: 0 }).then(quieten);
         await check();
+        await checkReplies();
       }),
       { seed: 5, numRuns },
     );
