@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Outcome, Work } from '../domain/operations.js';
+import { asPage, tokenOf } from './page-token.js';
 import { asWork, deliveryTypes, latestRun, patienceMs, type WorkSource } from './work.js';
 
 export interface DeliveryFilter {
@@ -65,7 +66,7 @@ async function find(source: WorkSource, query: string, pageSize: number, page?: 
     namespace: temporal.options.namespace,
     query,
     pageSize,
-    nextPageToken: page ? Buffer.from(page, 'base64url') : undefined,
+    nextPageToken: page ? tokenOf(page) : undefined,
   });
   const found = await pLimit(8).map(executions, async ({ execution }) => {
     const run = await latestRun(temporal, execution?.workflowId ?? '');
@@ -73,6 +74,6 @@ async function find(source: WorkSource, query: string, pageSize: number, page?: 
   });
   return {
     work: found.flat(),
-    nextPage: nextPageToken?.length ? Buffer.from(nextPageToken).toString('base64url') : null,
+    nextPage: nextPageToken?.length ? asPage(nextPageToken) : null,
   };
 }

@@ -1,7 +1,7 @@
 import { isGrpcServiceError, ServiceError } from '@temporalio/client';
 import { TimeoutError } from 'p-timeout';
 import { z } from 'zod';
-import { Refusal, Unavailable } from '../../domain/failures.js';
+import { Unavailable } from '../../domain/failures.js';
 import { parseReference } from '../../domain/forge/reference.js';
 import { artifactName } from '../../domain/forge/subscription.js';
 import * as operations from '../../domain/operations.js';
@@ -34,7 +34,7 @@ export const deliveryRoutes: Route[] = [
       provider: z.enum(['linear', 'github']).optional(),
       outcome: operations.outcome.optional(),
       limit: z.coerce.number().int().min(1).max(100).default(25),
-      page: z.base64url().max(2000).optional(),
+      page: z.string().max(2000).optional(),
     }),
     answer: z.object({ deliveries: z.array(operations.work), nextPage: z.string().nullable() }),
     async handle({ api, query: { about, ...filter } }) {
@@ -85,13 +85,8 @@ function subjectName(text: string): string {
   return number === undefined ? repo : artifactName(provider, { repo, number });
 }
 
-const invalidArgument = 3;
-
 function askTemporal<Result>({ temporal }: ApiDependencies, call: () => Promise<Result>): Promise<Result> {
   return within(temporal, 10_000, call).catch((error: unknown) => {
-    if (isGrpcServiceError(error) && Number(error.code) === invalidArgument && /token/i.test(error.message)) {
-      throw new Refusal('invalid', 'page: This is not a nextPage that Doorsill gave out.');
-    }
     const isOutage = error instanceof TimeoutError || error instanceof ServiceError || isGrpcServiceError(error);
     throw isOutage ? new Unavailable(`Temporal, which keeps deliveries, could not answer. ${error.message}`) : error;
   });
