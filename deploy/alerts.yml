@@ -11,7 +11,7 @@ groups:
           description: 'Run doorsill doctor.'
 
       - alert: DoorsillWebhooksNotHeld
-        expr: sum by (provider, reason) (increase(doorsill_webhooks_rejected_total{reason=~"not_held|no_secret"}[10m])) > 0
+        expr: sum by (provider, reason) (increase(doorsill_webhooks_rejected_total{reason=~"not_held|no_secret|busy"}[10m])) > 0
         labels: { severity: critical }
         annotations:
           summary: 'Webhooks from {{ $labels.provider }} get 503 ({{ $labels.reason }}).'

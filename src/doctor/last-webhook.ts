@@ -16,6 +16,7 @@ export function examineLastWebhook(db: Queryable, provider: Provider, config: Co
     stale_timestamp: ['was dropped for its timestamp', "Set the server's clock, as with NTP."],
     no_secret: ['found no secret', `Let \`serve\` read ${secret}_FILE.`],
     not_held: ['was not taken by Temporal in time', `Check Temporal's health, then run \`doorsill reconcile\`.`],
+    busy: ['found too many others at the door', 'Run more `serve` processes, then `doorsill reconcile`.'],
     bad_delivery_id: ['had no delivery ID', 'Let the proxy in front of Doorsill pass on all headers.'],
     incomplete: ['was cut short', readLog],
     malformed: ['was malformed', readLog],

@@ -20,6 +20,7 @@ export const rejections = {
   too_large: 413,
   no_secret: 503,
   not_held: 503,
+  busy: 503,
 } as const;
 
 export type RejectionReason = keyof typeof rejections;

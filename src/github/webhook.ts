@@ -1,6 +1,7 @@
 import { JSONParse } from 'json-with-bigint';
 import { z } from 'zod';
 import { parseOrRefuse } from '../domain/fields.js';
+import { refuseOversizedJson } from '../domain/json-limits.js';
 import type { ForgeEvent } from '../domain/forge/event.js';
 import type { Drop } from '../domain/webhooks.js';
 import { type EventReader, eventReaders } from './events.js';
@@ -11,9 +12,7 @@ const inRepository = z.object({ repository });
 
 /** The event's name and the content type are unsigned, so neither is trusted to describe the body. */
 export function readGitHubWebhook(event: string | undefined, text: string): ForgeEvent | Drop {
-  const body: unknown = JSONParse(
-    text.startsWith('payload=') ? (new URLSearchParams(text).get('payload') ?? '') : text,
-  );
+  const body = parseJson(text.startsWith('payload=') ? (new URLSearchParams(text).get('payload') ?? '') : text);
   const { action } = parseOrRefuse(envelope, body);
   if (!event) throw new Error('X-GitHub-Event is missing.');
   const actions: Record<string, EventReader> | undefined = Object.hasOwn(eventReaders, event)
@@ -32,4 +31,11 @@ export function readGitHubWebhook(event: string | undefined, text: string): Forg
     isPublic: repo.private === false,
     ...read(body, repo, action ?? ''),
   };
+}
+
+/** The parser that keeps IDs past 2^53 is ten times as slow, and can take minutes over text that is not JSON. */
+function parseJson(text: string): unknown {
+  refuseOversizedJson(text);
+  const body: unknown = JSON.parse(text);
+  return /:\s{0,8}\d{16}/.test(text) ? JSONParse(text) : body;
 }

@@ -6,6 +6,7 @@ import type { Secret } from '../domain/secret.js';
 import { type Drop, type Provider, type RejectionReason, rejections } from '../domain/webhooks.js';
 import type { Metrics } from '../metrics.js';
 import { requestFaultStatus, sendProblem } from '../problem.js';
+import { doorCapacity } from './capacity.js';
 import type { NoteWebhook } from './last-seen.js';
 import { isSignedBy } from './signature.js';
 
@@ -44,9 +45,12 @@ export function webhookHandler<Event extends object>(
   { log, metrics, note }: Witnesses,
 ): RequestHandler {
   const { provider } = door;
+  const admit = doorCapacity();
   return async (request, response) => {
     const deliveryId = request.get(door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
     try {
+      if (!admit(request, response))
+        throw new Rejection('busy', 'Too many webhooks are arriving at once. Send it again.');
       const body = await verifiedBody(door, request, response);
       if (!deliveryId) {
         throw new Rejection('bad_delivery_id', `${door.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);

@@ -1,5 +1,6 @@
 import type { Client } from '@temporalio/client';
 import type { Secret } from '../domain/secret.js';
+import { refuseOversizedJson } from '../domain/json-limits.js';
 import type { LinearBehaviour } from '../domain/session/event.js';
 import type { Drop } from '../domain/webhooks.js';
 import { type LinearWebhook, readLinearWebhook } from '../linear/webhook.js';
@@ -35,7 +36,11 @@ export function linearDoor(secret: Secret, behaviour: LinearBehaviour, db: Datab
     secret,
     deliveryHeader: 'Linear-Delivery',
     signature: (request) => request.get('Linear-Signature'),
-    read: (body) => readLinearWebhook(JSON.parse(body.toString()), Date.now(), behaviour),
+    read(body) {
+      const text = body.toString();
+      refuseOversizedJson(text);
+      return readLinearWebhook(JSON.parse(text), Date.now(), behaviour);
+    },
     hold: (deliveryId, event) => within(temporal, deadlineMs, () => hold(deliveryId, event)),
   };
 }

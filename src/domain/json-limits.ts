@@ -1,0 +1,24 @@
+import { Refusal } from './failures.js';
+
+export const jsonLimits = { depth: 64, values: 100_000 } as const;
+
+const [quote, backslash, comma, openList, openObject, closeList, closeObject] = Array.from('"\\,[{]}', (mark) =>
+  mark.charCodeAt(0),
+);
+
+/** Before parsing, since a few megabytes of brackets take gigabytes to parse and find fault with. */
+export function refuseOversizedJson(text: string): void {
+  let [depth, values, isInString] = [0, 0, false];
+  for (let at = 0; at < text.length; at += 1) {
+    const code = text.charCodeAt(at);
+    if (code === quote) isInString = !isInString;
+    else if (isInString) at += code === backslash ? 1 : 0;
+    else if (code === closeList || code === closeObject) depth -= 1;
+    else if (code === openList || code === openObject || code === comma) {
+      if (code !== comma && (depth += 1) > jsonLimits.depth)
+        throw new Refusal('invalid', `It is nested deeper than the limit of ${jsonLimits.depth} levels.`);
+      if ((values += 1) > jsonLimits.values)
+        throw new Refusal('invalid', `It holds more than the limit of ${jsonLimits.values} values.`);
+    }
+  }
+}
