@@ -8,18 +8,18 @@ export function linearWatch(deployment: Deployment) {
   const { linear, temporal } = deployment;
   return {
     /** Each to the end of its workflow. A comment's or label's prompt has one of its own, named by `suffix`. */
-    async deliver(webhook: Webhook, suffix = ''): Promise<void> {
+    deliver: async (webhook: Webhook, suffix = ''): Promise<void> => {
       expect(await linear.deliver(webhook)).toMatchObject({ status: 200 });
       await temporal.workflow.getHandle(webhook.deliveryId + suffix).result();
     },
 
     /** Waits for the session to have this last activity, and returns its state then. */
-    async shows(sessionId: string, activity: string | RegExp): Promise<string> {
+    shows: async (sessionId: string, activity: string | RegExp): Promise<string> => {
       await expect.poll(() => seenIn(linear, sessionId).activities.at(-1) ?? '').toMatch(activity);
       return linear.session(sessionId).status;
     },
 
-    async command(...commandLine: string[]) {
+    command: async (...commandLine: string[]) => {
       const program = deployment.run(commandLine, { DOORSILL_URL: deployment.url });
       return { code: await program.exited, output: program.output.trim() };
     },

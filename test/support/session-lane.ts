@@ -109,12 +109,12 @@ export async function sessionLane(settings: Settings = {}) {
     send,
     receive,
 
-    async deliver(...webhooks: Webhook[]): Promise<void> {
+    deliver: async (...webhooks: Webhook[]): Promise<void> => {
       for (const webhook of webhooks) await receive(webhook).then(send);
     },
 
     /** Moves this test's sessions `ms` ahead in time, by making all that they have sent older. */
-    async pass(ms: number): Promise<void> {
+    pass: async (ms: number): Promise<void> => {
       await db.query(
         `UPDATE linear_session_updates SET sent_at = sent_at - $1 * interval '1 ms' WHERE session_id = ANY ($2)`,
         [ms, [...timers.keys()]],

@@ -118,7 +118,7 @@ export function sessionScenes(lane: SessionLane) {
     ownedIssue,
     delegated,
     newUser: async () => ({ ...(await addUser(db, { handle: unique('user'), admin: false })), kind: 'user' as const }),
-    async working() {
+    working: async () => {
       const scene = await delegated();
       return { ...scene, turn: await scene.agent.take() };
     },

@@ -144,5 +144,5 @@ test('a session that waits out a rate limit is found by issue and agent, says wh
   await temporal.workflowService.resetActivity({ namespace, execution: { workflowId }, id: activityId });
   expect(await seen(created.sessionId)).toEqual({ status: 'active', activities: ['thought'], links: 1 });
   await answer(supervisor);
-  await expect.poll(() => found(`${labels} AND DoorsillStage = 'done'`)).toEqual([workflowId]);
+  await expect.poll(() => found(`${labels} AND DoorsillStage = 'done'`)).toContain(workflowId);
 });

@@ -92,16 +92,16 @@ async function begin(mode: keyof typeof lanes) {
     }
   }
 
-  /** In `status` mode, every reply that Doorsill took is in Linear. A cancelled turn's is not taken. */
-  async function checkReplies(): Promise<void> {
+  /** A cancelled turn's reply is not taken. */
+  async function replyCounts(): Promise<{ taken: number; shown: number }> {
     const { rows } = await lane.db.query(`SELECT FROM turns WHERE id = ANY ($1) AND state = 'completed'`, [
       [...turnIds],
     ]);
     const bodies = sessionIds.flatMap((id) => linear.session(id).activities.map(({ content }) => content.body));
-    expect(new Set(bodies.filter((body) => body?.startsWith('Reply'))).size).toBe(mode === 'status' ? rows.length : 0);
+    return { taken: rows.length, shown: new Set(bodies.filter((body) => body?.startsWith('Reply'))).size };
   }
 
-  return { play, quieten, check, checkReplies, waitingSessionIds };
+  return { play, quieten, check, replyCounts, waitingSessionIds };
 }
 
 test.each([
@@ -112,13 +112,14 @@ test.each([
   async (mode, numRuns) => {
     await fc.assert(
       fc.asyncProperty(fc.array(move, { minLength: 8, maxLength: 30, size: 'max' }), async (history) => {
-        const { play, quieten, check, checkReplies, waitingSessionIds } = await begin(mode);
+        const { play, quieten, check, replyCounts, waitingSessionIds } = await begin(mode);
         for (const one of history) await play(one);
         await quieten();
         await check();
         while ((await waitingSessionIds()).length > 0) await play({ kind: 'turn ends', pick: 0 }).then(quieten);
         await check();
-        await checkReplies();
+        const { taken, shown } = await replyCounts();
+        expect(shown).toBe(mode === 'status' ? taken : 0);
       }),
       { seed: 5, numRuns },
     );

@@ -116,7 +116,8 @@ test('two sessions on one issue share the topic, and each answer goes to the ses
   expect((await agent.answer('Because.')).topic.id).toBe(turn.topic.id);
   await deliver(prompt('Add a test.'));
   await agent.answer('Added.');
-  const responses = ({ activities }: { activities: string[] }) => activities.filter((one) => /^response/.test(one));
+  const responses = ({ activities }: { activities: string[] }) =>
+    activities.filter((one) => one.startsWith('response'));
   expect(responses(seen())).toEqual(['response: Fixed.', 'response: Added.']);
   expect(responses(seenIn(linear, second.sessionId))).toEqual(['response: Because.']);
 });
