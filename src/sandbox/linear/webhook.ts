@@ -29,7 +29,7 @@ export function signWebhook(webhook: Webhook, secret: string, timestamp = Date.n
   const headers = {
     'Content-Type': 'application/json; charset=utf-8',
     'Linear-Delivery': webhook.deliveryId,
-    'Linear-Event': String(webhook.body.type),
+    'Linear-Event': encodeURIComponent(String(webhook.body.type).toWellFormed()),
     'Linear-Signature': createHmac('sha256', secret).update(body).digest('hex'),
   };
   return { headers, body };
