@@ -4,7 +4,6 @@ import {
   isCancellation,
   proxyActivities,
   proxyLocalActivities,
-  sleep,
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
@@ -41,8 +40,6 @@ export async function step<Result>(run: (activities: Activities) => Promise<Resu
       { stage: 'retrying' },
       `Retrying. The pending activity has the latest failure; the first was: ${reasonFor(error)}`,
     );
-    const cause = causeOf(error);
-    if (cause instanceof ApplicationFailure && cause.nextRetryDelay) await sleep(cause.nextRetryDelay);
     const result = await run(untilDone);
     show({ stage });
     return result;
