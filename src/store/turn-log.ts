@@ -10,9 +10,9 @@ import { getOwnTurn, lockTurn } from './turns.js';
 /** An entry replaces the one with its key, so a repeat is harmless. A turn that has ended still takes its last ones. */
 export function appendToLog(db: Database, agentId: string, turnId: string, entries: LogEntry[]): Promise<Disturbed> {
   return transaction(db, async (tx) => {
-    const { topicId, state } = await getOwnTurn(tx, turnId, agentId);
-    // Versions then rise in the order of commits.
-    await lockTurn(tx, turnId);
+    const { topicId } = await getOwnTurn(tx, turnId, agentId);
+    // Versions then rise in the order of commits, and the turn cannot end meanwhile.
+    const isOpen = (await lockTurn(tx, turnId))?.state === 'open';
     const latest = [...new Map(entries.map((entry) => [entry.key, entry])).values()];
     await tx.query(
       `INSERT INTO turn_log (turn_id, key, entry) SELECT $1, entry ->> 'key', entry FROM jsonb_array_elements($2) entry
@@ -27,7 +27,7 @@ export function appendToLog(db: Database, agentId: string, turnId: string, entri
     }
     const plan = planUpdate(entries.findLast((entry) => entry.kind === 'plan')?.steps ?? []);
     if (!plan.detail?.steps?.length) return {};
-    const sessionIds = await (state === 'open' ? waitingSessionIds(tx, topicId, agentId) : justServed(tx, turnId));
+    const sessionIds = await (isOpen ? waitingSessionIds(tx, topicId, agentId) : justServed(tx, turnId));
     return { sessionIds: await queuePlan(tx, sessionIds, plan) };
   });
 }
