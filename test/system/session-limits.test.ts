@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { holding } from '../support/held-locks.js';
 import { sessionLane } from '../support/session-lane.js';
 import { seenIn, sessionScenes } from '../support/session-scenes.js';
 
@@ -77,6 +78,19 @@ describe('plans', () => {
     await agent.plan(turn, step(3));
     await pass(10_000);
     expect(linear.session(sessionId).plan).toEqual(step(2));
+  });
+
+  test("that wait behind their turn's completion still show", async () => {
+    const { agent, turn, sessionId } = await working();
+    const racing = await holding(lane.db, `SELECT FROM turns WHERE id = '${turn.id}' FOR UPDATE`, async (blocked) => {
+      const completing = agent.complete(turn, 'Done.');
+      await blocked(1);
+      const planning = agent.plan(turn, step(1));
+      await blocked(2);
+      return [completing, planning];
+    });
+    await Promise.all(racing);
+    expect(linear.session(sessionId).plan).toEqual(step(1));
   });
 
   test('that Linear refuses are throttled too', async () => {
