@@ -89,8 +89,7 @@ function judgeSessions({ sessions, said }: Evidence, stoppable: Set<string>, ver
     const last = timeline.findLastIndex(({ content }) => content.type === 'prompt');
     if (last >= 0 && isStop(timeline[last]!) && !bodies('response', last).some((body) => /stopped/i.test(body)))
       verdict.lost.push(`the stop in ${id} was never heard`);
-    const thoughts = bodies('thought');
-    if (thoughts.filter((body) => body === thoughts[0]).length > 1)
+    if (bodies('thought').filter((body) => body.startsWith('Received.')).length > 1)
       verdict.repeated.push(`session ${id} was acknowledged twice`);
 
     const answered = bodies('response').flatMap((body) => markersIn(body));

@@ -1,7 +1,7 @@
 // Usage: npm run record-release
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { packageFile } from '../../src/package-file.js';
 import { postgresTool } from '../support/backup.js';
 import { Deployment } from '../support/deployment.js';
@@ -45,14 +45,8 @@ try {
   save('interface.json', JSON.stringify(currentInterface(), null, 1));
   save('answers.json', JSON.stringify({ tokens, answers: await readEverything(deployment.url, tokens) }, null, 1));
   const dump = await postgresTool('pg_dump', deployment.settings.DATABASE_URL!, '--no-owner', '--inserts');
-  // Without psql's own commands, and settings that an older server would not know.
-  save(
-    'dump.sql',
-    dump
-      .replace(/^(\\|--|SET transaction_timeout).*\n/gm, '')
-      .replace(/\n{2,}/g, '\n')
-      .trim(),
-  );
+  // Without comments, psql's own commands, or a setting that an older server would not know.
+  save('dump.sql', dump.replace(/\n*^(\\|--|SET transaction_timeout).*\n*?$/gm, '').trim());
 } finally {
   await deployment.close();
   await services.stop();

@@ -47,7 +47,7 @@ export async function playForRecord(deployment: Deployment) {
   );
   await db.query('UPDATE inbox_items SET held_until = now() WHERE held_until IS NOT NULL');
   await takeTurn((_id, topicId) =>
-    agent.useTool('ask', { questions: [{ text: 'Ship it?', options: [{ value: 'Yes' }, { value: 'No' }] }] }, topicId),
+    agent.useTool('ask', { questions: [{ text: 'Ship it?', options: ['Yes', 'No'] }] }, topicId),
   );
 
   const issue = linear.createIssue();
