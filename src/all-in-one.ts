@@ -1,11 +1,13 @@
 import type { Logger } from 'pino';
 import type { Config } from './config.js';
 import { connect } from './connections.js';
+import { signInLink } from './domain/sign-ins.js';
 import { lockDataDir } from './local/data-dir.js';
 import { startLocalPostgres } from './local/postgres.js';
 import { startLocalTemporal } from './local/temporal.js';
 import { ensureLocalAdminToken, recordLocalAddresses } from './local-access.js';
 import { startServer } from './server.js';
+import { issueLinkCode } from './store/sign-ins.js';
 import type { Teardown } from './teardown.js';
 import { startWorker } from './worker.js';
 
@@ -13,6 +15,8 @@ export interface Running {
   url: string;
   /** Only for a Temporal that Doorsill started. */
   temporalUiUrl: string | undefined;
+  /** Signs the operator in to the web app, once. */
+  link: string;
   /** Rejects if the worker dies by itself. */
   ended: Promise<unknown>;
 }
@@ -59,5 +63,6 @@ export async function startAllInOne(
     ...(!given.temporalAddress && { temporalAddress: config.temporalAddress }),
   };
   if (usesDataDir) teardown.add(await recordLocalAddresses(dataDir, addresses));
-  return { url, temporalUiUrl, ended };
+  const link = signInLink(config.publicUrl ?? url, await issueLinkCode(connections.db, null));
+  return { url, temporalUiUrl, link, ended };
 }

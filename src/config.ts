@@ -39,6 +39,8 @@ export interface Config {
     clientId: string;
     clientSecret: SecretSource;
     webhookSecret: SecretSource;
+    /** The second OAuth app, for "Sign in with Linear". */
+    signIn: { clientId: string; clientSecret: SecretSource } | undefined;
   };
   github: GitHubAppConfig & {
     apiUrl: string;
@@ -146,10 +148,24 @@ function linearConfig(env: Record<string, string>, settings: z.output<typeof ser
     clientId,
     clientSecret,
     webhookSecret,
+    signIn: signInConfig(env, settings),
     status,
     triggers,
     triggerLabel,
   };
+}
+
+function signInConfig(env: Environment, settings: z.output<typeof serverSettings>): Config['linear']['signIn'] {
+  const { LINEAR_SIGN_IN_CLIENT_ID: clientId = '', LINEAR_OAUTH_CLIENT_ID: agentsId } = settings;
+  const clientSecret = secret(env, 'LINEAR_SIGN_IN_CLIENT_SECRET');
+  const isSet = { LINEAR_SIGN_IN_CLIENT_ID: clientId !== '', [clientSecret.name]: !('unset' in clientSecret) };
+  if (!allOrNone("the sign-in app's settings page in Linear", isSet)) return undefined;
+  if (agentsId && agentsId !== clientId) return { clientId, clientSecret };
+  throw new OperatorError(
+    agentsId
+      ? "LINEAR_SIGN_IN_CLIENT_ID must be a second OAuth app's. Signing in with the agent's own could revoke its token."
+      : 'LINEAR_SIGN_IN_CLIENT_ID needs the Linear app, whose workspace it admits. Run `doorsill setup`, or unset it.',
+  );
 }
 
 function githubConfig(env: Record<string, string>, settings: z.output<typeof serverSettings>): Config['github'] {

@@ -1,8 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import express, { Router } from 'express';
+import { pagesRouter, securityHeaders } from './api/browser/pages.js';
+import { signInRouter } from './api/browser/sign-in.js';
 import { type Callers, createCallers } from './api/callers.js';
+import { createCookies } from './api/cookies.js';
 import { errorHandler, noSuchRoute } from './api/errors.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
+import { createPresence } from './api/presence.js';
 import { apiRouter, mcpRouter } from './api/router.js';
 import type { Config } from './config.js';
 import type { Connections } from './connections.js';
@@ -19,7 +23,7 @@ import { ping } from './store/database.js';
 import { createWakeUps } from './store/wake-ups.js';
 import type { Teardown } from './teardown.js';
 
-/** Serves the webhook doors and the API. Returns the address that it listens on. */
+/** Serves the webhook doors, the API and the web app. Returns the address that it listens on. */
 export async function startServer(config: Config, connections: Connections, teardown: Teardown): Promise<string> {
   const { db, temporal, forges, log, metrics } = connections;
   const warn = (message: string): void => log.warn(message);
@@ -44,22 +48,29 @@ export async function startServer(config: Config, connections: Connections, tear
   const api = {
     db,
     temporal,
+    publicUrl: config.publicUrl,
     temporalUiUrl: config.temporalUiUrl,
     forges,
     callers,
     wakeUps,
+    attend: createPresence(db, warn),
     log,
     leaseSeconds,
     automaticTurnCap,
     stopping: stopping.signal,
   };
 
+  const { apiUrl, webUrl, signIn } = config.linear;
+  const signInApp = signIn && { ...signIn, apiUrl, webUrl, clientSecret: openSecret(signIn.clientSecret, warn) };
   const witnesses = { log, metrics, note: webhookNoter(db) };
   const routes = Router()
     .post('/webhooks', webhookHandler(linearDoor(linearSecret, config.linear, db, temporal), witnesses))
     .post('/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), witnesses))
+    .use(securityHeaders)
     .use('/api/v1', apiRouter(api))
     .use('/mcp', mcpRouter(api))
+    .use('/sign-in', signInRouter(api, createCookies(config), signInApp))
+    .use(pagesRouter())
     .use(operationsRoutes(checks, metrics.registry, callers));
   const app = express().disable('x-powered-by').disable('etag').use(routes);
   // Some proxies strip the path of the public URL, and some keep it.
@@ -99,7 +110,7 @@ async function openCallers(config: Config, { db, log }: Connections): Promise<Ca
     throw new OperatorError(`The API needs an admin token: any long random string. ${messageOf(error)}`);
   });
   if (length < 16) log.warn(`${adminToken.name} is short enough to guess. Use the output of \`openssl rand -hex 32\`.`);
-  return createCallers(db, adminToken);
+  return createCallers(db, adminToken, createCookies(config));
 }
 
 function dependencyChecks({ db, temporal }: Connections): ReadinessChecks {

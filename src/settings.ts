@@ -60,6 +60,7 @@ export const serverSettings = z.object({
     .optional(),
   TEMPORAL_UI_URL: baseUrl('https://cloud.temporal.io').optional(),
   LINEAR_OAUTH_CLIENT_ID: z.string().optional(),
+  LINEAR_SIGN_IN_CLIENT_ID: z.string().optional(),
   LINEAR_STATUS: z
     .string()
     .toLowerCase()

@@ -38,8 +38,11 @@ export const topicSummary = topic
   .extend({
     channel: text,
     agent: text,
+    title: text.nullable(),
     held: z.enum(['stopped', 'cap']).nullable(),
     working: z.boolean(),
+    asking: z.boolean(),
+    unread: z.object({ count: z.int(), from: z.int().nullable() }),
     inbox: z.object({ pending: z.int(), parked: z.int() }),
     toolsListedAt: time.nullable(),
     lastPosition: z.int(),

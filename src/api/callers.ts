@@ -5,7 +5,9 @@ import { Refusal } from '../domain/failures.js';
 import type { Secret } from '../domain/secret.js';
 import { hashToken } from '../domain/tokens.js';
 import type { Database } from '../store/database.js';
+import { findSignedIn } from '../store/sign-ins.js';
 import { findTokenHolder } from '../store/tokens.js';
+import type { Cookies } from './cookies.js';
 
 export interface CallerFor {
   anyone: Caller;
@@ -27,22 +29,31 @@ export const accessRules: Record<keyof CallerFor, { token: string; admits(caller
   agent: { token: "an agent's token", admits: isKind('agent') },
 };
 
-/** Who is calling, by bearer token alone: a caller on loopback may be a tunnel. */
+/** Who is calling, by bearer token or sign-in alone: a caller on loopback may be a tunnel. */
 export interface Callers {
   require<Access extends keyof CallerFor>(access: Access, request: Request): Promise<CallerFor[Access]>;
   /** Looks the token up again, for a request that has waited. */
   recheck(request: Request): Promise<void>;
 }
 
-export function createCallers(db: Database, adminToken: Secret): Callers {
+export function createCallers(db: Database, adminToken: Secret, cookies: Cookies): Callers {
   const identified = new WeakMap<Request, Promise<Caller>>();
 
   async function identify(request: Request): Promise<Caller> {
+    const secret = request.get('Authorization')?.match(/^Bearer/i) ? undefined : cookies.read(request, 'sign-in');
+    if (secret) return identifySignedIn(request, secret);
     const token = request.get('Authorization')?.match(/^Bearer +(\S+)$/i)?.[1];
     if (!token) throw new Refusal('unauthenticated', 'Send a token in the header "Authorization: Bearer TOKEN".');
     if (timingSafeEqual(hashToken(token), hashToken(await adminToken.read()))) return 'admin';
     const account = await findTokenHolder(db, token);
     if (!account) throw new Refusal('unauthenticated', 'This token is not valid. It may have been rotated.');
+    return account;
+  }
+
+  async function identifySignedIn(request: Request, secret: string): Promise<Account> {
+    cookies.requireOwnPage(request);
+    const account = await findSignedIn(db, secret);
+    if (!account) throw new Refusal('unauthenticated', 'This sign-in has ended. Sign in again.');
     return account;
   }
 

@@ -4,13 +4,16 @@ import type { Forges } from '../forge/forges.js';
 import type { Database } from '../store/database.js';
 import type { WakeUps } from '../store/wake-ups.js';
 import type { Callers } from './callers.js';
+import type { Attend } from './presence.js';
 
 export interface ApiDependencies {
   db: Database;
   temporal: Client;
+  publicUrl: string | undefined;
   temporalUiUrl: string | undefined;
   callers: Callers;
   wakeUps: WakeUps;
+  attend: Attend;
   forges: Forges;
   leaseSeconds: number;
   automaticTurnCap: number;

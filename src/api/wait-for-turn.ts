@@ -16,6 +16,7 @@ export async function waitForTurn(
 ): Promise<LeasedTurn | undefined> {
   const { db, temporal, callers, leaseSeconds, automaticTurnCap } = api;
   const agent = await callers.require('agent', request);
+  using _online = api.attend(agent.id);
 
   async function beforeCommit(turn: LeasedTurn, reportsToLinear: boolean): Promise<void> {
     await startTurn(temporal, turn, leaseSeconds, reportsToLinear);
@@ -23,7 +24,7 @@ export async function waitForTurn(
     if (response.closed) throw new CallerLeft();
   }
 
-  return longPoll(api, request, response, {
+  return await longPoll(api, request, response, {
     key: agent.id,
     waitSeconds,
     look: (onHeld) => leaseTurn(db, { agent, leaseSeconds, automaticTurnCap, beforeCommit, onHeld }),

@@ -37,10 +37,18 @@ export function addAccountCommands(program: Command): void {
   const userCommands = (): Promise<typeof import('./user.js')> => import('./user.js');
   user
     .command('add <handle>')
-    .description('add a user and print their token')
+    .description('add a user, and print their sign-in link and token')
     .option('--admin', 'let them do all that the admin token can')
     .option('--json', 'print JSON')
     .action(async (handle, flags) => (await userCommands()).add(handle, flags));
+  user
+    .command('link <handle>')
+    .description('print a new one-time link that signs a user in to the web app')
+    .action(async (handle) => (await userCommands()).link(handle));
+  user
+    .command('sign-out <handle>')
+    .description('sign a user out of every browser')
+    .action(async (handle) => (await userCommands()).signOut(handle));
   user
     .command('list')
     .description('list the users')

@@ -22,7 +22,7 @@ export class AgentCalls {
 
   constructor(
     readonly url: string,
-    token: string,
+    token?: string,
   ) {
     this.call = apiCaller(url, token);
   }

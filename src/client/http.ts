@@ -18,7 +18,8 @@ export interface CallOptions {
 /** Calls one route under `/api/v1`. An answer of 204 resolves with nothing. */
 export type CallApi = <Answer>(method: string, path: string[], options?: CallOptions) => Promise<Answer>;
 
-export function apiCaller(url: string, token: string): CallApi {
+/** With no token, a browser's sign-in serves. */
+export function apiCaller(url: string, token?: string): CallApi {
   return async <Answer>(method: string, path: string[], { body, query = {}, headers, signal }: CallOptions = {}) => {
     const search = new URLSearchParams(
       Object.entries(query).flatMap(([name, value]): [string, string][] =>
@@ -29,7 +30,11 @@ export function apiCaller(url: string, token: string): CallApi {
       `${url}/api/v1/${path.map(encodeURIComponent).join('/')}${search.size > 0 ? '?' : ''}${search.toString()}`,
       {
         method,
-        headers: { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json', ...headers },
+        headers: {
+          ...(token !== undefined && { Authorization: `Bearer ${token}` }),
+          'Content-Type': 'application/json',
+          ...headers,
+        },
         body: body && JSON.stringify(body),
         signal,
       },

@@ -2,14 +2,19 @@ import type { Role, RosterEntry } from '../domain/accounts.js';
 import type { Alert } from '../domain/alerts.js';
 import type { Sweep } from '../domain/forge/sweep.js';
 import type { RoutingRule } from '../domain/routing.js';
-import { OperationsCalls } from './operations-calls.js';
+import { WorkspaceCalls } from './workspace-calls.js';
 
+export type { RosterEntry } from '../domain/accounts.js';
 export type { Ask, Question } from '../domain/asks.js';
 export type { InboxItem, PostedMessage, Topic, TopicSummary } from '../domain/conversation.js';
 export type { Notification } from '../domain/forge/notification.js';
 export type { Subscription } from '../domain/forge/subscription.js';
+export type { Sweep } from '../domain/forge/sweep.js';
 export type { Delivery, Moment, OverdueSubscription, ParkedItem, Retry, Work } from '../domain/operations.js';
+export type { RoutingRule } from '../domain/routing.js';
+export type { SignIn, SignInProblem } from '../domain/sign-ins.js';
 export type { LogEntry, PlanStep, ToolCall, TurnSummary } from '../domain/turn-log.js';
+export type { Change, Channel, TopicContext, TopicNotification, WatchedArtifact } from '../domain/workspace.js';
 export type { SubscriptionRequest, Turn } from './agent-calls.js';
 export { ApiError } from './http.js';
 export type { DeliveryQuery } from './operations-calls.js';
@@ -29,7 +34,7 @@ export interface User {
 }
 
 /** The HTTP API, as one admin, user or agent. The server refuses what the token is not for. */
-export class DoorsillClient extends OperationsCalls {
+export class DoorsillClient extends WorkspaceCalls {
   addAgent(agent: { handle: string; role?: Role; parent?: string }): Promise<AddedAgent> {
     return this.call('POST', ['agents'], { body: agent });
   }
@@ -57,6 +62,10 @@ export class DoorsillClient extends OperationsCalls {
 
   async listUsers(): Promise<User[]> {
     return (await this.call<{ users: User[] }>('GET', ['users'])).users;
+  }
+
+  setAdmin(handle: string, admin: boolean): Promise<User> {
+    return this.call('PUT', ['users', handle], { body: { admin } });
   }
 
   removeUser(handle: string): Promise<void> {

@@ -3,9 +3,17 @@ import type { PostedMessage, Topic, TopicSummary } from '../domain/conversation.
 import type { LogEntry, TurnSummary } from '../domain/turn-log.js';
 import { AgentCalls } from './agent-calls.js';
 
+export type TopicQuery = {
+  name?: string;
+  channelId?: string;
+  search?: string;
+  held?: 'stopped' | 'cap';
+  limit?: number;
+};
+
 /** Adds what people do in topics. */
 export class TopicCalls extends AgentCalls {
-  async listTopics(query: { name?: string; limit?: number } = {}): Promise<TopicSummary[]> {
+  async listTopics(query: TopicQuery = {}): Promise<TopicSummary[]> {
     return (await this.call<{ topics: TopicSummary[] }>('GET', ['topics'], { query })).topics;
   }
 

@@ -11,6 +11,14 @@ export function linearSettings({ url, credentials }: LinearStandIn): Record<stri
   };
 }
 
+export function signInSettings({ url, signInCredentials }: LinearStandIn): Record<string, string> {
+  return {
+    LINEAR_WEB_URL: url,
+    LINEAR_SIGN_IN_CLIENT_ID: signInCredentials.clientId,
+    LINEAR_SIGN_IN_CLIENT_SECRET: signInCredentials.clientSecret,
+  };
+}
+
 export function githubSettings({ url, credentials }: GitHubStandIn): Record<string, string> {
   return {
     GITHUB_API_URL: url,

@@ -4,6 +4,8 @@ export interface Account {
   kind: 'user' | 'agent' | 'system';
   /** Only a user can be one. */
   isAdmin?: boolean;
+  /** Set for a user who calls from the web app. */
+  signInId?: string;
 }
 
 /** The admin token has no account, so it cannot be the author of anything. */

@@ -27,9 +27,15 @@ export interface PostedMessage extends Message {
 export interface TopicSummary extends Topic {
   channel: string;
   agent: string;
+  /** Of its Linear issue, or else of what it is subscribed to. */
+  title: string | null;
   /** Why its work waits for a person, if it does. */
   held: 'stopped' | 'cap' | null;
   working: boolean;
+  /** An ask in it waits for a person. */
+  asking: boolean;
+  /** For the caller: how many messages, up to 100, and the position of the first. */
+  unread: { count: number; from: number | null };
   inbox: { pending: number; parked: number };
   /** When an agent last asked for the MCP tools in this conversation. */
   toolsListedAt: string | null;

@@ -3,24 +3,35 @@ import type { PostedMessage, TopicSummary } from '../domain/conversation.js';
 import { askJson } from './asks.js';
 import type { Queryable } from './database.js';
 import { visibleToAgent } from './topics.js';
+import { unreadJson } from './workspace/read-marks.js';
 
 export interface TopicFilter {
   id?: string;
   /** In any letter case. */
   name?: string;
+  channelId?: string;
+  /** Part of its name or title. */
+  search?: string;
+  held?: 'stopped' | 'cap';
   limit: number;
 }
+
+const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap THEN 'cap' END`;
+const title = `coalesce((SELECT title FROM linear_issues WHERE topic_id = topics.id), (
+  SELECT snapshot #>> '{fields,title}' FROM agent_forge_subscriptions JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
+  WHERE topic_id = topics.id ORDER BY created_at LIMIT 1))`;
 
 /** The most recently active first. */
 export async function listTopics(
   db: Queryable,
   caller: Caller,
-  { id, name, limit }: TopicFilter,
+  { id, name, channelId, search, held, limit }: TopicFilter,
 ): Promise<TopicSummary[]> {
   const agentId = caller !== 'admin' && caller.kind === 'agent' ? caller.id : null;
   const { rows } = await db.query<TopicSummary>(
     `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
-       CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap THEN 'cap' END AS held,
+       ${holding} AS held, ${title} AS title, ${unreadJson('$8::uuid')} AS unread,
+       EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open') AS asking,
        EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
        (SELECT json_build_object('pending', count(*) FILTER (WHERE state = 'pending'), 'parked', count(*) FILTER (WHERE state = 'parked'))
          FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'parked')) AS inbox,
@@ -30,9 +41,20 @@ export async function listTopics(
        LEFT JOIN LATERAL (
          SELECT position, created_at FROM messages WHERE topic_id = topics.id ORDER BY position DESC LIMIT 1) latest ON true
      WHERE ($1::uuid IS NULL OR ${visibleToAgent('$1')}) AND ($2::uuid IS NULL OR topics.id = $2)
-       AND ($3::text IS NULL OR lower(topics.name) = lower($3))
+       AND ($3::text IS NULL OR lower(topics.name) = lower($3)) AND ($5::uuid IS NULL OR channel_id = $5)
+       AND ($6::text IS NULL OR strpos(lower(concat_ws(' ', topics.name, ${title})), lower($6)) > 0)
+       AND ($7::text IS NULL OR ${holding} = $7)
      ORDER BY coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
-    [agentId, id, name, limit],
+    [
+      agentId,
+      id,
+      name,
+      limit,
+      channelId,
+      search,
+      held,
+      caller !== 'admin' && caller.kind === 'user' ? caller.id : null,
+    ],
   );
   return rows;
 }

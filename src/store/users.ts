@@ -31,6 +31,10 @@ export async function namedUser(db: Queryable, handle: string): Promise<User> {
   return rows[0];
 }
 
+export async function setAdmin(db: Queryable, id: string, admin: boolean): Promise<void> {
+  await db.query('UPDATE accounts SET is_admin = $2 WHERE id = $1', [id, admin]);
+}
+
 /** The account stays, as the author of its messages. */
 export async function removeUser(db: Queryable, id: string): Promise<void> {
   await db.query(

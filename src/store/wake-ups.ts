@@ -4,6 +4,8 @@ import type { Database, Queryable } from './database.js';
 
 /** An agent's ID is the key of its inbox, which triggers wake. */
 export const sweepsKey = 'sweeps';
+/** Triggers wake this one too, and say after a space what has changed. */
+export const changesKey = 'changes';
 
 /** Takes effect when the transaction commits. */
 export async function wakeUp(db: Queryable, key: string): Promise<void> {
@@ -13,9 +15,9 @@ export async function wakeUp(db: Queryable, key: string): Promise<void> {
 export interface WakeUps {
   /**
    * Calls `wake` whenever what `key` names may have changed, until the returned function is called. A lost connection
-   * wakes everyone, and the next `watch` makes a new one.
+   * wakes everyone with no detail, and the next `watch` makes a new one.
    */
-  watch(key: string, wake: () => void): Promise<() => void>;
+  watch(key: string, wake: (detail?: string) => void): Promise<() => void>;
   close(): Promise<void>;
 }
 
@@ -30,7 +32,10 @@ export function createWakeUps(db: Database): WakeUps {
       client.release(true);
       throw error;
     });
-    client.on('notification', ({ payload = '' }) => watchers.emit(payload));
+    client.on('notification', ({ payload = '' }) => {
+      const [key = '', detail] = payload.split(' ');
+      watchers.emit(key, detail);
+    });
     client.once('error', () => {
       listening = undefined;
       client.release(true);

@@ -7,19 +7,23 @@ import { deliveryRoutes } from './deliveries.js';
 import { parkedRoutes } from './parked.js';
 import { reconcileRoutes } from './reconcile.js';
 import { routingRoutes } from './routing.js';
+import { signInRoutes } from './sign-ins.js';
 import { subscriptionRoutes } from './subscriptions.js';
 import { toolRoutes } from './tools.js';
 import { topicRoutes } from './topics.js';
 import { turnLogRoutes } from './turn-log.js';
 import { turnRoutes } from './turns.js';
 import { userRoutes } from './users.js';
+import { workspaceRoutes } from './workspace.js';
 
 export const routes: Route[] = [
   ...agentRoutes,
   ...userRoutes,
+  ...signInRoutes,
   ...turnRoutes,
   ...turnLogRoutes,
   ...topicRoutes,
+  ...workspaceRoutes,
   ...askRoutes,
   ...subscriptionRoutes,
   ...branchRoutes,

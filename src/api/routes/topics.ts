@@ -8,7 +8,7 @@ import { stopTopicNow } from '../../store/stop-topic.js';
 import { getOwnTopic, noSuchTopic } from '../../store/topics.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import { handle, idPath, messageText, optional, requestId } from '../schemas.js';
+import { handle, idPath, messageText, optional, ownId, requestId } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const position = z.coerce.number().int().min(0).optional();
@@ -25,7 +25,13 @@ export const topicRoutes: Route[] = [
     on: 'GET /topics',
     summary: 'List topics, the most recently active first. An agent sees only its own.',
     access: 'anyone',
-    query: z.object({ name: outsideText.optional(), limit }),
+    query: z.object({
+      name: outsideText.optional(),
+      channelId: ownId.optional(),
+      search: outsideText.optional().describe('Part of its name or title.'),
+      held: z.enum(['stopped', 'cap']).optional(),
+      limit,
+    }),
     answer: z.object({ topics: z.array(answers.topicSummary) }),
     handle: async ({ api, caller, query }) => ({ topics: await listTopics(api.db, caller, query) }),
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { issueToken } from '../../store/tokens.js';
-import { addUser, listUsers, namedUser, removeUser } from '../../store/users.js';
+import { addUser, listUsers, namedUser, removeUser, setAdmin } from '../../store/users.js';
 import { type Route, route } from '../route.js';
 import { handlePath, newHandle } from '../schemas.js';
 
@@ -42,6 +42,21 @@ export const userRoutes: Route[] = [
     access: 'admin',
     answer: z.object({ users: z.array(user) }),
     handle: async ({ api }) => ({ users: await listUsers(api.db) }),
+  }),
+
+  route({
+    on: 'PUT /users/:handle',
+    summary: 'Make a user an admin, or a member.',
+    access: 'admin',
+    params: handlePath,
+    body: z.object({ admin: z.boolean() }),
+    answer: user,
+    async handle({ api, params, body: { admin } }) {
+      const named = await namedUser(api.db, params.handle);
+      await setAdmin(api.db, named.id, admin);
+      api.log.info({ user: named.handle, admin }, 'Role changed');
+      return { ...named, admin };
+    },
   }),
 
   route({

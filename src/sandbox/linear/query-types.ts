@@ -73,7 +73,9 @@ export const QUERY_TYPES: string = `
     issues(filter: IssueFilter, ${PAGING}): IssueConnection!
   }
 
-  type User { id: ID! name: String! displayName: String! email: String! url: String! app: Boolean! isMe: Boolean! }
+  type User { id: ID! name: String! displayName: String! email: String! url: String! app: Boolean! isMe: Boolean!
+    active: Boolean! guest: Boolean! organization: Organization! }
+  type Organization { id: ID! }
   type ActorBot { id: ID name: String type: String! }
   type Team { id: ID! key: String! name: String! states(${PAGING}): WorkflowStateConnection! }
   type WorkflowState { id: ID! name: String! type: String! position: Float! }

@@ -15,6 +15,7 @@ import { readers, type Readers } from './readers.js';
 import { Responder, type LinearFault, type LoggedRequest } from './responder.js';
 import { sessionActions, type SessionActions } from './session-actions.js';
 import { sessionMutations } from './session-mutations.js';
+import { signInApp } from './sign-in.js';
 import { TokenEndpoint } from './token-endpoint.js';
 import { postWebhook, signWebhook, type SignedWebhook, type Webhook } from './webhook.js';
 import { Workspace } from './workspace.js';
@@ -31,6 +32,8 @@ export interface LinearStandIn extends SessionActions, IssueActions, AccessActio
   /** The base of `POST /oauth/token` and `POST /graphql`. */
   url: string;
   credentials: { clientId: string; clientSecret: string; webhookSecret: string };
+  /** Of the second OAuth app, whose consent page is at `/oauth/authorize`. */
+  signInCredentials: { clientId: string; clientSecret: string };
   appUserId: string;
   /** Where `deliver` posts. */
   webhookUrl: string | undefined;
@@ -79,7 +82,8 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
   const graphql = new GraphqlEndpoint(resolvers, budget);
   const responder = new Responder();
 
-  const app = express();
+  const signIn = signInApp(workspace);
+  const app = express().use(signIn.routes);
   app.post('/oauth/token', express.urlencoded(), (request, response) => {
     responder.respond(tokens.read(request.body), response);
   });
@@ -92,6 +96,7 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
   const standIn: LinearStandIn = {
     ...(await listenOnLoopback(app)),
     credentials,
+    signInCredentials: signIn.credentials,
     appUserId: workspace.appUser.id,
     webhookUrl: undefined,
     ...sessionActions(workspace, prompts),

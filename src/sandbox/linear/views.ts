@@ -8,7 +8,8 @@ import { displayName, known, type Workspace } from './workspace.js';
 
 export function userView(workspace: Workspace, user: User): object {
   const isMe = user === workspace.appUser;
-  return { ...user, displayName: displayName(user), app: isMe || user === workspace.otherApp, isMe };
+  const standing = { active: true, guest: false, organization: { id: workspace.organizationId } };
+  return { ...user, ...standing, displayName: displayName(user), app: isMe || user === workspace.otherApp, isMe };
 }
 
 export function teamView(workspace: Workspace, team: Team): object {

@@ -84,21 +84,29 @@ export async function getSubscription(db: Queryable, agentId: string, id: string
 }
 
 export async function listSubscriptions(db: Queryable, agentId: string, onlyId?: string): Promise<Subscription[]> {
-  const { rows } = await db.query<Cursor & Pick<Subscription, 'topicId' | 'deliveredRevision'>>(
-    `SELECT subscription.id, provider, scope, kind, artifact_id AS "artifactId", repo, number, snapshot, revision,
-       topic_id AS "topicId", delivered_revision AS "deliveredRevision"
+  const { rows } = await db.query<SubscriptionRow>(
+    `SELECT ${subscriptionColumns}
      FROM ${withCursors} WHERE agent_id = $1 AND subscription.id = coalesce($2, subscription.id) ORDER BY created_at`,
     [agentId, onlyId],
   );
   const limits = await findLimits(db, agentId);
-  return rows.map((row) => {
-    const { id, provider, scope, kind, repo, topicId, revision, deliveredRevision } = row;
-    const particulars =
-      row.scope === 'artifact'
-        ? { number: row.number, current: isAllowed(limits, provider, repo) ? currentOf(row.snapshot) : {} }
-        : { project: provider === 'linear' ? row.artifactId : undefined, current: {} };
-    return { id, provider, scope, kind, repo, topicId, revision, deliveredRevision, ...particulars };
-  });
+  return rows
+    .map(asSubscription)
+    .map((one) => (isAllowed(limits, one.provider, one.repo) ? one : { ...one, current: {} }));
+}
+
+type SubscriptionRow = Cursor & Pick<Subscription, 'topicId' | 'deliveredRevision'>;
+
+export const subscriptionColumns = `subscription.id, provider, scope, kind, artifact_id AS "artifactId", repo, number,
+  snapshot, revision, topic_id AS "topicId", delivered_revision AS "deliveredRevision"`;
+
+export function asSubscription(row: SubscriptionRow): Subscription {
+  const { id, provider, scope, kind, repo, topicId, revision, deliveredRevision } = row;
+  const particulars =
+    row.scope === 'artifact'
+      ? { number: row.number, current: currentOf(row.snapshot) }
+      : { project: provider === 'linear' ? row.artifactId : undefined, current: {} };
+  return { id, provider, scope, kind, repo, topicId, revision, deliveredRevision, ...particulars };
 }
 
 export interface SubscriptionLabel {
@@ -118,7 +126,7 @@ export async function labelSubscriptions(db: Queryable, ids: string[]): Promise<
   return rows.map((row) => ({ id: row.id, provider: row.provider, name: targetName(row), agent: row.agent }));
 }
 
-const withCursors =
+export const withCursors =
   'agent_forge_subscriptions subscription JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id';
 
 /** Another agent's subscription looks the same as one that does not exist. */

@@ -1,0 +1,32 @@
+import express, { Router } from 'express';
+import { z } from 'zod';
+import { Refusal } from '../../domain/failures.js';
+import { parseOrRefuse } from '../../domain/fields.js';
+import { signInDays } from '../../domain/sign-ins.js';
+import { redeemLinkCode } from '../../store/sign-ins.js';
+import type { Cookies } from '../cookies.js';
+import type { ApiDependencies } from '../dependencies.js';
+import { linearSignIn, type LinearSignInApp } from './linear-sign-in.js';
+
+/** The ways in. They are outside `/api/v1`, all of which needs a token or a sign-in. */
+export function signInRouter(api: ApiDependencies, cookies: Cookies, linearApp: LinearSignInApp | undefined): Router {
+  const router = Router()
+    .use((_request, response, next) => {
+      response.set('Cache-Control', 'no-store');
+      next();
+    })
+
+    .get('/methods', (_request, response) => {
+      response.json({ linearUrl: linearApp ? `${api.publicUrl}/sign-in/linear` : null });
+    })
+
+    .post('/link', express.json({ limit: '1kb' }), async (request, response) => {
+      cookies.requireOwnPage(request);
+      const { code } = parseOrRefuse(z.object({ code: z.string() }), request.body);
+      const secret = await redeemLinkCode(api.db, code, request.get('User-Agent') ?? '');
+      if (!secret) throw new Refusal('unauthenticated', 'This link has been used, has expired, or was replaced.');
+      cookies.set(response, 'sign-in', secret, signInDays.link * 86_400);
+      response.sendStatus(204);
+    });
+  return linearApp ? router.use('/linear', linearSignIn(api, cookies, linearApp)) : router;
+}

@@ -1,0 +1,25 @@
+import { messageOf } from '../domain/failures.js';
+import { sightingSeconds } from '../domain/workspace.js';
+import type { Database } from '../store/database.js';
+import { noteSighting } from '../store/workspace/presence.js';
+
+/** Shows the agent as online until the result is disposed of, and for a little while after. */
+export type Attend = (agentId: string) => Disposable;
+
+/** No turn waits for these writes, and a busy agent costs no more of them than an idle one. */
+export function createPresence(db: Database, warn: (message: string) => void): Attend {
+  const everyMs = sightingSeconds.every * 1000;
+  const notedAt = new Map<string, number>();
+
+  function note(agentId: string): void {
+    if (performance.now() - (notedAt.get(agentId) ?? -Infinity) < everyMs) return;
+    notedAt.set(agentId, performance.now());
+    noteSighting(db, agentId).catch((error: unknown) => warn(`Could not note an agent as online: ${messageOf(error)}`));
+  }
+
+  return (agentId) => {
+    note(agentId);
+    const timer = setInterval(note, everyMs / 3, agentId);
+    return { [Symbol.dispose]: () => clearInterval(timer) };
+  };
+}

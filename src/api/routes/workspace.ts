@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { getTopic } from '../../store/topics.js';
+import { listNotifications, readContext } from '../../store/workspace/context.js';
+import { listChannels } from '../../store/workspace/presence.js';
+import { markRead } from '../../store/workspace/read-marks.js';
+import { searchMessages } from '../../store/workspace/search.js';
+import * as answers from '../answers.js';
+import { streamChanges } from '../change-stream.js';
+import { type Route, route } from '../route.js';
+import { idPath, prose } from '../schemas.js';
+
+const text = z.string();
+const time = z.iso.datetime({ offset: true });
+const moment = time.regex(/^[12].*(Z|[+-](0\d|1[0-4]):\d\d)$/, 'This time is out of range.').optional();
+
+const status = z.enum(['working', 'waiting', 'online', 'offline']);
+const agent = z.object({ handle: text, role: answers.role, parent: text.nullable(), status });
+const channel = z.object({ id: z.uuid(), name: text, kind: z.enum(['home', 'routing']), agent });
+
+const behind = z.int().describe('How many items the agent has yet to finish a turn with.');
+const known = text.nullable();
+const issue = z.object({ identifier: known, title: known, url: known, routingReason: known, behind });
+const watched = answers.subscription.extend({ name: text, agent: text, linked: z.boolean(), behind });
+
+const state = z.enum(['pending', 'leased', 'done', 'parked', 'handed_off', 'dropped']);
+const notified = z.object({ id: z.uuid(), agent: text, state, createdAt: time, notification: answers.notification });
+const found = z.object({ topic: answers.topic, position: z.int(), author: text, excerpt: text, createdAt: time });
+
+export const workspaceRoutes: Route[] = [
+  route({
+    on: 'GET /channels',
+    summary: 'List the channels, each with its agent and what that agent is doing.',
+    access: 'person',
+    answer: z.object({ channels: z.array(channel) }),
+    handle: async ({ api }) => ({ channels: await listChannels(api.db) }),
+  }),
+
+  route({
+    on: 'GET /topics/:id/context',
+    summary: "Describe a topic's Linear issue and its subscriptions.",
+    access: 'person',
+    params: idPath,
+    answer: z.object({ issue: issue.nullable(), subscriptions: z.array(watched) }),
+    handle: async ({ api, params }) => readContext(api.db, (await getTopic(api.db, params.id)).id),
+  }),
+
+  route({
+    on: 'GET /topics/:id/notifications',
+    summary: "List a topic's latest notifications, or the latest between two times. Oldest first.",
+    access: 'person',
+    params: idPath,
+    query: z.object({ since: moment, until: moment, limit: z.coerce.number().int().min(1).max(1000).default(100) }),
+    answer: z.object({ notifications: z.array(notified) }),
+    async handle({ api, params, query }) {
+      return { notifications: await listNotifications(api.db, (await getTopic(api.db, params.id)).id, query) };
+    },
+  }),
+
+  route({
+    on: 'PUT /topics/:id/read',
+    summary: 'Mark a topic as read, up to the position of a message.',
+    access: 'user',
+    params: idPath,
+    body: z.object({ position: z.int().min(0) }),
+    async handle({ api, caller, params, body }) {
+      await markRead(api.db, caller.id, (await getTopic(api.db, params.id)).id, body.position);
+    },
+  }),
+
+  route({
+    on: 'GET /messages',
+    summary: 'Find the newest messages that have all these words. The last word may be unfinished.',
+    access: 'person',
+    query: z.object({ search: prose(200), limit: z.coerce.number().int().min(1).max(50).default(20) }),
+    answer: z.object({ messages: z.array(found) }),
+    handle: async ({ api, query }) => ({ messages: await searchMessages(api.db, query.search, query.limit) }),
+  }),
+
+  route({
+    on: 'GET /changes',
+    summary:
+      'Follow changes as server-sent events. Each lists what to read again: topic/ID, log/TURN, accounts or presence. ' +
+      'Nothing after the first event is missed.',
+    access: 'person',
+    statuses: [200],
+    handle: ({ api, request, response }) => streamChanges(api, request, response),
+  }),
+];

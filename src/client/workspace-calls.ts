@@ -1,0 +1,47 @@
+import type { SignIn } from '../domain/sign-ins.js';
+import type { Channel, FoundMessage, TopicContext, TopicNotification } from '../domain/workspace.js';
+import { OperationsCalls } from './operations-calls.js';
+
+/** Adds what the web app shows around a conversation, and its sign-ins. */
+export class WorkspaceCalls extends OperationsCalls {
+  async listChannels(): Promise<Channel[]> {
+    return (await this.call<{ channels: Channel[] }>('GET', ['channels'])).channels;
+  }
+
+  getContext(topicId: string): Promise<TopicContext> {
+    return this.call('GET', ['topics', topicId, 'context']);
+  }
+
+  async listNotifications(
+    topicId: string,
+    query: { since?: string; until?: string; limit?: number } = {},
+  ): Promise<TopicNotification[]> {
+    const path = ['topics', topicId, 'notifications'];
+    return (await this.call<{ notifications: TopicNotification[] }>('GET', path, { query })).notifications;
+  }
+
+  markRead(topicId: string, position: number): Promise<void> {
+    return this.call('PUT', ['topics', topicId, 'read'], { body: { position } });
+  }
+
+  async searchMessages(search: string, limit?: number): Promise<FoundMessage[]> {
+    return (await this.call<{ messages: FoundMessage[] }>('GET', ['messages'], { query: { search, limit } })).messages;
+  }
+
+  /** It works once, and replaces the user's last link. */
+  async makeSignInLink(handle: string): Promise<string> {
+    return (await this.call<{ link: string }>('POST', ['users', handle, 'link'])).link;
+  }
+
+  async listSignIns(): Promise<SignIn[]> {
+    return (await this.call<{ signIns: SignIn[] }>('GET', ['sign-ins'])).signIns;
+  }
+
+  revokeSignIn(id: string): Promise<void> {
+    return this.call('DELETE', ['sign-ins', id]);
+  }
+
+  signOutUser(handle: string): Promise<void> {
+    return this.call('DELETE', ['users', handle, 'sign-ins']);
+  }
+}
