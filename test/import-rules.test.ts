@@ -23,6 +23,7 @@ test.each([
   ['src/workflows/a.ts', "import { a } from '../activities/a.js';"],
   ['src/workflows/a.ts', "import type { A } from '../store/a.js';"],
   ['src/runner/a.ts', "import { a } from '../store/a.js';"],
+  ['src/web/topic/a.ts', "import { a } from '../../domain/a.js';"],
   ['src/api/a.ts', "import { a } from '../sandbox/linear/a.js';"],
   ['src/server.ts', "import { a } from './demo/a.js';"],
   ['src/sandbox/linear/a.ts', "import { a } from '../../domain/a.js';"],

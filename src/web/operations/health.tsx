@@ -1,0 +1,112 @@
+import { useQuery } from '@tanstack/react-query';
+import { Clock3, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Work } from '../../client/index.js';
+import { api } from '../data/client.js';
+import { needsQuery, topicPath } from '../data/queries.js';
+import { Parked } from '../pages/parked.js';
+import { ActionButton } from '../parts/action-button.js';
+import { counted, Mark } from '../parts/badge.js';
+import { Loaded } from '../parts/loaded.js';
+import { Rows, Section } from '../parts/section.js';
+import { Ago } from '../parts/time.js';
+import { polled } from './tabs.js';
+import { deliveryPath, outcomeLooks, WorkActions } from './work.js';
+
+export function Health(): ReactNode {
+  const trouble = useQuery({ queryKey: ['operations', 'trouble'], queryFn: () => api.listTrouble(), ...polled });
+  const overdue = useQuery({ queryKey: ['operations', 'overdue'], queryFn: () => api.listOverdue(), ...polled });
+  const failures = trouble.data?.work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable) ?? [];
+  const retryAll = failures.length > 1 && (
+    <ActionButton act={() => api.retryFailed()} done="Every failed delivery is running again.">
+      Retry all failed
+    </ActionButton>
+  );
+  return (
+    <>
+      <Alerts />
+      <Section
+        title="Failed and stuck"
+        hint="Workflows that gave up, or keep trying without getting on."
+        action={retryAll}
+      >
+        <Loaded query={trouble}>
+          {({ work, more }) => (
+            <>
+              <Rows of={work} none="Nothing has failed, and nothing is stuck.">
+                {(one) => <Trouble {...one} />}
+              </Rows>
+              {more && <p className="no-rows">There is more. It shows as these are mended.</p>}
+            </>
+          )}
+        </Loaded>
+      </Section>
+      <Loaded query={useQuery(needsQuery)}>{({ parked }) => <Parked items={parked} />}</Loaded>
+      <Section title="Overdue subscriptions" hint="A notification has waited over 15 minutes for its agent.">
+        <Loaded query={overdue}>
+          {(subscriptions) => (
+            <Rows of={subscriptions} none="None is overdue.">
+              {({ name, agent, topic, waitingSince, unacknowledged, parked }) => (
+                <>
+                  <Mark look={['Overdue', 'warn', Clock3]} />
+                  <div className="row-body">
+                    <Link href={topicPath(topic)} className="row-title">
+                      {name}
+                    </Link>
+                    <small>
+                      @{agent} has {counted(unacknowledged, 'notification')} waiting
+                      {parked > 0 && ` (${parked} parked)`}, the first from <Ago at={waitingSince} />
+                    </small>
+                  </div>
+                </>
+              )}
+            </Rows>
+          )}
+        </Loaded>
+      </Section>
+    </>
+  );
+}
+
+function Trouble(work: Work): ReactNode {
+  const { id, summary, outcome, cause, agent, startedAt } = work;
+  // Every other workflow's ID begins with its kind.
+  const isDelivery = !id.includes('/') && work.provider !== null;
+  return (
+    <>
+      <Mark look={outcomeLooks[outcome]} />
+      <div className="row-body">
+        <span className="row-title">{isDelivery ? <Link href={deliveryPath(id)}>{summary}</Link> : summary}</span>
+        <small>
+          {outcomeLooks[outcome][0]} · {agent && `@${agent} · `}began <Ago at={startedAt} />
+        </small>
+      </div>
+      <WorkActions {...work} />
+      {cause && <p className="cause">{cause}</p>}
+    </>
+  );
+}
+
+function Alerts(): ReactNode {
+  const { data: alerts } = useQuery({ queryKey: ['operations', 'alerts'], queryFn: () => api.listAlerts(), ...polled });
+  if (!alerts?.length) return null;
+  return (
+    <Section title="Alerts">
+      <Rows of={alerts}>
+        {({ id, message, remedy, raisedAt }) => (
+          <>
+            <Mark look={['Alert', 'warn', TriangleAlert]} />
+            <div className="row-body">
+              <p>{message}</p>
+              <small>
+                {remedy} Raised <Ago at={raisedAt} />.
+              </small>
+            </div>
+            <ActionButton act={() => api.dismissAlert(id)}>Dismiss</ActionButton>
+          </>
+        )}
+      </Rows>
+    </Section>
+  );
+}

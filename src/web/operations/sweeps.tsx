@@ -1,0 +1,115 @@
+import { useQuery } from '@tanstack/react-query';
+import { CircleCheck, HeartPulse, LoaderCircle, RefreshCw, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Sweep } from '../../client/index.js';
+import { api } from '../data/client.js';
+import { ActionButton } from '../parts/action-button.js';
+import { counted, type Look, Mark } from '../parts/badge.js';
+import { Loaded } from '../parts/loaded.js';
+import { Rows, Section } from '../parts/section.js';
+import { Ago, duration, msBetween } from '../parts/time.js';
+import { polled } from './tabs.js';
+
+const series = [
+  ['diffs', 'missed change'],
+  ['recovered', 'recovered prompt'],
+  ['catchUps', 'catch-up'],
+  ['failures', 'failed read'],
+] as const;
+
+const sumOf = (sweep: Sweep): number => series.reduce((sum, [key]) => sum + sweep[key], 0);
+
+const findingsOf = (sweep: Sweep): string =>
+  series.flatMap(([key, noun]) => (sweep[key] > 0 ? counted(sweep[key], noun) : [])).join(', ') || 'Nothing was missed';
+
+export function Sweeps(): ReactNode {
+  const sweeps = useQuery({ queryKey: ['operations', 'sweeps'], queryFn: () => api.listSweeps(), ...polled });
+  const sweepNow = (
+    <ActionButton act={() => api.beginSweep()} done="A sweep has begun.">
+      <RefreshCw /> Sweep now
+    </ActionButton>
+  );
+  return (
+    <Section
+      title="Sweeps"
+      hint="A sweep brings what a webhook never did. If many find something, check the webhooks."
+      action={sweepNow}
+    >
+      <Loaded query={sweeps}>
+        {(all) => (
+          <>
+            {all.length > 0 && <Chart sweeps={all} />}
+            <Rows of={all} none="No sweep has run yet. One runs when a worker starts.">
+              {(sweep) => <SweepRow {...sweep} />}
+            </Rows>
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+/** One bar a sweep, the newest on the right. The list below it has the same figures in words. */
+function Chart({ sweeps }: { sweeps: Sweep[] }): ReactNode {
+  const top = Math.max(4, Math.ceil(Math.max(...sweeps.map(sumOf)) / 2) * 2);
+  return (
+    <figure className="card chart">
+      <figcaption>
+        {series.map(([key, noun]) => (
+          <span key={key}>
+            <i data-series={key} />{' '}
+            {counted(
+              sweeps.reduce((sum, sweep) => sum + sweep[key], 0),
+              noun,
+            )}
+          </span>
+        ))}
+      </figcaption>
+      <div className="plot" role="img" aria-label={`What each of the last ${counted(sweeps.length, 'sweep')} healed`}>
+        <div className="axis">
+          <small>{top}</small>
+          <small>{top / 2}</small>
+          <small>0</small>
+        </div>
+        <div className="bars">
+          {sweeps.toReversed().map((sweep) => (
+            <div key={sweep.id} title={`${new Date(sweep.startedAt).toLocaleString()}: ${findingsOf(sweep)}`}>
+              {series.map(([key]) => (
+                <i key={key} data-series={key} style={{ height: `${(sweep[key] / top) * 100}%` }} />
+              ))}
+            </div>
+          ))}
+        </div>
+      </div>
+      <small>The last {counted(sweeps.length, 'sweep')}, oldest first</small>
+    </figure>
+  );
+}
+
+function lookOf(sweep: Sweep): Look {
+  if (!sweep.endedAt) return ['Running', 'busy', LoaderCircle];
+  if (sweep.failures > 0 || Object.keys(sweep.cutShort).length > 0) return ['Incomplete', 'warn', TriangleAlert];
+  return sumOf(sweep) > 0 ? ['Healed something', 'busy', HeartPulse] : ['Clean', 'muted', CircleCheck];
+}
+
+function SweepRow(sweep: Sweep): ReactNode {
+  const { startedAt, endedAt, targets, total, requests, notModified, cutShort } = sweep;
+  return (
+    <>
+      <Mark look={lookOf(sweep)} />
+      <div className="row-body">
+        <span className="row-title">{endedAt ? findingsOf(sweep) : 'Sweeping'}</span>
+        <small>
+          {targets} of {total} checked · {counted(requests, 'request')}, {notModified} unchanged
+          {endedAt && ` · ${duration(msBetween(startedAt, endedAt))}`}
+        </small>
+      </div>
+      <Ago at={startedAt} />
+      {Object.entries(cutShort).map(([provider, reason]) => (
+        <p key={provider} className="cause">
+          Cut short on {provider}: {reason}
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { ArrowUpRight, CircleCheck, CircleMinus, CircleX, Hourglass, LoaderCircle, RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Work } from '../../client/index.js';
+import { api } from '../data/client.js';
+import { ActionButton } from '../parts/action-button.js';
+import type { Look } from '../parts/badge.js';
+import { OutsideLink } from '../parts/outside-link.js';
+
+export const outcomeLooks: Record<Work['outcome'], Look> = {
+  delivered: ['Delivered', 'good', CircleCheck],
+  no_effect: ['No effect', 'muted', CircleMinus],
+  running: ['Running', 'busy', LoaderCircle],
+  stuck: ['Stuck', 'warn', Hourglass],
+  failed: ['Failed', 'bad', CircleX],
+};
+
+export const deliveryPath = (id: string): string => `/operations/deliveries/${encodeURIComponent(id)}`;
+
+export const providerName = ({ provider }: Work): string | undefined =>
+  provider === 'github' ? 'GitHub' : provider === 'linear' ? 'Linear' : undefined;
+
+async function retry(id: string): Promise<void> {
+  const [result] = await api.retry([id]);
+  if (!result?.retried) throw new Error(`Not retried. ${result?.reason ?? ''}`);
+}
+
+export function WorkActions({ id, temporalUrl, retryable }: Work): ReactNode {
+  return (
+    <div className="row-actions">
+      {temporalUrl && (
+        <OutsideLink href={temporalUrl} className="button quiet">
+          Temporal <ArrowUpRight />
+        </OutsideLink>
+      )}
+      {retryable && (
+        <ActionButton act={() => retry(id)} done="It is running again.">
+          <RotateCw /> Retry
+        </ActionButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Hash, MessagesSquare, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Channel } from '../../client/index.js';
+import { api } from '../data/client.js';
+import { channelsQuery } from '../data/queries.js';
+import { Avatar } from '../parts/avatar.js';
+import { Empty } from '../parts/empty.js';
+import { Loaded } from '../parts/loaded.js';
+import { useSettled } from '../parts/use-settled.js';
+import { useOpenOverlay } from '../shell/overlays.js';
+import { Page } from '../shell/page.js';
+import { TopicRows } from './topic-rows.js';
+
+const limit = 200;
+
+export function ChannelPage({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useQuery(channelsQuery)}>
+      {(channels) => {
+        const channel = channels.find((one) => one.id === id);
+        if (channel) return <Topics channel={channel} />;
+        return (
+          <Page title="Not found">
+            <Empty icon={Hash} title="There is no such channel">
+              If its agent was removed, its topics are now with that agent's parent.
+            </Empty>
+          </Page>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function describe({ kind, agent: { handle, role, parent, status } }: Channel): string {
+  if (kind === 'routing') return `Issues that nobody owns come here. @${handle} does each, or hands it off.`;
+  const place = parent ? `${role === 'manager' ? 'Manager under' : 'Peer of'} @${parent}` : 'Supervisor';
+  return `${place} · ${status === 'waiting' ? 'waiting for an answer' : status}`;
+}
+
+function Topics({ channel }: { channel: Channel }): ReactNode {
+  const { id, name, kind, agent } = channel;
+  const open = useOpenOverlay();
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim()) || undefined;
+  const topics = useQuery({
+    queryKey: ['lists', 'channel', id, search],
+    queryFn: () => api.listTopics({ channelId: id, search, limit }),
+    placeholderData: keepPreviousData,
+  });
+  const start = kind === 'home' && (
+    <button className="button" onClick={() => open('new-topic')}>
+      <Plus /> New topic
+    </button>
+  );
+  return (
+    <Page title={`#${name}`} actions={start}>
+      <div className="channel-head">
+        {kind === 'home' && <Avatar name={name} isAgent status={agent.status} />}
+        <p className="muted">{describe(channel)}</p>
+        <input
+          type="search"
+          aria-label="Filter topics"
+          placeholder="Filter topics"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+      </div>
+      <Loaded query={topics}>
+        {(found) =>
+          found.length === 0 && !search && !topics.isPlaceholderData ? (
+            <Empty icon={MessagesSquare} title="No topics here">
+              {kind === 'home'
+                ? `Start a topic to give @${agent.handle} work, or hand one off to it.`
+                : 'Delegate an issue to the app in Linear.'}
+            </Empty>
+          ) : (
+            <div>
+              <TopicRows topics={found} />
+              {found.length === limit && (
+                <p className="no-rows">These are the latest {limit}. Filter to find older ones.</p>
+              )}
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

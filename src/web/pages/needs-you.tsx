@@ -1,0 +1,103 @@
+import { useQuery } from '@tanstack/react-query';
+import { Bot, Coffee } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { api } from '../data/client.js';
+import { channelsQuery, needsQuery, recentTopicsQuery, topicPath } from '../data/queries.js';
+import { ActionButton } from '../parts/action-button.js';
+import { Avatar } from '../parts/avatar.js';
+import { Empty } from '../parts/empty.js';
+import { Loaded } from '../parts/loaded.js';
+import { Rows, Section } from '../parts/section.js';
+import { Ago } from '../parts/time.js';
+import { useMe } from '../shell/me.js';
+import { Page } from '../shell/page.js';
+import { AskCard } from '../topic/ask-card.js';
+import { Parked } from './parked.js';
+import { TopicRows } from './topic-rows.js';
+
+export function NeedsYouPage(): ReactNode {
+  const recent = useQuery(recentTopicsQuery).data ?? [];
+  return (
+    <Page title="Needs you">
+      <Loaded query={useQuery(needsQuery)}>
+        {({ asks, parked, capped, count }) => (
+          <>
+            {count === 0 && <Nothing />}
+            {asks.length > 0 && (
+              <Section title="Questions" hint="An agent is waiting on each of these.">
+                {asks.map((ask) => (
+                  <div key={ask.id} className="open-ask">
+                    <p className="line">
+                      <Avatar name={ask.agent} isAgent small />
+                      <span className="grow">
+                        <strong>{ask.agent}</strong> in{' '}
+                        <Link href={`/topics/${ask.topicId}`}>
+                          {ask.topic} {recent.find(({ id }) => id === ask.topicId)?.title}
+                        </Link>
+                      </span>
+                      <Ago at={ask.createdAt} />
+                    </p>
+                    <AskCard ask={ask} />
+                  </div>
+                ))}
+              </Section>
+            )}
+            {parked.length > 0 && <Parked items={parked} />}
+            {capped.length > 0 && (
+              <Section
+                title="Held at their cap"
+                hint="Agents and bots caused too many turns in a row. A word from a person resumes each."
+              >
+                <Rows of={capped}>
+                  {(topic) => (
+                    <>
+                      <Link href={topicPath(topic)} className="grow row-title">
+                        {topic.name} <span className="subtitle">{topic.title}</span>
+                      </Link>
+                      <ActionButton
+                        act={() => api.postMessage(topic.id, 'Carry on.')}
+                        done="Told the agent to carry on."
+                      >
+                        Say “Carry on”
+                      </ActionButton>
+                    </>
+                  )}
+                </Rows>
+              </Section>
+            )}
+            {recent.length > 0 && (
+              <Section title="Recent topics">
+                <TopicRows topics={recent.slice(0, 8)} showsChannel />
+              </Section>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Nothing(): ReactNode {
+  const { admin } = useMe();
+  if (useQuery(channelsQuery).data?.length !== 0) {
+    return (
+      <Empty icon={Coffee} title="Nothing needs you">
+        Questions, parked work and held topics show here. To give an agent work, delegate an issue in Linear, or start a
+        topic.
+      </Empty>
+    );
+  }
+  const add = (
+    <Link href="/operations/agents" className="button primary">
+      Add an agent
+    </Link>
+  );
+  return (
+    <Empty icon={Bot} title="There is no agent yet" action={admin && add}>
+      {admin
+        ? 'The first is the supervisor. It gets every issue that no other agent owns.'
+        : 'Ask an admin to add one.'}
+    </Empty>
+  );
+}

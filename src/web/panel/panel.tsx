@@ -1,0 +1,65 @@
+import './panel.css';
+import { useQuery } from '@tanstack/react-query';
+import { CircleCheck, CircleStop, CircleX, LoaderCircle, TimerOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { TopicSummary, TurnSummary } from '../../client/index.js';
+import { api } from '../data/client.js';
+import { type Look, Mark } from '../parts/badge.js';
+import { Fold } from '../parts/fold.js';
+import { Loaded } from '../parts/loaded.js';
+import { Section } from '../parts/section.js';
+import { Clock, duration, Elapsed, msBetween } from '../parts/time.js';
+import { Context } from './context.js';
+import { TurnLog } from './turn-log.js';
+
+const looks: Record<TurnSummary['state'], Look> = {
+  open: ['Working', 'busy', LoaderCircle],
+  completed: ['Completed', 'good', CircleCheck],
+  failed: ['Failed', 'bad', CircleX],
+  expired: ['Went silent', 'bad', TimerOff],
+  cancelled: ['Cut short', 'muted', CircleStop],
+};
+
+export function Panel({ topic }: { topic: TopicSummary }): ReactNode {
+  const turns = useQuery({ queryKey: ['topic', topic.id, 'turns'], queryFn: () => api.listTurns(topic.id) });
+  return (
+    <aside className="panel" aria-label="Work and links" tabIndex={0}>
+      <Context topicId={topic.id} />
+      <Section title="Turns">
+        <Loaded query={turns}>
+          {(all) =>
+            all.length === 0 ? (
+              <p className="muted">
+                When @{topic.agent} takes a turn, its plan, tool calls and diffs show here as it works.
+              </p>
+            ) : (
+              all.map((turn, index) => <Turn key={turn.id} turn={turn} isLatest={index === 0} />)
+            )
+          }
+        </Loaded>
+      </Section>
+    </aside>
+  );
+}
+
+function Turn({ turn, isLatest }: { turn: TurnSummary; isLatest: boolean }): ReactNode {
+  const { id, agent, state, error, startedAt, endedAt } = turn;
+  const summary = (
+    <>
+      <Mark look={looks[state]} />
+      <span className="grow">
+        <strong>{agent}</strong> <Clock at={startedAt} />
+      </span>
+      <small>
+        {state !== 'completed' && `${looks[state][0]} · `}
+        {endedAt ? duration(msBetween(startedAt, endedAt)) : <Elapsed since={startedAt} />}
+      </small>
+    </>
+  );
+  return (
+    <Fold className="turn" summary={summary} open={isLatest || state === 'open'}>
+      <TurnLog turnId={id} isOpen={state === 'open'} />
+      {error && <p className="cause">{error}</p>}
+    </Fold>
+  );
+}

@@ -1,0 +1,54 @@
+import './text.css';
+import { Image } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkBreaks from 'remark-breaks';
+import remarkGfm from 'remark-gfm';
+import { Boundary } from '../parts/boundary.js';
+import { Fold } from '../parts/fold.js';
+import { OutsideLink } from '../parts/outside-link.js';
+import { Code } from './code.js';
+import { markMentions, markupAsText } from './plugins.js';
+
+/** Beyond this, parsing could hold the page up. */
+const parsedCharacters = 16_000;
+
+const components: Components = {
+  a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
+  // Loading it would tell its host who is reading, and its address could carry what an agent knows.
+  img: ({ src, alt }) => (
+    <OutsideLink href={src} className="image-link">
+      <Image /> {alt || 'Image'}
+    </OutsideLink>
+  ),
+  pre({ node }) {
+    const code = node?.children[0];
+    if (code?.type !== 'element') return null;
+    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
+    return <Code text={text.trimEnd()} language={String(code.properties.className).match(/language-(.+)/)?.[1]} />;
+  },
+  table: ({ children }) => <table tabIndex={0}>{children}</table>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
+};
+
+export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+  const start = text.slice(0, parsedCharacters);
+  return (
+    <div className="markdown">
+      <Boundary fallback={<Code text={start} />}>
+        <ReactMarkdown
+          remarkPlugins={[markupAsText, remarkGfm, remarkBreaks]}
+          rehypePlugins={[markMentions]}
+          components={components}
+        >
+          {start}
+        </ReactMarkdown>
+      </Boundary>
+      {text.length > start.length && (
+        <Fold className="aside" summary={`${(text.length - start.length).toLocaleString()} more characters`}>
+          <Code text={text.slice(start.length)} />
+        </Fold>
+      )}
+    </div>
+  );
+});
