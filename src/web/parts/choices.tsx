@@ -14,7 +14,9 @@ interface Choices {
   list: ReactNode;
 }
 
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+const reveal = (element: HTMLElement | null): void => {
+  element?.scrollIntoView({ block: 'nearest' });
+};
 
 /** A list under a field, in which the arrows move and Enter picks. */
 export function useChoices(label: string, choices: Choice[]): Choices {

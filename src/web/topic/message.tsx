@@ -17,7 +17,9 @@ interface Props {
   isSought: boolean;
 }
 
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'center' });
+const reveal = (element: HTMLElement | null): void => {
+  element?.scrollIntoView({ block: 'center' });
+};
 
 export const Message = memo(function Message({ message, continues, isSought }: Props): ReactNode {
   const { author, authorKind, onBehalfOf, createdAt, text, ask } = message;
