@@ -2,6 +2,7 @@ import '@fontsource-variable/inter';
 import './base.css';
 import './parts/controls.css';
 import './parts/parts.css';
+import './parts/rows.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';

@@ -8,6 +8,7 @@ export async function leakedSecrets(deployment: Deployment): Promise<string[]> {
     ...deployment.agentTokens,
     linear.credentials.clientSecret,
     linear.credentials.webhookSecret,
+    linear.signInCredentials.clientSecret,
     ...linear.issuedTokens,
     github.credentials.webhookSecret,
     github.credentials.pat,

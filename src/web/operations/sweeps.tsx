@@ -100,7 +100,8 @@ function SweepRow(sweep: Sweep): ReactNode {
       <div className="row-body">
         <span className="row-title">{endedAt ? findingsOf(sweep) : 'Sweeping'}</span>
         <small>
-          {targets} of {total} checked · {counted(requests, 'request')}, {notModified} unchanged
+          {targets} of {total} checked · {counted(requests, 'request')}
+          <span className="wide-only">, {notModified} unchanged</span>
           {endedAt && ` · ${duration(msBetween(startedAt, endedAt))}`}
         </small>
       </div>

@@ -52,9 +52,14 @@ export function NeedsYouPage(): ReactNode {
                 <Rows of={capped}>
                   {(topic) => (
                     <>
-                      <Link href={topicPath(topic)} className="grow row-title">
-                        {topic.name} <span className="subtitle">{topic.title}</span>
-                      </Link>
+                      <div className="row-body">
+                        <Link href={topicPath(topic)} className="row-title">
+                          {topic.name} <span className="subtitle">{topic.title}</span>
+                        </Link>
+                        <small>
+                          @{topic.agent} · {topic.inbox.pending} waiting · <Ago at={topic.updatedAt} />
+                        </small>
+                      </div>
                       <ActionButton
                         act={() => api.postMessage(topic.id, 'Carry on.')}
                         done="Told the agent to carry on."

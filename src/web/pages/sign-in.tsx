@@ -10,7 +10,7 @@ import { Loading } from '../parts/loaded.js';
 
 const problems = new Map<string | null, string>(
   Object.entries({
-    declined: 'Linear was not given leave to sign you in.',
+    declined: 'The sign-in was cancelled in Linear.',
     expired: 'That took too long, or began in another browser. Try again.',
     outsider: 'Only active members of this Linear workspace can sign in. Ask an admin for a link.',
     removed: 'An admin removed your account. Ask them for a link.',

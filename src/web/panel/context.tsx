@@ -3,7 +3,8 @@ import { CheckCheck, CircleDot, Clock3, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { WatchedArtifact } from '../../client/index.js';
 import { api } from '../data/client.js';
-import { Badge, type Look, Mark } from '../parts/badge.js';
+import { Badge, counted, type Look, Mark } from '../parts/badge.js';
+import { Fold } from '../parts/fold.js';
 import { artifactLook, checkLooks, verdictLooks } from '../parts/forge-looks.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Section } from '../parts/section.js';
@@ -71,14 +72,7 @@ function Artifact(watched: WatchedArtifact): ReactNode {
     <div className="card artifact">
       <Heading name={name} look={artifactLook(watched)} title={title} url={current.url} behind={behind} />
       {current.mergeConflict && <Badge look={['Merge conflict', 'bad', TriangleAlert]} />}
-      {current.checks?.checks.map(({ id, name, state, url }) => (
-        <p key={id} className="line">
-          <Mark look={checkLooks[state]} />
-          <OutsideLink href={url} className="grow">
-            {name}
-          </OutsideLink>
-        </p>
-      ))}
+      <Checks checks={current.checks?.checks ?? []} />
       {current.reviews?.map(({ author, state }) => (
         <p key={author} className="line">
           <Mark look={verdictLooks[state]} />
@@ -88,5 +82,28 @@ function Artifact(watched: WatchedArtifact): ReactNode {
         </p>
       ))}
     </div>
+  );
+}
+
+/** Of a long list, those that passed are folded away, so that they do not push the turn log out of sight. */
+function Checks({ checks }: { checks: NonNullable<WatchedArtifact['current']['checks']>['checks'] }): ReactNode {
+  const folded = checks.length > 4 ? checks.filter(({ state }) => state === 'success') : [];
+  const line = ({ id, name, state, url }: (typeof checks)[number]): ReactNode => (
+    <p key={id} className="line">
+      <Mark look={checkLooks[state]} />
+      <OutsideLink href={url} className="grow">
+        {name}
+      </OutsideLink>
+    </p>
+  );
+  return (
+    <>
+      {checks.filter((check) => !folded.includes(check)).map(line)}
+      {folded.length > 0 && (
+        <Fold className="aside" summary={`${counted(folded.length, 'check')} passed`}>
+          {folded.map(line)}
+        </Fold>
+      )}
+    </>
   );
 }

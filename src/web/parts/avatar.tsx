@@ -12,7 +12,7 @@ interface Props {
 /** People are round and agents square. A name always has the same colour. */
 export function Avatar({ name, isAgent, status, small }: Props): ReactNode {
   const letters = Array.from(name);
-  const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 7);
+  const hue = letters.reduce((sum, letter) => (sum * 137 + (letter.codePointAt(0) ?? 0) * 53) % 359, 0);
   return (
     <span
       className="avatar"

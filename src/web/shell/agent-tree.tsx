@@ -11,14 +11,14 @@ import { NavLink } from './nav-link.js';
 
 const quietTopicsShown = 4;
 
-/** Each agent is its home channel. Under it are its latest topics, and then the agents that report to it. */
+/** Each agent is its home channel. Under it are its latest topics, and then all that reports to it. */
 export function AgentTree(): ReactNode {
   const { data: channels } = useQuery(channelsQuery);
   const { data: topics = [] } = useQuery(recentTopicsQuery);
 
   function branch(parent: string | null): ReactNode[] | undefined {
     return channels
-      ?.filter(({ agent }) => agent.parent === parent)
+      ?.filter(({ kind, agent }) => (kind === 'routing' ? agent.handle : agent.parent) === parent)
       .map((channel) => (
         <li key={channel.id}>
           <ChannelLink channel={channel} />
