@@ -11,6 +11,7 @@ import { soak } from './measure/soak.js';
 import { sweep } from './measure/sweep.js';
 import { throughput } from './measure/throughput.js';
 import { unwatched } from './measure/unwatched.js';
+import { web } from './measure/web.js';
 import { type Benchmark, Rig } from './rig.js';
 
 const benchmarks: Record<string, Benchmark> = {
@@ -22,6 +23,7 @@ const benchmarks: Record<string, Benchmark> = {
   burst,
   recovery,
   scale,
+  web,
   soak,
 };
 
