@@ -1,12 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { processEnvironment } from '../config.js';
 import { forgetSettings } from '../demo/environment.js';
-import { introduce, inviteToLookAround } from '../demo/introduction.js';
+import { introduce, inviteToLookAround, inviteToWatch } from '../demo/introduction.js';
 import { Narrator } from '../demo/narrator.js';
 import { createScratch } from '../demo/scratch.js';
 import { Screen } from '../demo/screen.js';
 import { setStage } from '../demo/stage.js';
 import { tellStory } from '../demo/story/index.js';
+import { openVisitorDesk } from '../demo/visitor-desk.js';
 import { OperatorError } from '../domain/operator-error.js';
 import { Teardown } from '../teardown.js';
 import { stopSignal } from './lifetime.js';
@@ -29,9 +30,10 @@ export async function demo({ once = false }: { once?: boolean }): Promise<void> 
     const stage = await setStage(scratch, environment, teardown, (line) => screen.write(line, { style: 'dim' }));
     interrupted.signal.throwIfAborted();
     const ended = Promise.race([stopped, stage.failed]);
+    if (!once) inviteToWatch(screen, stage);
     await tellStory(stage, new Narrator(screen, ended));
     if (once) return;
-    inviteToLookAround(screen, stage, scratch);
+    inviteToLookAround(screen, stage, scratch, await openVisitorDesk(stage, teardown));
     await ended;
   } catch (error) {
     // Ctrl-C also reaches the programs that are starting, and their deaths are no news.

@@ -14,11 +14,25 @@ export function introduce(screen: Screen, { logFile }: Scratch): void {
   });
 }
 
-export function inviteToLookAround(screen: Screen, { url, temporalUiUrl }: Stage, { envFile }: Scratch): void {
+export function inviteToWatch(screen: Screen, { link }: Stage): void {
+  screen.write('');
+  screen.write('Watch it live in the web app. This link signs you in:');
+  screen.write(link, { margin: '   ', whole: true });
+}
+
+export function inviteToLookAround(
+  screen: Screen,
+  { url, link, temporalUiUrl }: Stage,
+  { envFile }: Scratch,
+  deskUrl: string,
+): void {
   screen.write('');
   screen.write('It is all still running. Have a look around:', { style: 'bold' });
   screen.write('');
+  list(screen, { 'Web app': 'This link signs you in:' });
+  screen.write(link, { margin: '     ', whole: true });
   list(screen, {
+    'Your turn': `Delegate an issue or leave a review: ${deskUrl}`,
     'Temporal UI': `${temporalUiUrl}/namespaces/default/workflows`,
     API: `${url}/api/v1/openapi.json`,
     Conversation: 'Run this in another terminal:',

@@ -18,11 +18,13 @@ import { workEnvironment } from './environment.js';
 import { type HostedRepository, hostRepository } from './hosted-repository.js';
 import { connectProviders, type Providers } from './providers.js';
 import type { Scratch } from './scratch.js';
-import { githubSettings, linearSettings } from './stand-in-settings.js';
+import { githubSettings, linearSettings, signInSettings } from './stand-in-settings.js';
 
 /** All that the story is played on. It goes on working by itself, whoever acts in the stand-ins. */
 export interface Stage extends Providers {
   url: string;
+  /** Signs the visitor in to the web app, as an admin. */
+  link: string;
   temporalUiUrl: string | undefined;
   admin: DoorsillClient;
   /** The API as the Manager sees it. */
@@ -44,8 +46,8 @@ export async function setStage(
   teardown.add(() => Promise.all([linear.close(), github.close()]));
   const repository = await hostRepository(github, directory, workEnvironment(environment, directory, 'bob'));
 
-  const settings = { ...environment, ...linearSettings(linear), ...githubSettings(github) };
-  const { url, temporalUiUrl, ended, admin } = await startDoorsill(settings, directory, log, teardown, report);
+  const settings = { ...environment, ...linearSettings(linear), ...signInSettings(linear), ...githubSettings(github) };
+  const { url, link, temporalUiUrl, ended, admin } = await startDoorsill(settings, directory, log, teardown, report);
   const background = new Background(teardown);
   background.watch('The worker', ended);
   const providers = connectProviders({ linear, github }, url, log);
@@ -74,7 +76,7 @@ export async function setStage(
 
   await attach('supervisor');
   const manager = await attach('storefront', { path: repository.clone, github: repository.name });
-  return { ...providers, url, temporalUiUrl, admin, manager, repository, ciRuns, failed: background.failed };
+  return { ...providers, url, link, temporalUiUrl, admin, manager, repository, ciRuns, failed: background.failed };
 }
 
 async function startDoorsill(
