@@ -33,12 +33,17 @@ function operation({
   headers,
   body,
   answer,
+  streams,
   statuses = [answer ? 200 : 204],
 }: Route): ZodOpenApiOperationObject {
   const json = (schema: z.ZodType): object => ({ content: { 'application/json': { schema } } });
   const successes = statuses.map((status) => [
     status,
-    { description: STATUS_CODES[status], ...(answer && status !== 204 && json(answer)) },
+    {
+      description: STATUS_CODES[status],
+      ...(answer && status !== 204 && json(answer)),
+      ...(streams && { content: { 'text/event-stream': { schema: z.string() } } }),
+    },
   ]);
   return {
     summary,

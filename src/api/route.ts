@@ -35,6 +35,8 @@ export interface Route<
   /** The statuses of success. The first serves unless `handle` sets another, or returns nothing, which is 204. */
   statuses?: number[];
   answer?: z.ZodType<Answer>;
+  /** `handle` writes server-sent events, in place of an answer. */
+  streams?: true;
   handle(call: Call<Access, Params, Query, Body>): Promise<NoInfer<Answer> | undefined>;
 }
 

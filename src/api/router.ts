@@ -34,7 +34,7 @@ function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
     const body = route.readBody ? route.readBody(given) : route.body && parseOrRefuse(route.body, given);
     response.status(route.statuses?.[0] ?? 200);
     const answer = await route.handle({ api, caller, params, query, body, request, response });
-    if (response.headersSent) return;
+    if (route.streams) return;
     if (answer === undefined) response.sendStatus(204);
     else response.json(answer);
   };

@@ -16,6 +16,8 @@ export const examples: Record<string, string[]> = {
   'agent rotate-token': ['agent rotate-token lead'],
   'agent limit': ['agent limit tester --repo acme/shop --team ENG', 'agent limit tester --none'],
   'user add': ['user add ada --admin'],
+  'user link': ['user link ada'],
+  'user sign-out': ['user sign-out ada'],
   'user list': ['user list'],
   'user remove': ['user remove ada'],
   'user rotate-token': ['user rotate-token ada'],

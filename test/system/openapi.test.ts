@@ -31,7 +31,8 @@ async function call(operation: string, token: string, id = '', body?: object) {
   const [method, path] = operation.replace(/{\w+}/g, id).split(' ');
   const headers = { Authorization: `Bearer ${token}` };
   const response = await fetch(`${doorsill.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
-  return { status: response.status, answer: response.status === 204 ? undefined : await response.json() };
+  const isJson = response.headers.get('Content-Type')?.includes('json');
+  return { status: response.status, answer: await (isJson ? response.json() : response.body?.cancel()) };
 }
 
 test('the document needs no token, and has every route once', () => {
@@ -83,7 +84,9 @@ test('real answers have the shapes that it gives', async () => {
     ['GET /turns/{id}/log', person.token, turn.id],
     ['GET /topics/{id}/messages', person.token, topicId],
     ['GET /topics/{id}/turns', person.token, topicId],
+    ['GET /topics/{id}/context', person.token, topicId],
     ['GET /topics', person.token],
+    ['GET /channels', person.token],
     ['GET /asks', person.token],
     ['GET /agents', person.token],
     ['GET /users', doorsill.adminToken],

@@ -158,6 +158,7 @@ test('markup, scripts, script links and images in anything from outside stay tex
     '.diff',
     '.step .code',
   ];
+  await page.locator('.message .code', { hasText: '>>> deep' }).waitFor();
   for (const place of places) await page.locator(place, { hasText: markup }).first().waitFor();
   const links = await page
     .locator('#app a')

@@ -39,6 +39,8 @@ export function pagesRouter(): Router {
   return Router()
     .use('/assets', compression(), express.static(packageFile('dist/web/assets'), { immutable: true, maxAge: '1y' }))
     .get(pages, async (request, response) => {
+      // Without its slash, a prefix would be taken for a page beside the app.
+      if (request.originalUrl.split('?')[0] === request.baseUrl) return response.redirect(`${request.baseUrl}/`);
       const page = await readFile(packageFile('dist/web/index.html'), 'utf8').catch(() => {
         throw new Unavailable('The web app has not been built. Run `npm run build`.');
       });

@@ -83,6 +83,7 @@ export const workspaceRoutes: Route[] = [
       'Nothing after the first event is missed.',
     access: 'person',
     statuses: [200],
+    streams: true,
     handle: ({ api, request, response }) => streamChanges(api, request, response),
   }),
 ];

@@ -13,6 +13,11 @@ import { markMentions, markupAsText } from './plugins.js';
 /** Beyond this, parsing could hold the page up. */
 const parsedCharacters = 16_000;
 
+/** The parser's time grows with the square of the marks, and its stack with their nesting. */
+function isTooTangled(text: string): boolean {
+  return (text.match(/[*_~[\]]/g)?.length ?? 0) > 2000 || /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){30}/m.test(text);
+}
+
 const components: Components = {
   a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
   // Loading it would tell its host who is reading, and its address could carry what an agent knows.
@@ -36,13 +41,17 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
   return (
     <div className="markdown">
       <Boundary fallback={<Code text={start} />}>
-        <ReactMarkdown
-          remarkPlugins={[markupAsText, remarkGfm, remarkBreaks]}
-          rehypePlugins={[markMentions]}
-          components={components}
-        >
-          {start}
-        </ReactMarkdown>
+        {isTooTangled(start) ? (
+          <Code text={start} />
+        ) : (
+          <ReactMarkdown
+            remarkPlugins={[markupAsText, remarkGfm, remarkBreaks]}
+            rehypePlugins={[markMentions]}
+            components={components}
+          >
+            {start}
+          </ReactMarkdown>
+        )}
       </Boundary>
       {text.length > start.length && (
         <Fold className="aside" summary={`${(text.length - start.length).toLocaleString()} more characters`}>
