@@ -34,7 +34,11 @@ CREATE TABLE agent_sightings (
   seen_at timestamptz NOT NULL DEFAULT now()
 );
 
-CREATE INDEX messages_by_words ON messages USING gin (to_tsvector('simple', left(text, 20000)));
+-- Postgres would take a path or a dotted name for one word. It leaves out tags, which fill Linear's prompts.
+CREATE FUNCTION searchable(said text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+  SELECT translate(replace(left(said, 20000), '</', '<'), '/.', '  ')
+$$;
+CREATE INDEX messages_by_words ON messages USING gin (to_tsvector('simple', searchable(text)));
 CREATE INDEX inbox_items_notified ON inbox_items (topic_id, created_at) WHERE notification_id IS NOT NULL;
 CREATE INDEX agent_forge_subscriptions_by_topic ON agent_forge_subscriptions (topic_id);
 

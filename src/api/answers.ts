@@ -137,6 +137,7 @@ export const turnSummary = z.object({
   id,
   agent: text,
   state: z.enum(['open', 'completed', 'failed', 'expired', 'cancelled']),
+  about: z.array(text),
   error: text.nullable(),
   startedAt: time,
   endedAt: time.nullable(),

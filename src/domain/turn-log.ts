@@ -23,6 +23,8 @@ export interface TurnSummary {
   id: string;
   agent: string;
   state: 'open' | 'completed' | 'failed' | 'expired' | 'cancelled';
+  /** The kinds of item that it was the last to hold: `message`, or a notification's `change`. */
+  about: string[];
   error: string | null;
   startedAt: string;
   endedAt: string | null;

@@ -62,7 +62,9 @@ export async function readLog(
 /** Newest first. */
 export async function listTurns(db: Queryable, topicId: string): Promise<TurnSummary[]> {
   const { rows } = await db.query<TurnSummary>(
-    `SELECT turns.id, handle AS agent, state, error, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt"
+    `SELECT turns.id, handle AS agent, state, error, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
+       ARRAY(SELECT DISTINCT coalesce(content ->> 'change', 'message') FROM inbox_items
+         LEFT JOIN forge_notifications ON forge_notifications.id = notification_id WHERE turn_id = turns.id ORDER BY 1) AS about
      FROM turns JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ORDER BY started_at DESC LIMIT 50`,
     [topicId],
   );

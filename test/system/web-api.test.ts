@@ -173,8 +173,11 @@ describe('the workspace', () => {
   });
 
   test('search finds words in any order and case, the last unfinished, and takes any text as text', async () => {
-    await (await newMember()).client.startTopic('supervisor', '100% Crème', "The O'Brien export times out.");
+    await (
+      await newMember()
+    ).client.startTopic('supervisor', '100% Crème', "The O'Brien export times out in src/billing.ts.");
     expect(await admin.searchMessages('TIMES expo')).toMatchObject([{ topic: { name: '100% Crème' } }]);
+    for (const part of ['billing', 'src/billing.ts']) expect(await admin.searchMessages(part)).toHaveLength(1);
     expect(await admin.listTopics({ search: '%' })).toMatchObject([{ name: '100% Crème' }]);
     for (const odd of ["'", '\\', 'x & !(', 'x\0:*', "a.com/b\\'"]) expect(await admin.searchMessages(odd)).toEqual([]);
   });

@@ -57,7 +57,7 @@ test('the link in Linear shows nothing until its reader signs in with Linear, an
 
 test("a turn's plan, diff and folded reasoning show in the panel as it works, and never in the thread", async () => {
   await textOf(sidebar).toMatch(/supervisor\s+working/);
-  await textOf(panel).toContain('1 behind');
+  await textOf(panel).toMatch(/1 behind[^]*supervisor message/);
   const edit = { key: 'edit', kind: 'tool_call', title: 'Edit export.ts', status: 'inProgress' } as const;
   await agent.appendToLog(turn.id, [
     { key: 'plan', kind: 'plan', steps: [{ content: 'Stream the rows', status: 'inProgress' }] },

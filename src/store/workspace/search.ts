@@ -8,10 +8,10 @@ import { topicJson } from '../operations/parked.js';
  */
 export async function searchMessages(db: Queryable, words: string, limit: number): Promise<FoundMessage[]> {
   const { rows } = await db.query<FoundMessage>(
-    `WITH sought AS (SELECT regexp_replace(plainto_tsquery('simple', $1)::text, '''$', ''':*')::tsquery AS query),
+    `WITH sought AS (SELECT regexp_replace(plainto_tsquery('simple', searchable($1))::text, '''$', ''':*')::tsquery AS query),
        matches AS MATERIALIZED (
          SELECT id, position FROM messages, sought
-         WHERE to_tsvector('simple', left(text, 20000)) @@ query AND client_request_id NOT LIKE 'hand-off/%')
+         WHERE to_tsvector('simple', searchable(text)) @@ query AND client_request_id NOT LIKE 'hand-off/%')
      SELECT ${topicJson} AS topic, newest.position::float8, coalesce(on_behalf_of, handle) AS author,
        ts_headline('simple', left(text, 20000), query, 'StartSel="", StopSel="", MinWords=12, MaxWords=24') AS excerpt,
        to_json(messages.created_at) #>> '{}' AS "createdAt"

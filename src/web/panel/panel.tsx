@@ -43,16 +43,21 @@ export function Panel({ topic }: { topic: TopicSummary }): ReactNode {
 }
 
 function Turn({ turn, isLatest }: { turn: TurnSummary; isLatest: boolean }): ReactNode {
-  const { id, agent, state, error, startedAt, endedAt } = turn;
+  const { id, agent, state, about, error, startedAt, endedAt } = turn;
   const summary = (
     <>
       <Mark look={looks[state]} />
       <span className="grow">
-        <strong>{agent}</strong> <Clock at={startedAt} />
+        <strong>{agent}</strong> <span className="muted">{about.join(', ')}</span>
       </span>
       <small>
-        {state !== 'completed' && `${looks[state][0]} · `}
-        {endedAt ? duration(msBetween(startedAt, endedAt)) : <Elapsed since={startedAt} />}
+        {endedAt ? (
+          <>
+            <Clock at={startedAt} /> · {duration(msBetween(startedAt, endedAt))}
+          </>
+        ) : (
+          <Elapsed since={startedAt} />
+        )}
       </small>
     </>
   );

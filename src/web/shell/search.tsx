@@ -73,7 +73,7 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
           role="combobox"
           aria-expanded={list !== null}
           aria-label="Search"
-          placeholder="Search topics and messages, or go to a page"
+          placeholder="Search, or go to a page"
           maxLength={200}
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
