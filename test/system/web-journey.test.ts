@@ -239,3 +239,10 @@ test('the link that start prints signs an admin in, once', async () => {
   await page.goto(link);
   await textOf(page.getByRole('alert')).toContain('This link has been used');
 });
+
+test('the app also loads where the prefix is kept, with or without its slash, and where there is none', async () => {
+  for (const path of ['/doorsill', `/doorsill/topics/${topicId}`, '/operations/agents']) {
+    await page.goto(serveUrl + path);
+    await textOf(page.getByRole('main')).toContain('Sign in with Linear');
+  }
+});
