@@ -112,6 +112,7 @@ export async function showcase(deployment: Deployment) {
   await db.query('UPDATE inbox_items SET held_until = NULL');
   await storefront.appendToLog((await nextTurn(storefront)).id, work);
 
+  await db.query(`UPDATE forge_notifications SET created_at = now() - interval '20 minutes'`);
   await raiseAlert(db, webhooksMissed(2));
   await db.query(
     `INSERT INTO sweeps (run_id, started_at, ended_at, rotate_through, total, targets, requests, not_modified, diffs, recovered)

@@ -86,6 +86,16 @@ test('an ask is answered by pressing an option, and the agent hears it', async (
   await textOf(panel).toContain('Caught up');
 });
 
+test('several questions are answered together, by option or in words', async () => {
+  const questions = [{ text: 'Zip it?', options: ['Yes', 'No'] }, { text: 'Called what?' }];
+  const { askId } = await agent.useTool<{ askId: string }>('ask', { questions }, topicId);
+  await press('Yes');
+  await page.getByPlaceholder('Your answer').fill('rows.zip');
+  await press('Answer');
+  expect(await agent.getAsk(askId, 60)).toMatchObject({ answers: ['Yes', 'rows.zip'] });
+  await page.getByPlaceholder('Your answer').waitFor({ state: 'hidden' });
+});
+
 test('a permission takes only its options, and reaches the turn that waits for it', async () => {
   const options = [{ value: 'allow', label: 'Allow once' }, { value: 'deny' }];
   const ask = await agent.askPermission(turn.id, 'rm', { text: 'Run `rm -r build`?', options });
@@ -140,6 +150,15 @@ test('after a lost connection the thread catches up with no gap or repeat, and t
   await expect.poll(() => thread.getByText(/^Note \d+$/).allInnerTexts()).toEqual(notes);
 });
 
+test('a new message does not move what somebody has scrolled back to read', async () => {
+  const note = thread.getByText('Note 20', { exact: true });
+  await note.evaluate((element) => element.scrollIntoView({ block: 'center' }));
+  const before = await note.boundingBox();
+  await agent.postMessage(topicId, 'One more.');
+  await textOf().toContain('One more.');
+  expect((await note.boundingBox())?.y).toBeCloseTo(before!.y, -1);
+});
+
 test('a message whose answer was lost is posted once when it is sent again', async () => {
   await page.route(
     '**/messages',
@@ -185,7 +204,7 @@ test('a topic is marked unread until it has been opened', async () => {
   await textOf(sidebar).toMatch(/\d\s+unread/);
   await page.keyboard.press('j');
   await textOf().toContain('Carrying on.');
-  await textOf(sidebar).not.toContain('unread');
+  await expect.poll(() => sidebar.innerText()).not.toContain('unread');
 });
 
 test('search finds an early message by its words, and opens the topic there', async () => {
@@ -194,6 +213,7 @@ test('search finds an early message by its words, and opens the topic there', as
   await page.getByRole('option', { name: /Bea in ENG-1/ }).waitFor();
   await page.keyboard.press('Enter');
   await textOf(page.locator('[data-sought=true]')).toContain('It dies after');
+  expect(await thread.innerText()).not.toContain('Carrying on.');
   await press('Show later messages');
   await textOf().toContain('Carrying on.');
 });
@@ -243,6 +263,6 @@ test('the link that start prints signs an admin in, once', async () => {
 test('the app also loads where the prefix is kept, with or without its slash, and where there is none', async () => {
   for (const path of ['/doorsill', `/doorsill/topics/${topicId}`, '/operations/agents']) {
     await page.goto(serveUrl + path);
-    await textOf(page.getByRole('main')).toContain('Sign in with Linear');
+    expect(await page.getByRole('heading').innerText()).toBe('Sign in to Doorsill');
   }
 });

@@ -88,8 +88,13 @@ test("a phone's menu leads to search, and neither has a serious flaw", async () 
   await dialog.waitFor({ state: 'hidden' });
 });
 
-test('a failed delivery shows its cause and its workflow, and Retry runs it again', async () => {
+test('an overdue subscription is listed with its agent and its wait', async () => {
   await visit(pages.health);
+  const overdue = await page.getByRole('region', { name: 'Overdue subscriptions' }).innerText();
+  expect(overdue).toMatch(/acme\/shop#1\s+@storefront has 1 notification waiting, the first from \d+ min ago/);
+});
+
+test('a failed delivery shows its cause and its workflow, and Retry runs it again', async () => {
   const trouble = page.getByRole('region', { name: 'Failed and stuck' });
   await trouble.getByText('No agent is registered').waitFor();
   expect(await trouble.getByRole('link', { name: 'Temporal' }).getAttribute('href')).toMatch(

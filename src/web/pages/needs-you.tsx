@@ -57,7 +57,8 @@ export function NeedsYouPage(): ReactNode {
                           {topic.name} <span className="subtitle">{topic.title}</span>
                         </Link>
                         <small>
-                          @{topic.agent} · {topic.inbox.pending} waiting · <Ago at={topic.updatedAt} />
+                          @{topic.agent} · {topic.inbox.pending > 0 && `${topic.inbox.pending} waiting · `}{' '}
+                          <Ago at={topic.updatedAt} />
                         </small>
                       </div>
                       <ActionButton
