@@ -34,6 +34,9 @@ if (unknown) {
   process.exit(2);
 }
 
+// Exiting, unlike dying, stops the servers.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
 );

@@ -1,12 +1,14 @@
-import { STATUS_CODES } from 'node:http';
-import type { Response } from 'express';
+import { type ServerResponse, STATUS_CODES } from 'node:http';
+
+export function sendJson(response: ServerResponse, status: number, body: object, type = 'application/json'): void {
+  response.statusCode = status;
+  response.setHeader('Content-Type', `${type}; charset=utf-8`).end(JSON.stringify(body));
+}
 
 /** Answers with an RFC 9457 problem document. */
-export function sendProblem(response: Response, status: number, detail: string): void {
-  response
-    .status(status)
-    .type('application/problem+json')
-    .json({ type: 'about:blank', title: STATUS_CODES[status], status, detail });
+export function sendProblem(response: ServerResponse, status: number, detail: string): void {
+  const problem = { type: 'about:blank', title: STATUS_CODES[status], status, detail };
+  sendJson(response, status, problem, 'application/problem+json');
 }
 
 /** The status that Express or its body parser gave to a fault in the request, if that is what `error` is. */

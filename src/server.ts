@@ -13,6 +13,7 @@ import type { Connections } from './connections.js';
 import { messageOf } from './domain/failures.js';
 import { OperatorError } from './domain/operator-error.js';
 import { webhookHandler } from './ingress/door.js';
+import { doorsFirst } from './ingress/doors-first.js';
 import { forgeEventHolder } from './ingress/forge-events.js';
 import { githubDoor } from './ingress/github.js';
 import { webhookNoter } from './ingress/last-seen.js';
@@ -63,9 +64,11 @@ export async function startServer(config: Config, connections: Connections, tear
   const { apiUrl, webUrl, signIn } = config.linear;
   const signInApp = signIn && { ...signIn, apiUrl, webUrl, clientSecret: openSecret(signIn.clientSecret, warn) };
   const witnesses = { log, metrics, note: webhookNoter(db) };
+  const doors = new Map([
+    ['/webhooks', webhookHandler(linearDoor(linearSecret, config.linear, db, temporal), witnesses)],
+    ['/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), witnesses)],
+  ]);
   const routes = Router()
-    .post('/webhooks', webhookHandler(linearDoor(linearSecret, config.linear, db, temporal), witnesses))
-    .post('/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), witnesses))
     .use(securityHeaders)
     .use('/api/v1', apiRouter(api))
     .use('/mcp', mcpRouter(api))
@@ -79,7 +82,7 @@ export async function startServer(config: Config, connections: Connections, tear
   app.use(noSuchRoute, errorHandler(log));
 
   const url = await listen(
-    app,
+    doorsFirst(doors, pathname, app),
     config.host,
     { port: config.port, setting: 'DOORSILL_PORT or DOORSILL_HOST' },
     teardown,

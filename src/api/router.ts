@@ -1,6 +1,7 @@
-import express, { type RequestHandler, Router } from 'express';
+import { type RequestHandler, Router } from 'express';
 import { parseOrRefuse } from '../domain/fields.js';
 import type { ApiDependencies } from './dependencies.js';
+import { limitEachCaller, readJson } from './limits.js';
 import type { Route } from './route.js';
 import { routes } from './routes/index.js';
 
@@ -10,8 +11,8 @@ export function apiRouter(api: ApiDependencies): Router {
       response.json((await import('./openapi.js')).openApiDocument());
     })
     // Before the body is read, so that a stranger cannot make us parse megabytes.
-    .use(async (request, response, next) => {
-      await api.callers.require('anyone', request);
+    .use(limitEachCaller(api.callers))
+    .use((_request, response, next) => {
       response.set('Cache-Control', 'no-store');
       next();
     })
@@ -22,8 +23,6 @@ export function apiRouter(api: ApiDependencies): Router {
   }
   return router;
 }
-
-const readJson: RequestHandler = express.json({ type: () => true, limit: '5mb' });
 
 function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
   return async (request, response) => {
@@ -47,7 +46,7 @@ export function mcpRouter(api: ApiDependencies): Router {
       await api.callers.require('agent', request);
       next();
     })
-    .all('/', readJson, async (request, response) => {
+    .all('/', limitEachCaller(api.callers), readJson, async (request, response) => {
       await (await import('./mcp.js')).serveMcp(api, await api.callers.require('agent', request), request, response);
     });
 }

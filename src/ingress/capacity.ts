@@ -1,14 +1,14 @@
-import type { Request, Response } from 'express';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 
 /** For each door of each process. Nearly all real webhooks are small, so large ones cannot crowd them out. */
-export const atOnce = { small: 1000, large: 16 } as const;
-export const smallBytes = 128 * 1024;
+const atOnce = { small: 1000, large: 16 } as const;
+const smallBytes = 128 * 1024;
 
 /** Bounds the memory that webhooks take, signed or not. What it returns says whether there is room for one more. */
-export function doorCapacity(): (request: Request, response: Response) => boolean {
+export function doorCapacity(): (request: IncomingMessage, response: ServerResponse) => boolean {
   const inside = { small: 0, large: 0 };
   return (request, response) => {
-    const size = Number(request.get('Content-Length')) <= smallBytes ? 'small' : 'large';
+    const size = Number(request.headers['content-length']) <= smallBytes ? 'small' : 'large';
     if (inside[size] >= atOnce[size]) return false;
     inside[size] += 1;
     response.once('close', () => (inside[size] -= 1));

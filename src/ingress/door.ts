@@ -1,11 +1,12 @@
+import type { IncomingMessage as Request, RequestListener, ServerResponse as Response } from 'node:http';
 import { promisify } from 'node:util';
-import express, { type Request, type RequestHandler, type Response } from 'express';
+import express from 'express';
 import type { Logger } from 'pino';
 import { messageOf } from '../domain/failures.js';
 import type { Secret } from '../domain/secret.js';
 import { type Drop, type Provider, type RejectionReason, rejections } from '../domain/webhooks.js';
 import type { Metrics } from '../metrics.js';
-import { requestFaultStatus, sendProblem } from '../problem.js';
+import { requestFaultStatus, sendJson, sendProblem } from '../problem.js';
 import { doorCapacity } from './capacity.js';
 import type { NoteWebhook } from './last-seen.js';
 import { isSignedBy } from './signature.js';
@@ -28,6 +29,10 @@ interface Witnesses {
   note: NoteWebhook;
 }
 
+export function header(request: Request, name: string): string | undefined {
+  return request.headers[name.toLowerCase()]?.toString();
+}
+
 class Rejection extends Error {
   constructor(
     readonly reason: RejectionReason,
@@ -43,11 +48,13 @@ const readBytes = promisify(express.raw({ type: () => true, limit: '5mb', inflat
 export function webhookHandler<Event extends object>(
   door: Door<Event>,
   { log, metrics, note }: Witnesses,
-): RequestHandler {
+): RequestListener {
   const { provider } = door;
   const admit = doorCapacity();
-  return async (request, response) => {
-    const deliveryId = request.get(door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
+  return (request, response) => void handle(request, response);
+
+  async function handle(request: Request, response: Response): Promise<void> {
+    const deliveryId = header(request, door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
     try {
       if (!admit(request, response))
         throw new Rejection('busy', 'Too many webhooks are arriving at once. Send it again.');
@@ -58,25 +65,29 @@ export function webhookHandler<Event extends object>(
       const event = await orReject('malformed', 'The body is malformed: ', () => door.read(body, request));
       const dropped = 'drop' in event ? event : await orReject('not_held', '', () => door.hold(deliveryId, event));
 
-      response.json(dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });
+      sendJson(response, 200, dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });
       note(provider, dropped?.drop === 'stale_timestamp' ? dropped.drop : 'handled');
       if (dropped) {
         metrics.webhooksDropped.inc({ provider, reason: dropped.drop });
-        const level = dropped.drop === 'stale_timestamp' ? 'warn' : 'info';
+        // On a busy installation, most webhooks are dropped.
+        const level = dropped.drop === 'stale_timestamp' ? 'warn' : 'debug';
         log[level]({ provider, deliveryId, reason: dropped.drop }, `Webhook dropped. ${dropped.detail}`);
       } else {
         metrics.webhooksAccepted.inc({ provider });
         log.info({ provider, deliveryId }, 'Webhook accepted');
       }
     } catch (error) {
-      if (!(error instanceof Rejection)) throw error;
+      if (!(error instanceof Rejection)) {
+        log.error({ err: error, provider, deliveryId }, 'Webhook failed');
+        return void response.destroy();
+      }
       // What has no signature at all is a passing scanner's, not the provider's.
       if (door.signature(request)) note(provider, error.reason);
       metrics.webhooksRejected.inc({ provider, reason: error.reason });
       log.warn({ provider, deliveryId, reason: error.reason }, `Webhook rejected. ${error.message}`);
       sendProblem(response, rejections[error.reason], publicDetail(error));
     }
-  };
+  }
 }
 
 async function verifiedBody<Event extends object>(
@@ -89,7 +100,7 @@ async function verifiedBody<Event extends object>(
       ? new Rejection('too_large', 'The body is over the limit of 5 MiB.')
       : new Rejection('incomplete', `The body could not be read: ${messageOf(error)}`);
   });
-  const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+  const body = 'body' in request && Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
   const secret = await orReject('no_secret', '', () => door.secret.read());
   if (isSignedBy(secret, body, door.signature(request))) return body;
   throw new Rejection('bad_signature', `The signature is missing, or was not made with ${door.secret.name}.`);

@@ -1,10 +1,11 @@
 import type { Client } from '@temporalio/client';
+import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import type { ForgeEvent } from '../domain/forge/event.js';
 import type { Drop } from '../domain/webhooks.js';
 import type { Database } from '../store/database.js';
-import { isWatched } from '../store/forge/cursors.js';
+import { areWatched } from '../store/forge/cursors.js';
 import { within } from '../temporal/deadline.js';
 import { startForgeDelivery } from '../temporal/deliveries.js';
 
@@ -17,19 +18,24 @@ const concurrentStarts = 8;
 /** Each door has a holder of its own, so that neither waits behind the other. */
 export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent {
   const limit = pLimit(concurrentStarts);
-
-  return (deliveryId, event, deadlineMs) => {
-    const deadline = performance.now() + deadlineMs;
-    return within(temporal, deadlineMs, async () => {
+  // One query serves all the webhooks that came together. It begins after they came, so it misses no subscription.
+  const watched = new DataLoader(
+    (events: readonly ForgeEvent[]) =>
       // When unsure, start the workflow.
-      const watched = await pTimeout(isWatched(db, event), { milliseconds: 1000 }).catch(() => true);
-      if (!watched) return { drop: 'unwatched', detail: `Nobody subscribes to ${event.subject}.` };
-      await limit(async () => {
+      pTimeout(areWatched(db, events), { milliseconds: 1000 }).catch(() => events.map(() => true)),
+    { cache: false, batchScheduleFn: (run) => setImmediate(run) },
+  );
+
+  return async (deliveryId, event, deadlineMs) => {
+    const deadline = performance.now() + deadlineMs;
+    if (!(await watched.load(event))) return { drop: 'unwatched', detail: `Nobody subscribes to ${event.subject}.` };
+    await within(temporal, Math.max(1, Math.round(deadline - performance.now())), () =>
+      limit(async () => {
         // Its sender has had a 503 by now, and the line behind it must not grow without end.
         if (performance.now() > deadline) throw new Error('It waited too long behind other webhooks.');
         await startForgeDelivery(db, temporal, deliveryId, event);
-      });
-      return undefined;
-    });
+      }),
+    );
+    return undefined;
   };
 }

@@ -1,7 +1,7 @@
 import type { ForgeEvent } from '../domain/forge/event.js';
 import type { Secret } from '../domain/secret.js';
 import { readGitHubWebhook } from '../github/webhook.js';
-import type { Door } from './door.js';
+import { type Door, header } from './door.js';
 import type { HoldForgeEvent } from './forge-events.js';
 
 /** GitHub gives up after ten seconds, and does not send it again. */
@@ -12,8 +12,8 @@ export function githubDoor(secret: Secret, hold: HoldForgeEvent): Door<ForgeEven
     provider: 'github',
     secret,
     deliveryHeader: 'X-GitHub-Delivery',
-    signature: (request) => request.get('X-Hub-Signature-256')?.match(/^sha256=(.*)$/)?.[1],
-    read: (body, request) => readGitHubWebhook(request.get('X-GitHub-Event'), body.toString()),
+    signature: (request) => header(request, 'X-Hub-Signature-256')?.match(/^sha256=(.*)$/)?.[1],
+    read: (body, request) => readGitHubWebhook(header(request, 'X-GitHub-Event'), body.toString()),
     hold: (deliveryId, event) => hold(deliveryId, event, deadlineMs),
   };
 }

@@ -7,7 +7,7 @@ import { type LinearWebhook, readLinearWebhook } from '../linear/webhook.js';
 import type { Database } from '../store/database.js';
 import { within } from '../temporal/deadline.js';
 import { startAccessChange, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
-import type { Door } from './door.js';
+import { type Door, header } from './door.js';
 import { forgeEventHolder } from './forge-events.js';
 
 /** Linear gives up after five seconds. A 503 before then tells it the same, and tells our log why. */
@@ -35,7 +35,7 @@ export function linearDoor(secret: Secret, behaviour: LinearBehaviour, db: Datab
     provider: 'linear',
     secret,
     deliveryHeader: 'Linear-Delivery',
-    signature: (request) => request.get('Linear-Signature'),
+    signature: (request) => header(request, 'Linear-Signature'),
     read(body) {
       const text = body.toString();
       refuseOversizedJson(text);

@@ -81,18 +81,19 @@ export async function findCursorsAtHead(db: Queryable, repoId: string, headSha: 
 }
 
 /** Whether anyone watches the event's GitHub repository, or its Linear issue or project. */
-export async function isWatched(db: Queryable, { provider, repoId, artifact, arrival }: ForgeEvent): Promise<boolean> {
-  const { rowCount } = await (repoId
-    ? db.query(
-        'SELECT FROM forge_artifact_cursors WHERE repo_id = $1 UNION ALL SELECT FROM registered_branches WHERE repo_id = $1 LIMIT 1',
-        [repoId],
-      )
-    : db.query('SELECT FROM forge_artifact_cursors WHERE provider = $1 AND artifact_id IN ($2, $3) LIMIT 1', [
-        provider,
-        artifact?.id,
-        arrival?.containerId,
-      ]));
-  return rowCount === 1;
+export async function areWatched(db: Queryable, events: readonly ForgeEvent[]): Promise<boolean[]> {
+  const keys = events.map(({ repoId, artifact, arrival }) =>
+    repoId ? [repoId] : [artifact?.id, arrival?.containerId],
+  );
+  const { rows } = await db.query<{ key?: string }>(
+    `SELECT key FROM unnest($1::text[]) key
+     WHERE (SELECT true FROM forge_artifact_cursors WHERE repo_id = key UNION ALL
+       SELECT true FROM registered_branches WHERE repo_id = key UNION ALL
+       SELECT true FROM forge_artifact_cursors WHERE provider = 'linear' AND artifact_id = key LIMIT 1)`,
+    [[...new Set(keys.flat())]],
+  );
+  const watched = new Set(rows.map(({ key }) => key));
+  return keys.map((own) => own.some((key) => watched.has(key)));
 }
 
 export async function hasCursors(db: Queryable, provider: Provider): Promise<boolean> {

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { createHmac, randomUUID } from 'node:crypto';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { idleDeployment } from '../support/use-deployment.js';
+
+// A refusal that needed more memory than this would end the server.
+const doorsill = await idleDeployment({ NODE_OPTIONS: '--max-old-space-size=128' });
+await doorsill.start('serve');
+const { url, github, linear } = doorsill;
+const agent = await doorsill.addAgent();
+
+const hmac = (secret: string, body: string) => createHmac('sha256', secret).update(body).digest('hex');
+const bearer = () => ({ Authorization: `Bearer ${agent.token}` });
+const doors: Record<string, (body: string) => Record<string, string>> = {
+  '/webhooks': (body) => ({
+    'Linear-Delivery': randomUUID(),
+    'Linear-Signature': hmac(linear.credentials.webhookSecret, body),
+  }),
+  '/webhooks/github': (body) => ({
+    'X-GitHub-Delivery': randomUUID(),
+    'X-GitHub-Event': 'issues',
+    'X-Hub-Signature-256': `sha256=${hmac(github.credentials.webhookSecret, body)}`,
+  }),
+  '/api/v1/tools/ask': bearer,
+  '/mcp': bearer,
+};
+
+async function post(door: string, body: string, headers = {}): Promise<string> {
+  const response = await fetch(url + door, { method: 'POST', body, headers: { ...doors[door]!(body), ...headers } });
+  return `${response.status} ${await response.text()}`;
+}
+
+describe.each(Object.keys(doors))('%s', (door) => {
+  test.each(
+    [
+      ['a body over 5 MiB', `"${'x'.repeat(5 * 2 ** 20)}"`, /^413 .*limit of 5 MiB/],
+      ['two million levels', '['.repeat(2e6) + ']'.repeat(2e6), /^400 .*limit of 64 levels/],
+      ['a million values', `[${'{},'.repeat(1e6)}{}]`, /^400 .*limit of 100000 values/],
+      [
+        'a string of quotes that never ends',
+        `{"id":1234567890123456789,"a":"${'\\"'.repeat(2e6)}`,
+        /^400 .*Unterminated string/,
+      ],
+    ].map(([name, body, refusal]) => ({ name, body: () => body as string, refusal })),
+  )('refuses $name', async ({ body, refusal }) => {
+    expect(await post(door, body())).toMatch(refusal!);
+  });
+
+  test('refuses headers over 16 KiB', async () => {
+    expect(await post(door, '{}', { Padding: 'x'.repeat(17_000) })).toMatch(/^431/);
+  });
+});
+
+test('the most faults that fit within the limits get a short refusal', async () => {
+  const wrong = Array.from({ length: 99_000 }, () => 0);
+  const issue = { action: 'opened', repository: { id: 1, full_name: 'acme/shop' }, issue: { labels: wrong } };
+  expect(await post('/webhooks/github', JSON.stringify(issue))).toMatch(/^400 .{1,1000}$/);
+  expect(await post('/api/v1/tools/ask', JSON.stringify({ questions: wrong }))).toMatch(/^400 .{1,1000}$/);
+});
+
+test('large webhooks that crowd a door are refused, and small ones still pass', async () => {
+  const headers = { 'Content-Length': 5_000_000, Expect: '100-continue' };
+  const crowd = Array.from({ length: 16 }, () =>
+    request(`${url}/webhooks/github`, { method: 'POST', headers }).on('error', () => {}),
+  );
+  onTestFinished(() => crowd.forEach((one) => one.destroy()));
+  await Promise.all(crowd.map((one) => once(one, 'continue')));
+
+  expect(await post('/webhooks/github', ' '.repeat(200_000))).toMatch(/^503 .*Too many webhooks/);
+  expect(await github.deliver(github.ping()[0]!)).toMatchObject({ status: 200 });
+});
