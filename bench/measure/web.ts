@@ -24,7 +24,7 @@ async function topicOf({ db, url }: Deployment, messages: number): Promise<strin
 async function timeOpening(page: Page, url: string): Promise<number> {
   await page.goto('about:blank');
   await page.goto(url, { waitUntil: 'commit' });
-  await page.waitForFunction(`document.querySelector('.message')`);
+  await page.waitForFunction(() => document.querySelector('.message'));
   return page.evaluate<number>('new Promise((done) => requestAnimationFrame(() => done(performance.now())))');
 }
 
