@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
 import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
@@ -24,6 +25,8 @@ export async function startWorker(
   teardown: Teardown,
 ): Promise<{ ended: Promise<unknown> }> {
   const { db, temporal, temporalConnection, forges, log, metrics } = connections;
+  // Otherwise each workflow thread grows a heap to suit the machine, and the process keeps 130 MB that it never needs.
+  setFlagsFromString('--optimize-for-size');
   if (config.linear.enabled) {
     // Mints the token now, so that the first thought does not wait for it and a wrong secret shows at once.
     forges.linear(10_000, async () => undefined).catch((error: unknown) => log.warn(messageOf(error)));
