@@ -34,11 +34,11 @@ test('the list of settings has each one, with its default', () => {
   const defaults: Record<string, unknown> = plainSettings.parse({});
   const names = [...Object.keys(plainSettings.shape), ...secretSettings, 'DOORSILL_ENV_FILE'];
   expect(rows.map(([, name]) => name!).sort()).toEqual(names.sort());
-  for (const [, name = '', given] of rows) {
-    const standard = [defaults[name] ?? []].flat().join();
-    if (standard) expect(given, name).toBe(`\`${standard}\``);
-    expect(given === 'secret', name).toBe(secretSettings.includes(name));
-  }
+  const wrong = rows.filter(([, name = '', given]) => {
+    const standard = [defaults[name] ?? []].flat().map(String).join();
+    return (standard && given !== `\`${standard}\``) || (given === 'secret') !== secretSettings.includes(name);
+  });
+  expect(wrong.map(([row]) => row)).toEqual([]);
 });
 
 test.each(pages)('%s shows only commands that Doorsill takes', (page) => {

@@ -12,21 +12,23 @@ import { mutationsOf } from './support/mutations.js';
 
 const runs = { seed: 8, numRuns: 4000 };
 
-/** Refused with a cause, or else fit for Postgres. */
-function expectRefusedOrStorable(read: () => object): void {
+/** The fields that Postgres would not take. None if it was refused with a cause, or dropped. */
+function unstorableFields(read: () => object): string[] {
   let event: object;
   try {
     event = read();
   } catch (error) {
-    if (error instanceof Refusal) return;
+    if (error instanceof Refusal) return [];
     throw error;
   }
-  if ('drop' in event) return;
+  if ('drop' in event) return [];
+  const fields: string[] = [];
   JSON.stringify(event, (key, value: unknown) => {
-    if (typeof value === 'string') expect(value.isWellFormed() && !value.includes('\0'), key).toBe(true);
-    if (typeof value === 'number') expect(Number.isFinite(value), key).toBe(true);
+    if (typeof value === 'string' && (!value.isWellFormed() || value.includes('\0'))) fields.push(key);
+    if (typeof value === 'number' && !Number.isFinite(value)) fields.push(key);
     return value;
   });
+  return fields;
 }
 
 test('a damaged Linear webhook is refused with its cause, or becomes an event that can be stored', () => {
@@ -37,7 +39,9 @@ test('a damaged Linear webhook is refused with its cause, or becomes an event th
   };
   const bodies = linearFixtureNames.map((name) => mutationsOf({ ...linearFixture(name), webhookTimestamp: 0 }));
   fc.assert(
-    fc.property(fc.oneof(...bodies), (body) => expectRefusedOrStorable(() => readLinearWebhook(body, 0, behaviour))),
+    fc.property(fc.oneof(...bodies), (body) => {
+      expect(unstorableFields(() => readLinearWebhook(body, 0, behaviour))).toEqual([]);
+    }),
     runs,
   );
 });
@@ -56,9 +60,9 @@ test('a damaged GitHub webhook is refused with its cause, or becomes an event th
   );
   expect(webhooks.length).toBeGreaterThan(15);
   fc.assert(
-    fc.property(fc.oneof(...webhooks), ([name, body]) =>
-      expectRefusedOrStorable(() => readGitHubWebhook(name, JSON.stringify(body))),
-    ),
+    fc.property(fc.oneof(...webhooks), ([name, body]) => {
+      expect(unstorableFields(() => readGitHubWebhook(name, JSON.stringify(body)))).toEqual([]);
+    }),
     runs,
   );
 });
@@ -101,10 +105,10 @@ test('only the very start of a text can be taken for a stamp', () => {
 test('the limit on nesting counts no bracket that is inside a string', () => {
   const brackets = fc.string({ unit: fc.constantFrom('[', '{', ']', '"', '\\', ','), size: 'large' });
   fc.assert(
-    fc.property(brackets, fc.integer({ min: 60, max: 68 }), (text, depth) => {
-      const check = () => refuseOversizedJson(`[${JSON.stringify(text)},${'['.repeat(depth - 1)}${']'.repeat(depth)}`);
-      if (depth > 64) expect(check).toThrow(/nested deeper/);
-      else expect(check).not.toThrow();
+    fc.property(brackets, (text) => {
+      const nested = (depth: number) => `[${JSON.stringify(text)},${'['.repeat(depth - 1)}${']'.repeat(depth)}`;
+      expect(() => refuseOversizedJson(nested(64))).not.toThrow();
+      expect(() => refuseOversizedJson(nested(65))).toThrow(/nested deeper/);
     }),
     { ...runs, numRuns: 300 },
   );

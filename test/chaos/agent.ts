@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import type { DoorsillClient, Notification } from '../../src/client/index.js';
 import { listenOnLoopback } from '../../src/sandbox/listen-on-loopback.js';
@@ -23,17 +23,20 @@ export async function startAgent(client: DoorsillClient, exchanges: Exchange[]) 
     }
   }
 
-  const server = await listenOnLoopback(async ({ url }, response) => {
+  async function takeTurn(url: string | undefined, response: ServerResponse): Promise<void> {
     const [turn] = exchanges.flatMap((one) => ('offered' in one && `/${one.offered.id}` === url ? [one.offered] : []));
     const texts = turn!.items.flatMap((item) => (item.type === 'message' ? [item.message.text] : []));
-    if (texts.some((text) => text.includes(untilStopped))) return void (await once(response, 'close'));
+    // It gets no answer, so its command runs until the runner ends it.
+    if (texts.some((text) => text.includes(untilStopped))) return;
     for (const item of turn!.items)
       if (item.type === 'forge' && item.notification.comment?.body.includes(wantsAnswer))
         await answer(item.notification, () => response.closed);
     // Long enough for faults to find turns open.
     await setTimeout(300);
     response.end(`Heard ${markersIn(texts.join(' ')).join(' ')}`);
-  });
+  }
+
+  const server = await listenOnLoopback(({ url }, response) => void takeTurn(url, response));
   const command = `cat > /dev/null; exec curl --silent --fail --noproxy '*' ${server.url}/$DOORSILL_TURN_ID`;
   return { ...server, command, confirmedWrites };
 }

@@ -1,4 +1,4 @@
-import { type IncomingMessage, request } from 'node:http';
+import { type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { listenOnLoopback } from '../../src/sandbox/listen-on-loopback.js';
 import type { Exchange } from './evidence.js';
@@ -27,7 +27,7 @@ export async function startBalancer(servers: Map<string, string>) {
     return { status: 0, body: Buffer.alloc(0) };
   }
 
-  const server = await listenOnLoopback(async (incoming, response) => {
+  async function relay(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const left = new AbortController();
     response.once('close', () => left.abort());
     const { status, body } = await forward(incoming, await buffer(incoming).catch(() => Buffer.alloc(0)), left.signal);
@@ -35,6 +35,8 @@ export async function startBalancer(servers: Map<string, string>) {
     if (completed) exchanges.push({ completed, status });
     if (incoming.url === '/api/v1/turns' && status === 200) exchanges.push({ offered: JSON.parse(body.toString()) });
     response.writeHead(status || 502, { 'Content-Type': 'application/json' }).end(body);
-  });
+  }
+
+  const server = await listenOnLoopback((incoming, response) => void relay(incoming, response));
   return { ...server, exchanges };
 }

@@ -2,14 +2,14 @@ import fc from 'fast-check';
 
 type Json = unknown;
 
+const texts = [undefined, null, '', ' ', '\0', '\uD800', '__proto__', "'; DROP TABLE messages; --", 'x'.repeat(20_000)];
+const values = [0, -1, 1.5, 2 ** 31, 2 ** 53, 1e308, [], {}, [null], true];
+const times = ['0000-01-01T00:00:00Z', '9999-12-31T23:59:59.999Z', '2026-02-30T00:00:00Z', '2026-01-01T00:00:00+23:59'];
+
 const hostile = fc.oneof(
   fc.jsonValue({ maxDepth: 2 }),
   fc.string({ unit: 'binary' }),
-  fc.constantFrom<Json>(
-    ...[undefined, null, '', ' ', '\0', '\uD800', '__proto__', "'; DROP TABLE messages; --", 'x'.repeat(20_000)],
-    ...[0, -1, 1.5, 2 ** 31, 2 ** 53, 1e308, [], {}, [null], true],
-    ...['0000-01-01T00:00:00Z', '9999-12-31T23:59:59.999Z', '2026-02-30T00:00:00Z', '2026-01-01T00:00:00+23:59'],
-  ),
+  fc.constantFrom<Json>(...texts, ...values, ...times),
 );
 
 function pathsIn(value: Json): string[][] {
