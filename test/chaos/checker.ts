@@ -109,10 +109,12 @@ function judgePulls({ pulls, subscriptions }: Evidence, items: Followed[], verdi
       notifications.flatMap((one) => (one.subscriptionId === subscription?.id && pick(one)) || []);
     const states = told(({ change, state }) => change === 'state' && state);
     const heads = told(({ update }) => update?.headSha);
+    const titles = told(({ update }) => update?.title);
     const checks = told(({ checks }) => checks?.headSha === pull.headSha && checks?.state);
     const pairs = {
       'last state told': [states.at(-1) ?? 'open', pull.state],
-      'last head told': [heads.at(-1) ?? pull.headSha, pull.headSha],
+      'last head told': [heads.at(-1) ?? pull.atFirst.headSha, pull.headSha],
+      'last title told': [titles.at(-1) ?? pull.atFirst.title, pull.title],
       'last checks told': [checks.at(-1), pull.checks],
       'state shown': [subscription?.current.state, pull.state],
       'title shown': [subscription?.current.title, pull.title],
@@ -120,10 +122,14 @@ function judgePulls({ pulls, subscriptions }: Evidence, items: Followed[], verdi
     };
     for (const [what, [ours, theirs]] of Object.entries(pairs))
       if (ours !== theirs) verdict.lost.push(`#${pull.number}: the ${what} is ${ours}, not ${theirs}`);
-    for (const [what, news] of Object.entries({ state: states, head: heads, checks }))
+    for (const [what, news] of Object.entries({ state: states, head: heads, title: titles, checks }))
       if (news.some((value, index) => value === news[index - 1]))
         verdict.repeated.push(`#${pull.number} was told of one ${what} twice`);
   }
+  // A catch-up acknowledges a parked notification, so the revisions alone would not show one.
+  for (const { item, state } of items)
+    if (item.type === 'forge' && state === 'offered' && markersIn(textOf(item)).length === 0)
+      verdict.stuck.push(`the ${item.notification.change} in item ${item.id} has no finished turn`);
   for (const { repo, number, revision, deliveredRevision } of subscriptions)
     if (revision !== deliveredRevision) verdict.stuck.push(`the subscription to ${repo} ${number} is not acknowledged`);
 }

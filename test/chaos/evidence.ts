@@ -20,7 +20,8 @@ export interface Evidence {
   said: Said[];
   exchanges: Exchange[];
   sessions: { id: string; status: string; links: number; timeline: SeenEntry[] }[];
-  pulls: (ArtifactView & { checks?: 'success' | 'failure' })[];
+  /** `atFirst` is how it stood when the agent subscribed. */
+  pulls: (ArtifactView & { checks?: 'success' | 'failure'; atFirst: Pick<ArtifactView, 'title' | 'headSha'> })[];
   /** The comments that the agent was told had been made, and those that the providers hold. */
   writes: { confirmed: string[]; stored: string[] };
   /** As the agent reads them. */

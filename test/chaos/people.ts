@@ -14,6 +14,7 @@ export async function gatherPeople({ deployment: { github, linear }, client, exc
   const pulls = Array.from({ length: 10 }, (_, index) => newPull({}, repos[index % 2]));
   const issues: Issue[] = Array.from({ length: 2 }, () => linear.createIssue());
   for (const subject of [...pulls, ...issues]) await client.subscribe(requestFor(subject));
+  const atFirst = pulls.map((pull) => github.artifact(pull)).map(({ title, headSha }) => ({ title, headSha }));
 
   const said: Said[] = [];
   const sessionIds: string[] = [];
@@ -81,7 +82,7 @@ export async function gatherPeople({ deployment: { github, linear }, client, exc
       exchanges,
       subscriptions,
       writes: { confirmed: confirmedWrites, stored },
-      pulls: now.map((pull) => ({ ...pull, checks: checksByHead.get(pull.headSha!) })),
+      pulls: now.map((pull, index) => ({ ...pull, atFirst: atFirst[index]!, checks: checksByHead.get(pull.headSha!) })),
       sessions: sessionIds.map((id) => {
         const { status, externalUrls } = linear.session(id);
         return { id, status, links: externalUrls.length, timeline: linear.timeline(id) };
