@@ -8,7 +8,7 @@ const time = z.iso.datetime({ offset: true });
 export const nothing = z.object({});
 export const role = z.enum(['manager', 'peer']);
 export const topic = z.object({ id, name: text, channelId: id }).meta({ id: 'Topic' });
-export const message = z.object({ author: text, text, onBehalfOf: text.optional() });
+const message = z.object({ author: text, text, onBehalfOf: text.optional() });
 
 export const ask = z
   .object({

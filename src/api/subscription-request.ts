@@ -3,7 +3,7 @@ import type { Wanted } from '../domain/forge/reader.js';
 import { parseReference } from '../domain/forge/reference.js';
 import { optional, ownId } from './schemas.js';
 
-export const subscriptionFields = z.object({
+const subscriptionFields = z.object({
   provider: z.enum(['github', 'linear']),
   repo: z.string('Give owner/name on GitHub, or the team key on Linear.').max(2000),
   kind: z.enum(['issue', 'pull_request']),

@@ -1,6 +1,6 @@
 import { Refusal } from './failures.js';
 
-export const jsonLimits = { depth: 64, values: 100_000 } as const;
+const jsonLimits = { depth: 64, values: 100_000 } as const;
 
 const [quote, backslash, comma, openList, openObject, closeList, closeObject] = Array.from('"\\,[{]}', (mark) =>
   mark.charCodeAt(0),

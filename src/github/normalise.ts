@@ -22,7 +22,7 @@ export function writerOf({ user, body }: Said): Writer {
   return { id: user.id, isBot: user.isBot, marker: unstamp(body).marker };
 }
 
-export function saidBy(said: Said): Pick<ObservedComment, 'author' | 'body' | 'by'> {
+function saidBy(said: Said): Pick<ObservedComment, 'author' | 'body' | 'by'> {
   return { author: said.user.login, body: unstamp(said.body).body, by: writerOf(said) };
 }
 

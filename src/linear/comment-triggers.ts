@@ -31,7 +31,7 @@ const issueWebhook = z.object({
 });
 
 /** Whom a comment addresses, outside quotes and code. Linear writes a mention as @name, or as a profile's URL. */
-export function mentionedNames(body: string): string[] {
+function mentionedNames(body: string): string[] {
   const mention =
     /(?:(?<![\p{L}\p{N}_@/.+-])@|https:\/\/linear\.app\/[\w-]+\/profiles\/)([\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63})/gu;
   return Array.from(proseOf(body).matchAll(mention), ([, name = '']) => name.replace(/[.-]+$/, '').toLowerCase());

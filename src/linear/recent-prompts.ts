@@ -25,7 +25,7 @@ const listedSession = agentSession.extend({
   activities: pageOf(listedPrompt),
 });
 
-export const recentQueries = {
+const recentQueries = {
   sessions: query(
     `query Sessions($after: String, $afterPrompt: String) {
       agentSessions(first: 25, after: $after, orderBy: updatedAt) {

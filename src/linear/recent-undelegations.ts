@@ -6,7 +6,7 @@ import type { Recent } from './recent-prompts.js';
 import { sessionIssue } from './session-payload.js';
 import { id, pageOf } from './shapes.js';
 
-export const undelegationsQuery = query(
+const undelegationsQuery = query(
   `query Undelegations($filter: NotificationFilter, $after: String) {
     notifications(filter: $filter, first: 100, after: $after, includeArchived: true) {
       nodes { id createdAt ... on IssueNotification { issue { id identifier title url } } } ${pageInfo}

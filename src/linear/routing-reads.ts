@@ -9,7 +9,7 @@ import { id } from './shapes.js';
 
 const withId = z.object({ id });
 
-export const factsQuery = query(
+const factsQuery = query(
   'query RoutingFacts($id: String!) { issue(id: $id) { id team { id } project { id } labels(first: 250) { nodes { id } } } }',
   z.object({
     issue: z.object({ id, team: withId, project: withId.nullish(), labels: z.object({ nodes: z.array(withId) }) }),
@@ -35,7 +35,7 @@ const lookUp = (field: string, filter: string, name: string) =>
     matches,
   );
 
-export const subjectQueries = {
+const subjectQueries = {
   label: lookUp('issueLabels', 'IssueLabelFilter', 'name'),
   project: lookUp('projects', 'ProjectFilter', 'name'),
   team: lookUp('teams', 'TeamFilter', 'key'),

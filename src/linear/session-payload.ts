@@ -8,7 +8,7 @@ const label = outsideText
   .transform((text) => shorten(text, 1000))
   .nullish()
   .catch(null);
-export const time = z.iso.datetime({ offset: true }).nullish().catch(null);
+const time = z.iso.datetime({ offset: true }).nullish().catch(null);
 export const person = z.object({ id: id.nullish(), name: label }).nullish().catch(null);
 const optionalId = id.nullish().catch(null);
 const withBody = z.object({ id: optionalId, body: outsideText.nullish() });

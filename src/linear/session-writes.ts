@@ -30,7 +30,7 @@ export function sendToSession(api: LinearApi, sessionId: string, update: Session
 
 const state = z.object({ id: z.string(), type: z.string(), position: z.number() });
 
-export const statesQuery = query(
+const statesQuery = query(
   `query States($id: String!) {
     issue(id: $id) { state { type } team { states(first: 100) { nodes { id type position } } } }
   }`,

@@ -33,7 +33,7 @@ export type Move =
   /** Null if nothing is to come unless the rows change. */
   | { waitMs: number | null };
 
-export const statusTimes = { notPickedUpMs: 2 * 60_000, beforeStaleMs: 20 * 60_000, betweenPlansMs: 10_000 };
+const statusTimes = { notPickedUpMs: 2 * 60_000, beforeStaleMs: 20 * 60_000, betweenPlansMs: 10_000 };
 
 /** These are no activities, so they neither open nor close a session. */
 export function isAside({ kind }: SessionUpdate): boolean {
