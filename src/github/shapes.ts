@@ -5,7 +5,7 @@ import { outsideText } from '../domain/fields.js';
 /** IDs can pass 2^53, so they are kept as text. */
 export const id = z.union([z.number(), z.bigint()]).transform(String);
 export const sha = z.string().regex(/^\w{1,64}$/);
-export const repoName = z.string().regex(/^[\w.-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/, 'must be owner/name');
+const repoName = z.string().regex(/^[\w.-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/, 'must be owner/name');
 const time = z.iso.datetime({ offset: true }).transform(Date.parse);
 const text = outsideText.nullish().transform((value) => value ?? '');
 const user = z

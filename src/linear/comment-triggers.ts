@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { outsideText } from '../domain/fields.js';
 import { proseOf } from '../domain/mentions.js';
-import type { LinearIssue, SessionEvent } from '../domain/session/event.js';
+import type { SessionEvent } from '../domain/session/event.js';
 import type { AppUser } from './app-user.js';
-import { issueText } from './session-events.js';
+import { described, issueText } from './session-events.js';
 import { person, sessionIssue } from './session-payload.js';
 import { id } from './shapes.js';
 
@@ -101,13 +101,4 @@ export function labelEvent(issue: z.output<typeof labelledIssue>, by?: z.output<
     thread: {},
     prompt: { key: `label/${name}`, role: 'delegation', commentId: null, ...said },
   };
-}
-
-export function described({
-  id,
-  identifier = null,
-  title = null,
-  url = null,
-}: Partial<LinearIssue> & { id: string }): LinearIssue {
-  return { id, identifier, title, url };
 }

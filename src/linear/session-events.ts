@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../domain/session/event.js';
+import type { LinearIssue, SessionEvent } from '../domain/session/event.js';
 import type { AgentSession, SessionCreated, SessionPrompted } from './session-payload.js';
 
 /** Linear's own words at the root of a delegation's thread. A session's webhook has no flag for them. */
@@ -35,13 +35,12 @@ export function promptedEvent(
 }
 
 function sessionEvent(session: AgentSession, prompt: SessionEvent['prompt']): SessionEvent {
-  const { identifier = null, title = null, url = null } = session.issue ?? {};
   const issueId = session.issue?.id ?? session.issueId;
   return {
     sessionId: session.id,
     sessionBeganAt: session.createdAt ?? prompt.writtenAt,
     creatorId: session.creator?.id ?? session.creatorId ?? null,
-    issue: issueId ? { id: issueId, identifier, title, url } : null,
+    issue: issueId ? described({ ...session.issue, id: issueId }) : null,
     prompt,
   };
 }
@@ -65,4 +64,13 @@ function promptFromParts({ agentSession, guidance, previousComments }: SessionCr
 
 export function issueText({ identifier, title, description }: Partial<NonNullable<AgentSession['issue']>>): string {
   return [[identifier, title].filter(Boolean).join(': '), description].filter(Boolean).join('\n\n');
+}
+
+export function described({
+  id,
+  identifier = null,
+  title = null,
+  url = null,
+}: Partial<LinearIssue> & { id: string }): LinearIssue {
+  return { id, identifier, title, url };
 }

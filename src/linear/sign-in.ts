@@ -5,7 +5,7 @@ import { outsideText } from '../domain/fields.js';
 import { linearTimeoutMs, read } from './ask.js';
 import type { CallLinear } from './client.js';
 import { query } from './queries.js';
-import type { LinearApp } from './token.js';
+import { type LinearApp, requestToken } from './token.js';
 
 /** An OAuth app apart from the agent's, whose tokens Linear revokes when it is asked for another scope. */
 export interface SignInApp extends LinearApp {
@@ -59,25 +59,12 @@ export async function findMember(
   return belongs && visitor.active && !visitor.guest && !visitor.app ? visitor : undefined;
 }
 
-/** No error quotes the answer's body, which could echo the secret or hold a token. */
 async function exchange(app: SignInApp, code: string, verifier: string): Promise<string> {
-  const response = await fetch(`${app.apiUrl}/oauth/token`, {
-    method: 'POST',
-    body: new URLSearchParams({
-      grant_type: 'authorization_code',
-      code,
-      code_verifier: verifier,
-      redirect_uri: app.redirectUri,
-      client_id: app.clientId,
-      client_secret: await app.clientSecret.read(),
-    }),
-    signal: AbortSignal.timeout(linearTimeoutMs),
-  });
-  const grant = z.object({ access_token: z.string().regex(/^[!-~]+$/) });
-  const granted = grant.safeParse(await response.json().catch(() => undefined));
-  if (response.ok && granted.success) return granted.data.access_token;
+  const fields = { grant_type: 'authorization_code', code, code_verifier: verifier, redirect_uri: app.redirectUri };
+  const { token, status } = await requestToken(app, fields, linearTimeoutMs);
+  if (token) return token;
   throw new Unavailable(
-    `Linear gave no token for a sign-in (HTTP ${response.status}). ` +
+    `Linear gave no token for a sign-in (HTTP ${status}). ` +
       `Check ${app.clientSecret.name}, and that the app's callback URL is ${app.redirectUri}.`,
   );
 }

@@ -41,23 +41,26 @@ export function createTokenSource(app: LinearApp): TokenSource {
   };
 }
 
-/** No error quotes the answer's body, which could echo the secret or hold a token. */
-async function mint({ apiUrl, clientId, clientSecret }: LinearApp): Promise<string> {
+async function mint(app: LinearApp): Promise<string> {
+  const { token, status } = await requestToken(app, { grant_type: 'client_credentials', scope }, mintTimeoutMs);
+  if (token) return token;
+  const advice = [400, 401, 403].includes(status)
+    ? ` Check LINEAR_OAUTH_CLIENT_ID and ${app.clientSecret.name}, and that the app allows client credentials.`
+    : '';
+  throw new Unavailable(`Linear gave no token (HTTP ${status}).${advice}`);
+}
+
+/** A refusal leaves only its status, since its body could echo the secret or hold a token. */
+export async function requestToken(
+  { apiUrl, clientId, clientSecret }: LinearApp,
+  fields: Record<string, string>,
+  timeoutMs: number,
+): Promise<{ token?: string; status: number }> {
   const response = await fetch(`${apiUrl}/oauth/token`, {
     method: 'POST',
-    body: new URLSearchParams({
-      grant_type: 'client_credentials',
-      client_id: clientId,
-      client_secret: await clientSecret.read(),
-      scope,
-    }),
-    signal: AbortSignal.timeout(mintTimeoutMs),
+    body: new URLSearchParams({ ...fields, client_id: clientId, client_secret: await clientSecret.read() }),
+    signal: AbortSignal.timeout(timeoutMs),
   });
   const granted = grant.safeParse(await response.json().catch(() => undefined));
-  if (response.ok && granted.success) return granted.data.access_token;
-
-  const advice = [400, 401, 403].includes(response.status)
-    ? ` Check LINEAR_OAUTH_CLIENT_ID and ${clientSecret.name}, and that the app allows client credentials.`
-    : '';
-  throw new Unavailable(`Linear gave no token (HTTP ${response.status}).${advice}`);
+  return { token: response.ok ? granted.data?.access_token : undefined, status: response.status };
 }

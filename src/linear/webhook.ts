@@ -4,9 +4,9 @@ import { parseOrRefuse } from '../domain/fields.js';
 import type { ForgeEvent } from '../domain/forge/event.js';
 import type { LinearBehaviour, SessionEvent, Undelegation } from '../domain/session/event.js';
 import type { Drop } from '../domain/webhooks.js';
-import { described, labelInWebhook, mentionInWebhook } from './comment-triggers.js';
+import { labelInWebhook, mentionInWebhook } from './comment-triggers.js';
 import { readCommentEvent, readIssueEvent } from './issue-events.js';
-import { createdEvent, promptedEvent } from './session-events.js';
+import { createdEvent, described, promptedEvent } from './session-events.js';
 import { permissionChange, sessionCreated, sessionPrompted, unassigned } from './session-payload.js';
 
 export type LinearWebhook =

@@ -76,6 +76,6 @@ export async function issuesWithDeliveriesUnderWay(temporal: Client): Promise<Se
   return names;
 }
 
-function unlessHeld(error: unknown): void {
+export function unlessHeld(error: unknown): void {
   if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
 }

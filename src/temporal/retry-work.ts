@@ -1,8 +1,9 @@
-import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import type { Client } from '@temporalio/client';
 import type { Retry } from '../domain/operations.js';
 import type { Queryable } from '../store/database.js';
 import { requeueRefusedUpdates } from '../store/operations/trace.js';
 import { searchAttributes } from '../workflows/search-attributes.js';
+import { unlessHeld } from './deliveries.js';
 import { readRun } from './history.js';
 import { startOptions } from './start-options.js';
 import { failingActivityIds, latestRun, restartableTypes } from './work.js';
@@ -43,8 +44,6 @@ export async function retryWork(db: Queryable, temporal: Client, id: string): Pr
       args: [input],
       workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
     })
-    .catch((error: unknown) => {
-      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    });
+    .catch(unlessHeld);
   return { id, retried: true };
 }
