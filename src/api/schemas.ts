@@ -44,7 +44,6 @@ export const question = z.object({
     .default([])
     .describe('Answers to choose from. A person may also answer in words.'),
 });
-// oxlint-disable-next-line no-control-regex
 export const branchName = z
   .string()
   .regex(/^(?!-)[^\0- ~^:?*[\\]{1,255}$/, "Give a branch's name, with no remote or owner before it.");
