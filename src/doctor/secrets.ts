@@ -19,12 +19,13 @@ export async function* examineSecrets(
     adminToken,
     linear.clientSecret,
     linear.webhookSecret,
+    linear.signIn?.clientSecret,
     privateKey,
     webhookSecret,
     reviewer.privateKey,
     pat,
   ]) {
-    if ('unset' in source) continue;
+    if (!source || 'unset' in source) continue;
     yield examine(source.name, `Make ${source.name}_FILE name a file that this user can read.`, async () => {
       const value = await openSecret(source, () => undefined).read();
       if (source === adminToken && value.length < 16)
