@@ -4,20 +4,31 @@ import { parse } from 'dotenv';
 import { messageOf } from './domain/failures.js';
 import { OperatorError } from './domain/operator-error.js';
 
-const settingAtLineStart = /^\s*(?:export\s+)?((?:DOORSILL|LINEAR|GITHUB|TEMPORAL|DATABASE)_[A-Z_]+)\b/;
+const settingAtLineStart =
+  /^\s*(?:export\s+|set\s+|\$env:)?((?:DOORSILL|LINEAR|GITHUB|TEMPORAL|DATABASE)_[A-Z_]+)\b\s*[=:]?\s*(.*)/i;
 
 export function readEnvFile(path: string): Record<string, string> {
   const text = readText(path);
   const settings = parse(text);
-  // The parser skips what it cannot read, and a skipped setting would pass for an unset one.
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const name = settingAtLineStart.exec(line)?.[1];
-    if (name && !(name in settings)) throw new OperatorError(`${path}, line ${index + 1}: write ${name}=VALUE.`);
-    // A stray quote, or the first line of a key whose other lines were skipped.
-    if (name && /^["'“”‘’]|^-+BEGIN [A-Z ]+-+$/.test(settings[name] ?? ''))
-      throw new OperatorError(`${path}, line ${index + 1}: put the value of ${name} in a pair of plain quotes.`);
+    const [, name, written = ''] = settingAtLineStart.exec(line) ?? [];
+    const fix = name && misreading(name, written, settings[name]);
+    if (fix) throw new OperatorError(`${path}, line ${index + 1}: ${fix}`);
   }
   return settings;
+}
+
+/** What to change, if the parser would take the line for something that its writer did not mean. */
+function misreading(name: string, written: string, value: string | undefined): string | undefined {
+  // The parser skips what it cannot read, and a skipped setting would pass for an unset one.
+  if (value === undefined || name !== name.toUpperCase()) return `write ${name.toUpperCase()}=VALUE.`;
+  // A stray quote, the first line of a key whose other lines were skipped, or a secret cut short at a #.
+  if (/^["'“”‘’]|^-+BEGIN [A-Z ]+-+$/.test(value) || /^[^"'`#][^#]*(?<!\s)#/.test(written))
+    return `put the value of ${name} in a pair of plain quotes.`;
+  if (!written.startsWith("'") && /\$\{\w+\}|^\$[A-Z_]+(\/|$)/.test(value))
+    return `variables are not expanded. Write out the value of ${name}, or put it in single quotes if the $ is meant.`;
+  if (/_(DIR|FILE|PATH)$/.test(name) && value.startsWith('~')) return `~ is not expanded. Give ${name} the full path.`;
+  return undefined;
 }
 
 /** Sets or unsets these, and leaves every other line as it is. The file ends up readable by its owner alone. */

@@ -38,6 +38,11 @@ test.each<[string, string | Buffer, RegExp]>([
     `GITHUB_APP_PRIVATE_KEY=${key}`,
     /line 1: put the value of GITHUB_APP_PRIVATE_KEY in a pair/,
   ],
+  ['a secret cut short by a #', 'GITHUB_WEBHOOK_SECRET=abc#def', /put the value of GITHUB_WEBHOOK_SECRET in a pair/],
+  ['a name in lower case', 'doorsill_port=7000', /write DOORSILL_PORT=VALUE/],
+  ["another shell's syntax", 'set DOORSILL_PORT=7000', /write DOORSILL_PORT=VALUE/],
+  ['a variable', 'DOORSILL_DATA_DIR=$HOME/data', /variables are not expanded/],
+  ['a path from ~', 'DOORSILL_DATA_DIR=~/data', /Give DOORSILL_DATA_DIR the full path/],
   ['UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le'), /as UTF-8 text/],
 ])('a settings file with %s is refused, with the cause', (_fault, content, message) => {
   expect(() => readEnvFile(fileWith(content))).toThrow(message);
