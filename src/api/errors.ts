@@ -23,7 +23,7 @@ export function errorHandler(log: Logger): ErrorRequestHandler {
       return sendProblem(response, statuses[error.kind], error.message);
     }
     const status = requestFaultStatus(error);
-    if (status === 413) return sendProblem(response, 413, 'body: It is over the limit of 5 MiB.');
+    if (status === 413) return sendProblem(response, 413, `body: It is over the limit of ${limitOf(error)}.`);
     if (status) return sendProblem(response, status, `The request could not be read: ${messageOf(error)}`);
 
     log.error({ err: error, method: request.method, path: request.path }, 'Request failed');
@@ -31,4 +31,10 @@ export function errorHandler(log: Logger): ErrorRequestHandler {
     if (isOutage(error)) return sendProblem(response, 503, 'Doorsill cannot reach Postgres. Try again shortly.');
     sendProblem(response, 500, "Doorsill could not finish this request. The server's log has the cause.");
   };
+}
+
+/** The body parser's error carries the limit of its route, in bytes. */
+function limitOf(error: unknown): string {
+  const { limit = 5 * 2 ** 20 } = error as { limit?: number };
+  return limit < 2 ** 20 ? `${limit / 1024} KiB` : `${limit / 2 ** 20} MiB`;
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type Request, Router } from 'express';
+import { type AugmentedRequest, rateLimit } from 'express-rate-limit';
 import { messageOf } from '../../domain/failures.js';
 import { signInDays, type SignInProblem } from '../../domain/sign-ins.js';
 import { authorizeUrl, findMember, type SignInApp } from '../../linear/sign-in.js';
@@ -13,6 +14,9 @@ export type LinearSignInApp = Omit<SignInApp, 'redirectUri'>;
 /** A page of the app, so that no link can send a person elsewhere once they are signed in. */
 const ownPage = (path: unknown): string =>
   typeof path === 'string' && /^(\/[\w-]{1,64}){1,6}$/.test(path) && !path.startsWith('/sign-in') ? path : '/';
+
+/** Anyone can make up a callback, and each costs a call to Linear from the address that the agents' calls share. */
+const callbacksPerMinute = 120;
 
 /** OAuth with PKCE. A cookie ties the answer to the browser that set out, so any process can take it. */
 export function linearSignIn(api: ApiDependencies, cookies: Cookies, given: LinearSignInApp): Router {
@@ -32,6 +36,18 @@ export function linearSignIn(api: ApiDependencies, cookies: Cookies, given: Line
     return { secret: await addSignIn(db, accountId, 'linear', request.get('User-Agent') ?? '') };
   }
 
+  const limitCallbacks = rateLimit({
+    windowMs: 60_000,
+    limit: callbacksPerMinute,
+    keyGenerator: () => 'everyone',
+    validate: false,
+    handler(request, response) {
+      if ((request as AugmentedRequest).rateLimit?.used === callbacksPerMinute + 1)
+        log.warn(`Sign-ins with Linear are over the limit of ${callbacksPerMinute} a minute.`);
+      response.redirect(`${publicUrl}/?problem=unavailable`);
+    },
+  });
+
   return Router()
     .get('/', (request, response) => {
       const [state, verifier] = [randomBytes(32).toString('base64url'), randomBytes(32).toString('base64url')];
@@ -39,7 +55,7 @@ export function linearSignIn(api: ApiDependencies, cookies: Cookies, given: Line
       response.redirect(authorizeUrl(app, state, verifier));
     })
 
-    .get('/callback', async (request, response) => {
+    .get('/callback', limitCallbacks, async (request, response) => {
       const [state, verifier, next] = cookies.read(request, 'oauth')?.split('.') ?? [];
       const outcome = await admit(request, state, verifier).catch((error: unknown): SignInProblem => {
         log.warn(`Could not sign somebody in with Linear: ${messageOf(error)}`);
