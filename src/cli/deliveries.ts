@@ -9,7 +9,8 @@ const whenNone = 'If a webhook never came, `doorsill doctor` says why, and `door
 
 export async function list(about: string | undefined, { json, ...query }: OutputFlags & DeliveryQuery): Promise<void> {
   const deliveries = await callServer((client) => find(client, { ...query, about }));
-  printList(deliveries, { json }, `No deliveries. ${whenNone}`, [
+  const none = query.outcome ? `No delivery has the outcome ${query.outcome}.` : `No deliveries. ${whenNone}`;
+  printList(deliveries, { json }, none, [
     ['RECEIVED', 'OUTCOME', 'WHAT', 'ID', 'CAUSE'],
     ...deliveries.map(({ startedAt, outcome, summary, id, cause }) => [
       clock(startedAt),

@@ -1,4 +1,5 @@
 import { log } from '@clack/prompts';
+import { messageOf } from '../domain/failures.js';
 import { appUserLookup } from '../linear/app-user.js';
 import { createLinearCaller } from '../linear/client.js';
 import type { SetupFlags } from './flags.js';
@@ -36,10 +37,12 @@ export async function setUpLinear(flags: SetupFlags, settings: SavedSettings, pu
     async (text) => {
       const secret = { name: secretName, read: async () => oneWord('client secret')(text) };
       await secret.read();
-      return {
-        clientSecret: text,
-        user: await appUserLookup(createLinearCaller({ apiUrl, clientId, clientSecret: secret }))(),
-      };
+      const lookUp = appUserLookup(createLinearCaller({ apiUrl, clientId, clientSecret: secret }));
+      const user = await lookUp().catch((error: unknown) => {
+        // Linear does not say which of the two is wrong, and only the secret is asked for again.
+        throw new Error(`${messageOf(error)}\nIf the ID is the wrong one, stop and pass --linear-client-id.`);
+      });
+      return { clientSecret: text, user };
     },
   );
   log.success(`Linear gave a token, and knows the app as @${user.displayName ?? user.id}.`);
