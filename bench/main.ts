@@ -3,6 +3,8 @@ import { cpus, totalmem } from 'node:os';
 import { startServices } from '../test/support/services.js';
 import { isMet, tableHead, tableRow } from './figure.js';
 import { burst } from './measure/burst.js';
+import { cost } from './measure/cost.js';
+import { help } from './measure/help.js';
 import { latency } from './measure/latency.js';
 import { recovery } from './measure/recovery.js';
 import { runner } from './measure/runner.js';
@@ -22,6 +24,8 @@ const benchmarks: Record<string, Benchmark> = {
   unwatched,
   burst,
   recovery,
+  cost,
+  help,
   scale,
   web,
   soak,

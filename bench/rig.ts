@@ -10,7 +10,7 @@ export type Benchmark = (rig: Rig) => Promise<Figure[]>;
 export class Rig {
   readonly #deployments: Deployment[] = [];
 
-  constructor(readonly services: Services) {}
+  constructor(readonly services: Services & { dataDir: string }) {}
 
   /** With no process running. No sweep comes after the one at boot. */
   async idle(settings: Settings = {}): Promise<Deployment> {

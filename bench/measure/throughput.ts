@@ -7,7 +7,7 @@ import type { Benchmark } from '../rig.js';
 import { interleave } from '../rounds.js';
 import { accepted, newDelegation } from '../timings.js';
 
-const delegations = 150;
+const delegations = 100;
 const atOnce = 16;
 
 /** A delegation counts when Linear has its link, which comes after the thought and the inbox item. */
