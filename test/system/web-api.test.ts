@@ -154,6 +154,20 @@ describe('signing in with Linear', () => {
   });
 });
 
+// After every sign-in with Linear, since it uses up the minute's callbacks.
+test('the ways in refuse a large body, and a flood of callbacks', async () => {
+  const body = JSON.stringify({ code: 'x'.repeat(1024) });
+  const headers = { 'Content-Type': 'application/json' };
+  const large = await fetch(`${url}/sign-in/link`, { method: 'POST', headers, body });
+  expect([large.status, await large.text()]).toEqual([413, expect.stringContaining('limit of 1 KiB')]);
+
+  // Enough to pass the limit even if a new minute begins among them.
+  const callbacks = Array.from({ length: 241 }, () => fetch(`${url}/sign-in/linear/callback`, { redirect: 'manual' }));
+  const places = (await Promise.all(callbacks)).map((answer) => answer.headers.get('Location'));
+  expect(places).toContain(`${publicUrl}/?problem=unavailable`);
+  await expect.poll(() => server.stdout).toContain('over the limit of 120 a minute');
+});
+
 describe('the workspace', () => {
   test("unread marks are each reader's own, leave out their own words and the past, and never move back", async () => {
     const [writer, reader] = [(await newMember()).client, (await newMember()).client];
@@ -208,18 +222,4 @@ describe('the workspace', () => {
     const stream = await (await newMember()).visitor.send('GET /api/v1/changes');
     expect(await Promise.all([server.stop(), stream.text()])).toEqual([0, expect.stringMatching(/^data: /)]);
   });
-});
-
-// Last, since it uses up the minute's callbacks.
-test('the ways in refuse a large body, and a flood of callbacks', async () => {
-  const body = JSON.stringify({ code: 'x'.repeat(1024) });
-  const headers = { 'Content-Type': 'application/json' };
-  const large = await fetch(`${url}/sign-in/link`, { method: 'POST', headers, body });
-  expect([large.status, await large.text()]).toEqual([413, expect.stringContaining('limit of 1 KiB')]);
-
-  // Enough to pass the limit even if a new minute begins among them.
-  const callbacks = Array.from({ length: 241 }, () => fetch(`${url}/sign-in/linear/callback`, { redirect: 'manual' }));
-  const places = (await Promise.all(callbacks)).map((answer) => answer.headers.get('Location'));
-  expect(places).toContain(`${publicUrl}/?problem=unavailable`);
-  await expect.poll(() => server.stdout).toContain('over the limit of 120 a minute');
 });
