@@ -6,7 +6,10 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
-    maxWorkers: 2,
+    // Much of a system test is waiting, and loading the SDKs again for each file would take minutes.
+    maxWorkers: 3,
+    isolate: false,
+    setupFiles: 'test/support/real-timers.ts',
     projects: [
       { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/system/**'] } },
       {

@@ -34,9 +34,9 @@ CREATE TABLE agent_sightings (
   seen_at timestamptz NOT NULL DEFAULT now()
 );
 
--- Postgres would take a path or a dotted name for one word. It leaves out tags, which fill Linear's prompts.
+-- Postgres would take a path, or a name with dots or dashes, for one word. It leaves out tags, which fill Linear's prompts.
 CREATE FUNCTION searchable(said text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-  SELECT translate(replace(left(said, 20000), '</', '<'), '/.', '  ')
+  SELECT translate(replace(left(said, 20000), '</', '<'), '/.-', '   ')
 $$;
 CREATE INDEX messages_by_words ON messages USING gin (to_tsvector('simple', searchable(text)));
 CREATE INDEX inbox_items_notified ON inbox_items (topic_id, created_at) WHERE notification_id IS NOT NULL;

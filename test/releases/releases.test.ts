@@ -1,13 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { Worker } from '@temporalio/worker';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/package-file.js';
 import * as workflows from '../../src/workflows/index.js';
 import { breakingChanges } from './breaking-changes.js';
 import { currentInterface, type Interface } from './interface.js';
 import { readJson, releaseFile, releases } from './recorded.js';
-
-Runtime.install({ logger: new DefaultLogger('ERROR') });
 
 async function replayFailures(histories: { workflowId: string; history: object }[]): Promise<string[]> {
   const failures = [];

@@ -55,7 +55,9 @@ export async function playForRecord(deployment: Deployment) {
   await deliver(stopped);
   await takeTurn(() => deliver(linear.prompt(stopped.sessionId, '', { signal: 'stop' })));
   await deliver(linear.undelegate(issue), linear.changePermissions({ removedTeams: ['ENG'] }));
-  await deliver(linear.comment(linear.createIssue(), '@acmebot This one is parked.'));
+  const mention = linear.comment(linear.createIssue(), '@acmebot This one is parked.');
+  await deliver(mention);
+  await ended(`${mention.deliveryId}/prompt`);
   await db.query(`UPDATE inbox_items SET failed_attempts = 4 WHERE state = 'pending'`);
   await takeTurn((id) => agent.failTurn(id, 'The last attempt fails.'));
 
