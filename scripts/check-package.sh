@@ -31,7 +31,7 @@ from_tarball=$!
 
 status=0
 report() {
-  if wait "$2"; then echo "Installed from the $1, the demo passes."; else cat "$scratch/$1.log" && status=1; fi
+  if wait "$2"; then echo "The demo passes from a $1 install."; else cat "$scratch/$1.log" && status=1; fi
 }
 report tarball "$from_tarball"
 report git "$from_git"

@@ -15,18 +15,14 @@ test(
     const people = await gatherPeople(cluster);
     const post = courier(deployment, false);
 
-    let isRolling = true;
-    const load = (async () => {
-      for (let seed = 1; isRolling; seed += 1) await playEvents({ seed, events: 5, perSecond: 5 }, people, post);
-    })();
     const exits = [];
-    for (const member of ['serve 1', 'worker 1', 'serve 2', 'worker 2'] as const) {
+    for (const [seed, member] of (['serve 1', 'worker 1', 'serve 2', 'worker 2'] as const).entries()) {
+      await playEvents({ seed, events: 5, perSecond: 20 }, people, post);
+      const load = playEvents({ seed: seed + 10, events: 12, perSecond: 5 }, people, post);
       exits.push(await cluster.program(member).stop());
       await new Promise(setImmediate);
-      await cluster.untilReady(member);
+      await Promise.all([load, cluster.untilReady(member)]);
     }
-    isRolling = false;
-    await load;
 
     expect(exits).toEqual([0, 0, 0, 0]);
     expect(await settle(people, 150_000)).toEqual({ lost: [], repeated: [], stuck: [] });
