@@ -1,14 +1,21 @@
 import express, { type RequestHandler } from 'express';
 import { rateLimit } from 'express-rate-limit';
+import { Refusal } from '../domain/failures.js';
 import { refuseOversizedJson } from '../domain/json-limits.js';
 import { sendProblem } from '../problem.js';
 import type { Callers } from './callers.js';
 
-export const readJson: RequestHandler = express.json({
+const parseJson = express.json({
   type: () => true,
   limit: '5mb',
   verify: (_request, _response, body) => refuseOversizedJson(body.toString('latin1')),
 });
+
+/** The parser skips the body of a caller who has left. That must not pass for a request with no body. */
+export const readJson: RequestHandler = (request, response, next) =>
+  request.socket.readable
+    ? parseJson(request, response, next)
+    : next(new Refusal('invalid', 'The connection closed before the request was read.'));
 
 const requestsPerMinute = 12_000;
 

@@ -26,7 +26,7 @@ const storm = command
   )
   .option('--events <count>', 'things that people do', whole, 5000)
   .option('--faults <count>', 'faults, besides those of the webhooks', whole, 100)
-  .option('--per-second <count>', 'events a second', whole, 10)
+  .option('--per-second <count>', 'events a second', whole, 12)
   .parse()
   .opts<Storm & { faults: number }>();
 
@@ -52,10 +52,15 @@ async function run(): Promise<boolean> {
       .join(', ')}`,
   );
 
-  let verdict = await settle(people, 6 * 60_000);
+  let verdict = await settle(people, 6 * 60_000, (open) =>
+    report(`Waiting: ${open.length} to go, such as: ${open[0]}`),
+  );
   if (isClean(verdict)) {
     report('Settled. One more sweep must change nothing.');
-    await setTimeout(75_000);
+    const sweeps = () =>
+      deployment.programs.flatMap(({ log }) => log).filter(({ msg }) => msg === 'Sweep ended').length;
+    for (const before = sweeps(); sweeps() === before;) await setTimeout(500);
+    await setTimeout(3000);
     verdict = await settle(people, 0);
   }
   const evidence = await people.evidence().catch(() => undefined);

@@ -49,11 +49,14 @@ export async function playFaults(
 }
 
 /** Waits, and helps in no way, until the verdict is clean or patience ends. */
-export async function settle(people: People, patienceMs: number): Promise<Verdict> {
-  for (const end = performance.now() + patienceMs; ; await setTimeout(1000)) {
+export async function settle(people: People, patienceMs: number, onWait?: (open: string[]) => void): Promise<Verdict> {
+  const end = performance.now() + patienceMs;
+  for (let looks = 1; ; looks += 1) {
     const verdict = await people
       .evidence()
       .then(judge, (error: unknown) => ({ lost: [], repeated: [], stuck: [String(error)] }));
     if (isClean(verdict) || performance.now() > end) return verdict;
+    if (looks % 20 === 0) onWait?.(Object.values(verdict).flat());
+    await setTimeout(1000);
   }
 }
