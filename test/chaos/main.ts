@@ -1,4 +1,4 @@
-// Usage: npm run chaos [-- --seed N --events N --faults N --per-second N]
+// Usage: npm run chaos [-- --seed N --events N --faults N --per-second N --lease-seconds N]
 import { randomInt } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -27,8 +27,9 @@ const storm = command
   .option('--events <count>', 'things that people do', whole, 5000)
   .option('--faults <count>', 'faults, besides those of the webhooks', whole, 100)
   .option('--per-second <count>', 'events a second', whole, 12)
+  .option('--lease-seconds <count>', 'DOORSILL_LEASE_SECONDS', whole, 60)
   .parse()
-  .opts<Storm & { faults: number }>();
+  .opts<Storm & { faults: number; leaseSeconds: number }>();
 
 const began = performance.now();
 const report = (line: string) =>
@@ -36,7 +37,10 @@ const report = (line: string) =>
 report(`Seed ${storm.seed}: ${storm.events} events and ${storm.faults} faults`);
 
 const services = await startServices(report);
-const deployment = await Deployment.create(services, chaosSettings);
+const deployment = await Deployment.create(services, {
+  ...chaosSettings,
+  DOORSILL_LEASE_SECONDS: String(storm.leaseSeconds),
+});
 const cluster = await startCluster(deployment);
 
 async function run(): Promise<boolean> {

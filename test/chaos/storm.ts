@@ -5,7 +5,7 @@ import type { Fault } from './faults.js';
 import type { People } from './people.js';
 import { rolls } from './plan.js';
 
-/** Short, so that a run takes minutes. Nothing else differs from production. */
+/** All that differs from production. The times are short, so that a run takes minutes. */
 export const chaosSettings = {
   DOORSILL_LEASE_SECONDS: '15',
   DOORSILL_RECONCILE_MINUTES: '1',
