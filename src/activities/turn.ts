@@ -6,7 +6,7 @@ import type { Dependencies } from './dependencies.js';
 export interface TurnActivities {
   /** Safe to repeat: a wake-up carries nothing. */
   wake(disturbed: Disturbed): Promise<void>;
-  /** Has the topic's sessions send what the lease queued for them. Safe to repeat, as any wake-up is. */
+  /** Has the topic's sessions send what the lease queued for them. Safe to repeat: a wake-up carries nothing. */
   reportTurnStart(turn: TurnKey): Promise<void>;
   /** Safe to repeat: only an open turn can expire. */
   readTurn(turn: TurnKey): Promise<TurnReading>;

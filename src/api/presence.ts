@@ -2,6 +2,7 @@ import { messageOf } from '../domain/failures.js';
 import { sightingSeconds } from '../domain/workspace.js';
 import type { Database } from '../store/database.js';
 import { noteSighting } from '../store/workspace/presence.js';
+import { throttle } from '../throttle.js';
 
 /** Shows the agent as online until the result is disposed of, and for a little while after. */
 export type Attend = (agentId: string) => Disposable;
@@ -9,11 +10,10 @@ export type Attend = (agentId: string) => Disposable;
 /** No turn waits for these writes, and a busy agent costs no more of them than an idle one. */
 export function createPresence(db: Database, warn: (message: string) => void): Attend {
   const everyMs = sightingSeconds.every * 1000;
-  const notedAt = new Map<string, number>();
+  const isDue = throttle(everyMs);
 
   function note(agentId: string): void {
-    if (performance.now() - (notedAt.get(agentId) ?? -Infinity) < everyMs) return;
-    notedAt.set(agentId, performance.now());
+    if (!isDue(agentId)) return;
     noteSighting(db, agentId).catch((error: unknown) => warn(`Could not note an agent as online: ${messageOf(error)}`));
   }
 

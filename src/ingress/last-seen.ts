@@ -1,6 +1,7 @@
 import type { Provider, WebhookOutcome } from '../domain/webhooks.js';
 import type { Queryable } from '../store/database.js';
 import { recordWebhook } from '../store/last-webhooks.js';
+import { throttle } from '../throttle.js';
 
 export type NoteWebhook = (provider: Provider, outcome: WebhookOutcome) => void;
 
@@ -8,11 +9,9 @@ const quietMs = 2000;
 
 /** Keeps `last_webhooks` roughly up to date. No webhook waits for it, and no flood makes it write more often. */
 export function webhookNoter(db: Queryable): NoteWebhook {
-  const notedAt = new Map<string, number>();
+  const isDue = throttle(quietMs);
   return (provider, outcome) => {
-    const key = `${provider} ${outcome}`;
-    if (performance.now() - (notedAt.get(key) ?? -Infinity) < quietMs) return;
-    notedAt.set(key, performance.now());
+    if (!isDue(`${provider} ${outcome}`)) return;
     recordWebhook(db, provider, outcome).catch(() => undefined);
   };
 }
