@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import type { Duration } from '@temporalio/common';
 import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
 import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
@@ -51,7 +52,10 @@ export async function startWorker(
     // How long a workflow waits for the worker that had it cached, which may be dead.
     stickyQueueScheduleToStartTimeout: '1s',
     shutdownGraceTime: '10s',
-  } satisfies Partial<WorkerOptions>;
+    // The SDK reads this but does not advertise it. It runs on the wall clock, so its default of 5 s also passes in
+    // a process that was only paused. Node then aborts, with "async hook stack has become corrupted".
+    isolateExecutionTimeout: '10m',
+  } satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: Duration };
 
   const running: Promise<void>[] = [];
   for (const own of [{ taskQueue: taskQueues.sessions }, { taskQueue: taskQueues.forge, ...forgeLimits }]) {
