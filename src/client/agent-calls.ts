@@ -49,7 +49,7 @@ export class AgentCalls {
     await this.call('POST', ['turns', turnId, 'fail'], { body: { error }, signal });
   }
 
-  /** Costs the turn's items no attempt. */
+  /** Costs the turn's items no attempt, even after its lease has expired. */
   async releaseTurn(turnId: string, signal?: AbortSignal): Promise<void> {
     await this.call('POST', ['turns', turnId, 'release'], { signal });
   }

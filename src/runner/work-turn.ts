@@ -1,4 +1,4 @@
-import type { DoorsillClient, LogEntry, Turn } from '../client/index.js';
+import { ApiError, type DoorsillClient, type LogEntry, type Turn } from '../client/index.js';
 import { type Answering, answerTurn } from './answer-turn.js';
 import { Lease } from './lease.js';
 import type { RunnerLog } from './options.js';
@@ -33,8 +33,9 @@ export async function workTurn(working: Working, turn: Turn): Promise<void> {
   log.info({ ...about, attempt: turn.attempt }, 'Turn started');
   const outcome = await findOutcome(working, turn, lease, turnLog);
   const logged = turnLog.close();
+  let isLeaseLost = outcome.is === 'withdrawn';
   try {
-    if (outcome.is !== 'withdrawn') {
+    if (!isLeaseLost) {
       await new Scope(lease.lapsed, leaving).run((reporting) =>
         link.persist(reporting, (api, signal) => report(api, turn, outcome, signal)),
       );
@@ -42,14 +43,18 @@ export async function workTurn(working: Working, turn: Turn): Promise<void> {
     if (outcome.is === 'completed') log.info(about, 'Turn completed');
     else log[outcome.is === 'failed' ? 'warn' : 'info']({ ...about, cause: outcome.cause }, `Turn ${outcome.is}`);
   } catch (error) {
+    isLeaseLost = lease.lapsed.aborted || (error instanceof ApiError && error.status === 409);
     log.warn(
       { ...about, cause: messageOf(error) },
       'Doorsill did not hear how the turn ended, and will offer it again',
     );
-  } finally {
-    lease.drop();
-    await logged;
   }
+  lease.drop();
+  if (isLeaseLost && outcome.is !== 'failed') {
+    // This runner lives, so the items are not to blame, and must not be parked for outages. A refusal leaves nothing to do.
+    await link.persist(leaving, (api, signal) => api.releaseTurn(turn.id, signal)).catch(() => undefined);
+  }
+  await logged;
 }
 
 async function findOutcome(working: Working, turn: Turn, lease: Lease, turnLog: TurnLog): Promise<Outcome> {

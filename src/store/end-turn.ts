@@ -5,13 +5,13 @@ import type { TurnKey } from '../domain/turns.js';
 import { hasAskedIn } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
-import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
+import { closeItems, countFailedAttempt, forgiveFailedAttempt, returnItems } from './inbox.js';
 import { postMessage } from './messages.js';
 import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic, type ServedTopic } from './topics.js';
 import { getOwnTurn, lockTurn, markEnded } from './turns.js';
 
-/** `cancelled`: the runner gives the turn back untried, so it costs its items no attempt. */
+/** `cancelled`: the runner gives the turn back, so it costs its items no attempt, even if the lease has run out. */
 export type TurnEnd =
   { state: 'completed'; reply?: string } | { state: 'failed'; error: string } | { state: 'cancelled' };
 
@@ -25,11 +25,13 @@ export function endTurn(db: Database, agent: Account, turnId: string, end: TurnE
     const topic = await lockTopic(tx, topicId);
     const turn = await lockTurn(tx, turnId);
 
-    if (turn?.state === 'open' && turn.leaseMs > 0) {
+    if (turn?.state === 'open' && (turn.leaseMs > 0 || end.state === 'cancelled')) {
       await markEnded(tx, turnId, end.state, end.state === 'failed' ? end.error : undefined);
       if (end.state === 'failed') await countFailedAttempt(tx, turnId);
       else if (end.state === 'cancelled') await returnItems(tx, turnId);
       else await answer(tx, { agent, topic, turnId }, end.reply);
+    } else if (turn?.state === 'expired' && end.state === 'cancelled') {
+      await forgiveFailedAttempt(tx, turnId);
     } else if (turn?.state === 'open' || turn?.state === 'expired') {
       throw new Refusal('conflict', 'The lease on this turn expired, so its items will be offered again.');
     } else if (turn?.state !== end.state && turn?.state !== 'cancelled') {

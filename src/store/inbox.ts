@@ -92,7 +92,19 @@ export async function closeItems(
 
 export async function countFailedAttempt(tx: Transaction, turnId: string): Promise<void> {
   await tx.query(
-    `UPDATE inbox_items SET failed_attempts = failed_attempts + 1 WHERE turn_id = $1 AND state = 'leased'`,
+    `UPDATE inbox_items SET failed_attempts = failed_attempts + 1, last_failed_turn_id = $1
+     WHERE turn_id = $1 AND state = 'leased'`,
+    [turnId],
+  );
+}
+
+/** Takes back the attempt that a turn cost, once, wherever its items have got to. If it was their last, they are unparked. */
+export async function forgiveFailedAttempt(tx: Transaction, turnId: string): Promise<void> {
+  await tx.query(
+    `UPDATE inbox_items item SET failed_attempts = failed_attempts - 1, last_failed_turn_id = NULL,
+       state = CASE item.state WHEN 'parked' THEN 'pending' ELSE item.state END
+     FROM turns WHERE turns.id = $1 AND (item.agent_id, item.topic_id) = (turns.agent_id, turns.topic_id)
+       AND item.state IN ('pending', 'leased', 'parked') AND last_failed_turn_id = $1 AND failed_attempts > 0`,
     [turnId],
   );
 }

@@ -113,6 +113,41 @@ describe('promise 3: an inbox item is offered until the agent finishes a turn wi
     await expect.poll(async () => (await temporal.workflow.count(query)).count).toBe(1);
   });
 
+  test('a release after the lease ran out costs no attempt, if it comes before the workflow notices', async () => {
+    const { agent } = await agentWithWork();
+    const turn = await nextTurn(agent);
+    await endLeaseIn(turn, '-1 second');
+    await agent.releaseTurn(turn.id);
+    expect(await nextTurn(agent)).toMatchObject({ attempt: 1, items: turn.items });
+  });
+
+  test("a late release takes back its own turn's attempt once, though the items are in another turn", async () => {
+    const { agent } = await agentWithWork();
+    await setFailedAttempts(agent, 1);
+    const lost = await takeAndVanish(agent);
+    const next = await nextTurn(agent);
+    expect(next.attempt).toBe(3);
+    await Promise.all([1, 2, 3].map(() => agent.releaseTurn(lost.id)));
+    await agent.releaseTurn(next.id);
+    expect((await nextTurn(agent)).attempt).toBe(2);
+  });
+
+  test('a late release of a last attempt unparks the item, which a release of a failed turn does not', async () => {
+    const { agent, sessionId } = await agentWithWork();
+    await setFailedAttempts(agent, 4);
+    const lost = await takeAndVanish(agent);
+    await answersIn(sessionId, lost);
+    await agent.releaseTurn(lost.id);
+
+    const last = await nextTurn(agent);
+    expect(last).toMatchObject({ attempt: 5, items: lost.items });
+    await agent.failTurn(last.id, 'Broken.');
+    await answersIn(sessionId, last);
+    await agent.releaseTurn(lost.id);
+    await expect(agent.releaseTurn(last.id)).rejects.toMatchObject({ status: 409 });
+    expect(await inboxOf(agent)).toEqual({ pending: 0, leased: 0, parked: 1 });
+  });
+
   test('a turn whose workflow was terminated still answers Linear when it completes', async () => {
     const { agent, sessionId } = await agentWithWork();
     const turn = await nextTurn(agent);

@@ -100,8 +100,8 @@ describe('with a short lease', () => {
     expect((await seen('session/prompt', 2)).text).toMatch(/This is a redelivery.*This is attempt 2/s);
   });
 
-  test('a lease that cannot be renewed ends the agent, and the turn is taken again when the server is back', async () => {
-    const { run, acp, start, seen, reply, open } = await shortLeaseScene();
+  test('a lease that cannot be renewed ends the agent, and the turn is taken again, at no cost, when the server is back', async () => {
+    const { run, acp, start, seen, reply, open, turns } = await shortLeaseScene();
     const link = await faultyLink(new URL(doorsill.url).host);
     onTestFinished(() => link.close());
     const runner = run([...acp(), '--concurrency', '1'], { DOORSILL_URL: `http://${link.address}` });
@@ -111,10 +111,12 @@ describe('with a short lease', () => {
     link.stall();
     expect(await runner.logged('Turn withdrawn')).toMatchObject({ cause: 'The lease could not be renewed in time.' });
     expect(isRunning(pid)).toBe(false);
+    await expect.poll(() => turns(topic)).toMatchObject([{ state: 'expired' }]);
 
     link.cut();
     link.restore();
     open('go');
     expect(await reply(topic)).toBe('Finished.');
+    expect(runner.log.filter(({ msg }) => msg === 'Turn started')).toMatchObject([{ attempt: 1 }, { attempt: 1 }]);
   });
 });

@@ -92,8 +92,7 @@ export const turnRoutes: Route[] = [
 
   route({
     on: 'POST /turns/:id/release',
-    summary:
-      'Give the turn back at no cost to its items, because the agent could not be started or is being shut down.',
+    summary: 'Give the turn back at no cost to its items, even after its lease has expired.',
     access: 'agent',
     params: idPath,
     answer: answers.nothing,
