@@ -43,6 +43,8 @@ export interface TopicSummary extends Topic {
   updatedAt: string;
 }
 
+export type ItemState = 'pending' | 'leased' | 'done' | 'parked' | 'handed_off' | 'dropped';
+
 export type InboxItem = { id: string } & (
   { type: 'message'; message: Message } | { type: 'forge'; notification: Notification }
 );

@@ -1,4 +1,5 @@
 // Tells the story of a delivery, from its workflow's steps and the rows that it led to.
+import type { ItemState } from './conversation.js';
 import type { Moment } from './operations.js';
 
 /** One finished attempt at an activity. */
@@ -14,7 +15,7 @@ export interface TracedItem {
   agent: string;
   topicId: string;
   topic: string;
-  state: 'pending' | 'leased' | 'done' | 'parked' | 'handed_off' | 'dropped';
+  state: ItemState;
   createdAt: string;
   turn: { id: string; state: string; error: string | null; startedAt: string; endedAt: string | null } | null;
 }
@@ -49,7 +50,7 @@ export function itemMoments({ agent, topic, state, createdAt, turn }: TracedItem
   const at = turn?.endedAt ?? createdAt;
   const detail = turn?.error ?? undefined;
   if (turn?.error && state !== 'parked') moments.push({ at, state: 'failed', what: `The turn ${turn.state}`, detail });
-  const ends: Record<TracedItem['state'], Moment> = {
+  const ends: Record<ItemState, Moment> = {
     pending: { at: null, state: 'waiting', what: `Waiting for @${agent} to take a turn` },
     leased: { at: null, state: 'waiting', what: `Waiting for @${agent} to finish` },
     done: { at, state: 'done', what: `Acknowledged by @${agent}` },

@@ -1,3 +1,5 @@
+import type { TurnState } from './turns.js';
+
 export interface PlanStep {
   content: string;
   status: 'pending' | 'inProgress' | 'completed' | 'canceled';
@@ -22,7 +24,7 @@ export const logLimits = { entriesPerCall: 200, entriesPerTurn: 5000, characters
 export interface TurnSummary {
   id: string;
   agent: string;
-  state: 'open' | 'completed' | 'failed' | 'expired' | 'cancelled';
+  state: TurnState;
   /** The kinds of item that it was the last to hold: `message`, or a notification's `change`. */
   about: string[];
   error: string | null;

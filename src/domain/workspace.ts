@@ -1,6 +1,6 @@
 // What people see around a conversation.
 import type { Role } from './accounts.js';
-import type { Topic } from './conversation.js';
+import type { ItemState, Topic } from './conversation.js';
 import type { Notification } from './forge/notification.js';
 import type { Subscription } from './forge/subscription.js';
 
@@ -19,7 +19,7 @@ export interface Channel {
 export interface TopicNotification {
   id: string;
   agent: string;
-  state: 'pending' | 'leased' | 'done' | 'parked' | 'handed_off' | 'dropped';
+  state: ItemState;
   createdAt: string;
   notification: Notification;
 }

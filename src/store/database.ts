@@ -15,6 +15,8 @@ export function openDatabase(url: string, onError: (error: Error) => void): Data
     // Frees the slot of a connection that has gone silent.
     query_timeout: 30_000,
     keepAlive: true,
+    // The listening connection sends no query, so only this finds it dead. The system's default is two hours.
+    keepAliveInitialDelayMillis: 10_000,
   });
   // Unheard, either event would end the process. The query that was using the connection fails by itself.
   pool.on('error', onError);

@@ -1,18 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import { type Caller, systemAccounts } from '../domain/accounts.js';
 import type { Topic } from '../domain/conversation.js';
 import { handOffNote } from '../domain/hand-off-note.js';
 import type { Disturbed } from '../domain/turns.js';
 import { managerOf, namedAgent } from './agents.js';
 import { abandonAsks } from './asks.js';
-import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
 import { passSubscriptions } from './forge/pass-subscriptions.js';
 import { readHistory } from './history.js';
 import { closeItems, reassignItems } from './inbox.js';
 import { addRoutingReason, lockIssueOfTopic } from './session/issues.js';
 import { latestSessionIds } from './session/sessions.js';
-import { postMessage } from './messages.js';
+import { postHandOffNote } from './notices.js';
 import { recordOwner } from './ownership.js';
 import { getTopic, lockTopic, moveTopic, noSuchTopic } from './topics.js';
 import { cancelOpenTurns } from './turns.js';
@@ -53,16 +51,11 @@ export function handOff(db: Database, topicId: string, to: string, by: Caller): 
     const topic = await getTopic(tx, topicId);
     const from = by === 'admin' ? 'An admin' : `@${by.handle}`;
     if (issueId) await addRoutingReason(tx, issueId, `${from} handed it to ${manager.handle}.`);
-    await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
-    await postMessage(tx, topic, {
-      author: systemAccounts.doorsill,
-      clientRequestId: `hand-off/${randomUUID()}`,
+    await postHandOffNote(tx, topic, {
       text: handOffNote(
         { from, to: named.handle, manager: manager.handle },
         await readHistory(tx, topicId, manager.id),
       ),
-      // Before the pending items that moved with the topic: they make sense only after it.
-      sourceAt: new Date(0),
       linearSessionIds: waiting.length > 0 ? waiting : await latestSessionIds(tx, topicId),
     });
     return {

@@ -1,11 +1,25 @@
+import { randomUUID } from 'node:crypto';
 import { systemAccounts } from '../domain/accounts.js';
 import { addMember } from './channels.js';
 import type { Transaction } from './database.js';
-import { postMessage } from './messages.js';
+import { type NewMessage, postMessage } from './messages.js';
 import type { ServedTopic } from './topics.js';
 
 /** Tells the people who read a topic what Doorsill did there. It goes to no inbox. */
 export async function postNotice(tx: Transaction, topic: ServedTopic, key: string, text: string): Promise<void> {
+  await postAsDoorsill(tx, topic, { clientRequestId: key, text, onlyTo: [] });
+}
+
+/** Introduces a topic to the agent that takes it over, ahead of the pending items, which make sense only after it. */
+export async function postHandOffNote(
+  tx: Transaction,
+  topic: ServedTopic,
+  note: Pick<NewMessage, 'text' | 'linearSessionIds' | 'onlyTo'>,
+): Promise<void> {
+  await postAsDoorsill(tx, topic, { ...note, clientRequestId: `hand-off/${randomUUID()}`, sourceAt: new Date(0) });
+}
+
+async function postAsDoorsill(tx: Transaction, topic: ServedTopic, message: Omit<NewMessage, 'author'>): Promise<void> {
   await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
-  await postMessage(tx, topic, { author: systemAccounts.doorsill, clientRequestId: key, text, onlyTo: [] });
+  await postMessage(tx, topic, { ...message, author: systemAccounts.doorsill });
 }

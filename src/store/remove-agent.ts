@@ -1,16 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { type Agent, systemAccounts } from '../domain/accounts.js';
+import type { Agent } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import { inheritanceNote } from '../domain/hand-off-note.js';
 import type { Disturbed } from '../domain/turns.js';
 import { getAgent, namedAgent } from './agents.js';
 import { abandonAsks } from './asks.js';
-import { addMember } from './channels.js';
 import { type Database, rosterTransaction, type Transaction } from './database.js';
 import { passSubscriptions } from './forge/pass-subscriptions.js';
 import { readHistory } from './history.js';
 import { reassignItems } from './inbox.js';
-import { postMessage } from './messages.js';
+import { postHandOffNote } from './notices.js';
 import { lockTopic, moveTopic, visibleToAgent } from './topics.js';
 import { cancelOpenTurns } from './turns.js';
 
@@ -60,12 +58,8 @@ async function topicsWithWorkUnknownTo(tx: Transaction, agent: Agent, parent: Ag
 /** In another agent's channel, the note also makes the parent a guest. A later hand-off's note replaces it. */
 async function introduce(tx: Transaction, topicId: string, removed: Agent, parent: Agent): Promise<void> {
   const topic = await lockTopic(tx, topicId);
-  await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
-  await postMessage(tx, topic, {
-    author: systemAccounts.doorsill,
-    clientRequestId: `hand-off/${randomUUID()}`,
+  await postHandOffNote(tx, topic, {
     text: inheritanceNote(removed.handle, await readHistory(tx, topicId, parent.id)),
-    sourceAt: new Date(0),
     onlyTo: [parent.id],
   });
 }

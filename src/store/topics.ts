@@ -12,6 +12,9 @@ export interface ServedTopic extends Topic {
   handedOffBy: string | null;
 }
 
+/** A row of `topics`, as a link needs it. */
+export const topicJson = `json_build_object('id', topics.id, 'name', topics.name, 'channelId', topics.channel_id)`;
+
 export async function getTopic(db: Queryable, id: string): Promise<ServedTopic> {
   const { rows } = await db.query<ServedTopic>(
     `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",

@@ -4,7 +4,7 @@ import { targetName } from '../../domain/forge/subscription.js';
 import type { OverdueSubscription } from '../../domain/operations.js';
 import type { Queryable } from '../database.js';
 import { notificationsWithItems } from '../forge/acknowledgements.js';
-import { topicJson } from './parked.js';
+import { topicJson } from '../topics.js';
 
 /** Those whose agent has left a notification unacknowledged for too long. The longest wait comes first. */
 export async function listOverdue(db: Queryable, limit: number): Promise<OverdueSubscription[]> {

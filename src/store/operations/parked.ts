@@ -2,10 +2,7 @@ import { Refusal } from '../../domain/failures.js';
 import type { ParkedItem } from '../../domain/operations.js';
 import type { Disturbed } from '../../domain/turns.js';
 import { type Database, type Queryable, transaction } from '../database.js';
-import { lockTopic } from '../topics.js';
-
-/** A row of `topics`, as a link needs it. */
-export const topicJson = `json_build_object('id', topics.id, 'name', topics.name, 'channelId', topics.channel_id)`;
+import { lockTopic, topicJson } from '../topics.js';
 
 /** Oldest first. */
 export async function listParked(db: Queryable, limit: number): Promise<ParkedItem[]> {

@@ -1,6 +1,6 @@
 import type { FoundMessage } from '../../domain/workspace.js';
 import type { Queryable } from '../database.js';
-import { topicJson } from '../operations/parked.js';
+import { topicJson } from '../topics.js';
 
 /**
  * The newest messages that have every word, of which the last may be unfinished. Left out are hand-off notes,
