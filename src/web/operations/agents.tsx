@@ -7,9 +7,9 @@ import { api } from '../data/client.js';
 import { useHomeChannels } from '../data/queries.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Avatar } from '../parts/avatar.js';
+import { HandleField, ManagerField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { Loaded } from '../parts/loaded.js';
-import { ManagerField } from '../parts/manager-field.js';
 import { Rows, Section } from '../parts/section.js';
 import { type Secret, SecretDialog } from './secret-dialog.js';
 
@@ -52,10 +52,7 @@ export function Agents(): ReactNode {
       </Loaded>
       {isAdding && (
         <FormDialog title="Add an agent" verb="Add agent" submit={add} onClose={() => setAdding(false)}>
-          <label>
-            Handle
-            <input name="handle" required maxLength={64} placeholder="storefront" autoComplete="off" data-first />
-          </label>
+          <HandleField example="storefront" />
           {agents.data?.length !== 0 && (
             <>
               <label>

@@ -6,6 +6,7 @@ import { api } from '../data/client.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Avatar } from '../parts/avatar.js';
 import { counted } from '../parts/badge.js';
+import { HandleField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
@@ -38,10 +39,7 @@ export function People(): ReactNode {
       </Loaded>
       {isAdding && (
         <FormDialog title="Add a person" verb="Add person" submit={add} onClose={() => setAdding(false)}>
-          <label>
-            Handle
-            <input name="handle" required maxLength={64} placeholder="alice" autoComplete="off" data-first />
-          </label>
+          <HandleField example="alice" />
           <label>
             Role
             <select name="role">

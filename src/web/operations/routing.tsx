@@ -5,9 +5,9 @@ import type { RoutingRule } from '../../client/index.js';
 import { api, describeError } from '../data/client.js';
 import { useAction } from '../data/use-action.js';
 import { ActionButton } from '../parts/action-button.js';
+import { ManagerField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { Loaded } from '../parts/loaded.js';
-import { ManagerField } from '../parts/manager-field.js';
 import { Rows, Section } from '../parts/section.js';
 import { polled } from './tabs.js';
 

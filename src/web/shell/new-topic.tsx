@@ -3,12 +3,14 @@ import { useLocation } from 'wouter';
 import { api } from '../data/client.js';
 import { topicPath, useHomeChannels } from '../data/queries.js';
 import { useDraft } from '../data/use-draft.js';
+import { AgentField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { MessageField } from '../topic/message-field.js';
 
 export function NewTopic({ onClose }: { onClose: () => void }): ReactNode {
   const [path, navigate] = useLocation();
   const homes = useHomeChannels();
+  const here = homes.find(({ id }) => path.includes(id));
   const draft = useDraft('new-topic');
 
   async function start(field: Fields): Promise<void> {
@@ -19,17 +21,7 @@ export function NewTopic({ onClose }: { onClose: () => void }): ReactNode {
 
   return (
     <FormDialog title="New topic" verb="Start topic" submit={start} onClose={onClose}>
-      <label>
-        With
-        <select name="agent" required defaultValue={homes.find(({ id }) => path.includes(id))?.agent.handle}>
-          {homes.map(({ agent: { handle, status } }) => (
-            <option key={handle} value={handle}>
-              @{handle} ({status})
-            </option>
-          ))}
-        </select>
-        {homes.length === 0 && <small>There is no agent yet. An admin can add one, under Operations, Agents.</small>}
-      </label>
+      <AgentField label="With" name="agent" among={homes} defaultValue={here?.agent.handle} />
       <label>
         Topic
         <input name="name" required maxLength={100} placeholder="What is it about?" autoComplete="off" data-first />
