@@ -1,13 +1,10 @@
 // The shapes of answers, for the OpenAPI document. The compiler holds each route's handler to its own.
 import { z } from 'zod';
+import { id, text, time, topic } from '../domain/shapes.js';
 
-const text = z.string();
-const id = z.uuid();
-const time = z.iso.datetime({ offset: true });
-
+export { topic };
 export const nothing = z.object({});
 export const role = z.enum(['manager', 'peer']);
-export const topic = z.object({ id, name: text, channelId: id }).meta({ id: 'Topic' });
 const message = z.object({ author: text, text, onBehalfOf: text.optional() });
 
 export const ask = z

@@ -1,8 +1,6 @@
 // What an operator sees of Doorsill's work.
 import { z } from 'zod';
-
-const text = z.string();
-const time = z.iso.datetime({ offset: true });
+import { id, text, time, topic } from './shapes.js';
 
 /** `no_effect`: it was handled, and was news to no agent. `stuck`: it is running, and not getting on. */
 export const outcome = z.enum(['running', 'stuck', 'delivered', 'no_effect', 'failed']);
@@ -35,17 +33,15 @@ export const moment = z.object({
 });
 export type Moment = z.infer<typeof moment>;
 
-export const delivery = work.extend({ topicIds: z.array(z.uuid()), timeline: z.array(moment) });
+export const delivery = work.extend({ topicIds: z.array(id), timeline: z.array(moment) });
 export type Delivery = z.infer<typeof delivery>;
 
 export const retry = z.object({ id: text, retried: z.boolean(), reason: text.optional() });
 export type Retry = z.infer<typeof retry>;
 
-const topic = z.object({ id: z.uuid(), name: text, channelId: z.uuid() });
-
 export const parkedItem = z
   .object({
-    id: z.uuid(),
+    id,
     agent: text,
     topic,
     type: z.enum(['message', 'forge']),
@@ -58,7 +54,7 @@ export const parkedItem = z
 export type ParkedItem = z.infer<typeof parkedItem>;
 
 export const overdueSubscription = z.object({
-  id: z.uuid(),
+  id,
   name: text,
   agent: text,
   topic,

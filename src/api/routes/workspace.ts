@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { id, text, time, topic } from '../../domain/shapes.js';
 import { getTopic } from '../../store/topics.js';
 import { listNotifications, readContext } from '../../store/workspace/context.js';
 import { listChannels } from '../../store/workspace/presence.js';
@@ -9,13 +10,11 @@ import { streamChanges } from '../change-stream.js';
 import { type Route, route } from '../route.js';
 import { idPath, prose } from '../schemas.js';
 
-const text = z.string();
-const time = z.iso.datetime({ offset: true });
 const moment = time.regex(/^[12].*(Z|[+-](0\d|1[0-4]):\d\d)$/, 'This time is out of range.').optional();
 
 const status = z.enum(['working', 'waiting', 'online', 'offline']);
 const agent = z.object({ handle: text, role: answers.role, parent: text.nullable(), status });
-const channel = z.object({ id: z.uuid(), name: text, kind: z.enum(['home', 'routing']), agent });
+const channel = z.object({ id, name: text, kind: z.enum(['home', 'routing']), agent });
 
 const behind = z.int().describe('How many items the agent has yet to finish a turn with.');
 const known = text.nullable();
@@ -23,8 +22,8 @@ const issue = z.object({ identifier: known, title: known, url: known, routingRea
 const watched = answers.subscription.extend({ name: text, agent: text, linked: z.boolean(), behind });
 
 const state = z.enum(['pending', 'leased', 'done', 'parked', 'handed_off', 'dropped']);
-const notified = z.object({ id: z.uuid(), agent: text, state, createdAt: time, notification: answers.notification });
-const found = z.object({ topic: answers.topic, position: z.int(), author: text, excerpt: text, createdAt: time });
+const notified = z.object({ id, agent: text, state, createdAt: time, notification: answers.notification });
+const found = z.object({ topic, position: z.int(), author: text, excerpt: text, createdAt: time });
 
 export const workspaceRoutes: Route[] = [
   route({
