@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryQuery, DoorsillClient, Work } from '../client/index.js';
+import type { Delivery, DeliveryQuery } from '../client/index.js';
 import { parseReference } from '../domain/forge/reference.js';
 import { OperatorError } from '../domain/operator-error.js';
 import { callServer } from './call-server.js';
@@ -8,7 +8,7 @@ const marks = { done: '✓', waiting: '…', failed: '✗' };
 const whenNone = 'If a webhook never came, `doorsill doctor` says why, and `doorsill reconcile` brings what it held.';
 
 export async function list(about: string | undefined, { json, ...query }: OutputFlags & DeliveryQuery): Promise<void> {
-  const deliveries = await callServer((client) => find(client, { ...query, about }));
+  const deliveries = await callServer((client) => client.findDeliveries({ ...query, about }));
   const none = query.outcome ? `No delivery has the outcome ${query.outcome}.` : `No deliveries. ${whenNone}`;
   printList(deliveries, { json }, none, [
     ['RECEIVED', 'OUTCOME', 'WHAT', 'ID', 'CAUSE'],
@@ -26,7 +26,7 @@ export async function list(about: string | undefined, { json, ...query }: Output
 export async function show(subject: string, { json, limit }: OutputFlags & { limit: number }): Promise<void> {
   const deliveries = await callServer(async (client) => {
     if (parseReference(subject)?.number === undefined) return [await client.getDelivery(subject)];
-    const found = await find(client, { about: subject, limit });
+    const found = await client.findDeliveries({ about: subject, limit });
     found.sort((a, b) => a.startedAt.localeCompare(b.startedAt));
     return Promise.all(found.map(({ id }) => client.getDelivery(id)));
   });
@@ -47,17 +47,6 @@ export async function retry(ids: string[], { failed }: { failed?: boolean }): Pr
   for (const { id, retried, reason } of retries)
     console.log(`${id}  ${retried ? 'Retried.' : `Not retried. ${reason}`}`);
   if (retries.some(({ retried }) => !retried)) process.exitCode = 1;
-}
-
-async function find(client: DoorsillClient, { limit = 25, ...query }: DeliveryQuery): Promise<Work[]> {
-  const found: Work[] = [];
-  let page: string | undefined;
-  do {
-    const { deliveries, nextPage } = await client.listDeliveries({ ...query, limit: Math.min(limit, 100), page });
-    found.push(...deliveries);
-    page = nextPage ?? undefined;
-  } while (page && found.length < limit);
-  return found.slice(0, limit);
 }
 
 function describe({ id, summary, outcome, cause, retryable, temporalUrl, timeline }: Delivery): string {

@@ -16,6 +16,17 @@ export class OperationsCalls extends TopicCalls {
     return this.call('GET', ['deliveries'], { query });
   }
 
+  /** Reads page after page, until it has `limit` deliveries or there are no more. */
+  async findDeliveries({ limit = 25, page, ...query }: DeliveryQuery = {}): Promise<Work[]> {
+    const found: Work[] = [];
+    do {
+      const { deliveries, nextPage } = await this.listDeliveries({ ...query, limit: Math.min(limit, 100), page });
+      found.push(...deliveries);
+      page = nextPage ?? undefined;
+    } while (page && found.length < limit);
+    return found.slice(0, limit);
+  }
+
   getDelivery(id: string): Promise<Delivery> {
     return this.call('GET', ['deliveries', id]);
   }
@@ -32,13 +43,7 @@ export class OperationsCalls extends TopicCalls {
 
   /** Every failed delivery. They are all listed first, since a retry moves its delivery between pages. */
   async retryFailed(onProgress?: (done: number, total: number) => void): Promise<Retry[]> {
-    const ids: string[] = [];
-    let page: string | undefined;
-    do {
-      const { deliveries, nextPage } = await this.listDeliveries({ outcome: 'failed', limit: 100, page });
-      ids.push(...deliveries.map(({ id }) => id));
-      page = nextPage ?? undefined;
-    } while (page);
+    const ids = (await this.findDeliveries({ outcome: 'failed', limit: Infinity })).map(({ id }) => id);
     const retries: Retry[] = [];
     for (let done = 0; done < ids.length; done += 25) {
       onProgress?.(done, ids.length);

@@ -24,15 +24,19 @@ test('an operator finds a failed delivery by its issue, retries it, and follows 
   expect(JSON.parse((await run('deliveries', 'list', '--json')).output)).toMatchObject([
     { id: webhook.deliveryId, outcome: 'failed' },
   ]);
-  expect((await run('deliveries', 'show', issue.identifier.toLowerCase())).output).toMatch(
-    new RegExp(`Cause: No agent is registered.*doorsill deliveries retry ${webhook.deliveryId}`, 's'),
-  );
+  for (const name of [issue.identifier.toLowerCase(), `https://linear.app/acme/issue/${issue.identifier}/fix-it`]) {
+    expect((await run('deliveries', 'show', name)).output).toMatch(
+      new RegExp(`Cause: No agent is registered.*doorsill deliveries retry ${webhook.deliveryId}`, 's'),
+    );
+  }
 
   const agent = await doorsill.addAgent('lead');
-  expect(await run('deliveries', 'retry', '--failed')).toMatchObject({
-    status: 0,
-    output: expect.stringContaining('Retried.'),
-  });
+  const retry = doorsill.run(['deliveries', 'retry', '--failed'], { DOORSILL_URL: doorsill.url });
+  expect([await retry.exited, retry.stderr, retry.stdout]).toEqual([
+    0,
+    'Retrying 1 of 1…\n',
+    `${webhook.deliveryId}  Retried.\n`,
+  ]);
   expect(await ended(webhook.deliveryId)).toBe('COMPLETED');
   await answer(agent);
   await seen(webhook.sessionId);
