@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { packageFile } from '../src/package-file.js';
+import { scratchFolder } from './support/scratch-folder.js';
 
 function breaksImportRules(file: string, line: string): boolean {
-  const project = mkdtempSync(join(tmpdir(), 'doorsill-imports-'));
-  onTestFinished(() => rmSync(project, { recursive: true }));
+  const project = scratchFolder();
   copyFileSync(packageFile('.oxlintrc.json'), join(project, '.oxlintrc.json'));
   mkdirSync(dirname(join(project, file)), { recursive: true });
   writeFileSync(join(project, file), line);

@@ -1,20 +1,19 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Unavailable } from '../src/domain/failures.js';
 import { openSecret } from '../src/secrets.js';
+import { scratchFolder } from './support/scratch-folder.js';
 
-async function secretFile(ttlMs: number) {
-  const folder = await mkdtemp(join(tmpdir(), 'doorsill-secret-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
+function secretFile(ttlMs: number) {
+  const folder = scratchFolder();
   const file = join(folder, 'secret');
   const warnings: string[] = [];
   return { file, warnings, secret: openSecret({ name: 'KEY', file }, (warning) => warnings.push(warning), ttlMs) };
 }
 
 test('a rotated file serves once its TTL has passed', async () => {
-  const { file, secret } = await secretFile(10);
+  const { file, secret } = secretFile(10);
   await writeFile(file, 'old\n');
   expect(await secret.read()).toBe('old');
 
@@ -23,7 +22,7 @@ test('a rotated file serves once its TTL has passed', async () => {
 });
 
 test('within its TTL the file is not read again', async () => {
-  const { file, secret } = await secretFile(Infinity);
+  const { file, secret } = secretFile(Infinity);
   await writeFile(file, 'old');
   await secret.read();
 
@@ -35,7 +34,7 @@ test.each([
   ['is removed', (file: string) => rm(file), 'ENOENT'],
   ['is emptied', (file: string) => writeFile(file, '\n'), 'the file is empty'],
 ])('when the file %s, the last good value serves, with a warning', async (_case, spoil, cause) => {
-  const { file, secret, warnings } = await secretFile(0);
+  const { file, secret, warnings } = secretFile(0);
   await writeFile(file, 'hunter2');
   await secret.read();
 
@@ -45,7 +44,7 @@ test.each([
 });
 
 test('a file that was never readable is unavailable, and serves as soon as it appears', async () => {
-  const { file, secret } = await secretFile(Infinity);
+  const { file, secret } = secretFile(Infinity);
   await expect(secret.read()).rejects.toThrow(Unavailable);
 
   await writeFile(file, 'late');

@@ -1,11 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { onTestFinished } from 'vitest';
 import { removeDataDir } from '../../src/local/data-dir.js';
 import type { LocalOptions } from '../../src/local/local-service.js';
+import { scratchFolder } from '../support/scratch-folder.js';
 
 export const userCache: string = envPaths('doorsill', { suffix: '' }).cache;
 
@@ -17,12 +16,9 @@ export interface Scratch extends LocalOptions {
 
 /** Options for the real programs. Whatever they start or store is removed when the test ends. */
 export function scratch(): Scratch {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'doorsill-local-')));
+  const root = scratchFolder();
   const dataDir = join(root, 'data');
-  onTestFinished(async () => {
-    await removeDataDir(dataDir);
-    await rm(root, { recursive: true, force: true });
-  });
+  onTestFinished(() => removeDataDir(dataDir));
   const reported: string[] = [];
   return { root, dataDir, cacheDir: userCache, env: process.env, reported, report: (line) => reported.push(line) };
 }

@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
 import { packageFile } from '../../src/package-file.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import type { Program, Settings } from './program.js';
+import { scratchFolder } from './scratch-folder.js';
 
 export type Step = [name: string, ...values: unknown[]];
 type Recorded = Record<string, unknown> & { event: string; pid: number; text: string; sessionId: string };
@@ -31,11 +31,10 @@ export async function runnerScene(deployment: Deployment, given?: TestAgent) {
   const agent = given ?? (await deployment.addAgent());
   const { token } = await deployment.admin.addUser({ handle: `user-${randomUUID().slice(0, 8)}` });
   const person = new DoorsillClient(deployment.url, token);
-  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'doorsill-runner-')));
+  const directory = scratchFolder();
   const runners: Program[] = [];
   onTestFinished(async () => {
     await Promise.all(runners.map((runner) => runner.stop()));
-    rmSync(directory, { recursive: true });
   });
 
   /** The runner gets every one of the server's settings too, as it would in the same shell. */

@@ -1,15 +1,14 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { postCounted } from '../support/counted-webhook.js';
 import { answeredOnce, linearStory } from '../support/linear-story.js';
+import { scratchFolder } from '../support/scratch-folder.js';
 import { texts } from '../support/turn-scenes.js';
 import { ownDeployment } from '../support/use-deployment.js';
 
 test('until its secret file appears, webhooks get 503 and /readyz names what they lack', async () => {
-  const folder = await mkdtemp(join(tmpdir(), 'doorsill-secret-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
+  const folder = scratchFolder();
   const file = join(folder, 'secret');
   const doorsill = await ownDeployment({
     LINEAR_WEBHOOK_SIGNING_SECRET: undefined,
