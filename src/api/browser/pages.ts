@@ -36,12 +36,13 @@ const pages = ['/', '/sign-in', '/account', '/channels/*rest', '/topics/:id', '/
 
 /** Serves the built app. Every page is the same document, which holds no data. */
 export function pagesRouter(): Router {
+  let page: string | undefined;
   return Router()
     .use('/assets', compression(), express.static(packageFile('dist/web/assets'), { immutable: true, maxAge: '1y' }))
     .get(pages, async (request, response) => {
       // Without its slash, a prefix would be taken for a page beside the app.
       if (request.originalUrl.split('?')[0] === request.baseUrl) return response.redirect(`${request.baseUrl}/`);
-      const page = await readFile(packageFile('dist/web/index.html'), 'utf8').catch(() => {
+      page ??= await readFile(packageFile('dist/web/index.html'), 'utf8').catch(() => {
         throw new Unavailable('The web app has not been built. Run `npm run build`.');
       });
       // Relative, so that it is right both under the public URL's prefix and at the server's own address.
