@@ -2,14 +2,11 @@ import { IncomingMessage, ServerResponse } from 'node:http';
 import { Socket } from 'node:net';
 import type { Request, Response } from 'express';
 import { expect, test, vi } from 'vitest';
-import type { Callers } from '../src/api/callers.js';
 import { limitEachCaller } from '../src/api/limits.js';
 
 test('a caller past its requests for the minute is told when to come back, and no other caller is held up', async () => {
   vi.useFakeTimers();
-  const limit = limitEachCaller({
-    require: async (_access: string, { url }: Request) => ({ id: url }),
-  } as unknown as Callers);
+  const limit = limitEachCaller(async ({ url }) => url);
   const socket = new Socket();
   async function call(caller: string) {
     const request = Object.assign(new IncomingMessage(socket), { url: caller });

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import type { Request } from 'express';
+import type { Request, RequestHandler } from 'express';
 import type { Account, Caller } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import type { Secret } from '../domain/secret.js';
@@ -8,6 +8,7 @@ import type { Database } from '../store/database.js';
 import { findSignedIn } from '../store/sign-ins.js';
 import { findTokenHolder } from '../store/tokens.js';
 import type { Cookies } from './cookies.js';
+import { limitEachCaller } from './limits.js';
 
 export interface CallerFor {
   anyone: Caller;
@@ -17,6 +18,8 @@ export interface CallerFor {
   user: Account;
   agent: Account;
 }
+
+export const idOf = (caller: Caller): string => (caller === 'admin' ? caller : caller.id);
 
 const isKind = (kind: Account['kind']) => (caller: Caller) => caller !== 'admin' && caller.kind === kind;
 
@@ -34,10 +37,18 @@ export interface Callers {
   require<Access extends keyof CallerFor>(access: Access, request: Request): Promise<CallerFor[Access]>;
   /** Looks the token up again, for a request that has waited. */
   recheck(request: Request): Promise<void>;
+  /** Refuses a stranger, and a caller past its rate. Every router that uses it shares one count. */
+  limit: RequestHandler;
 }
 
 export function createCallers(db: Database, adminToken: Secret, cookies: Cookies): Callers {
   const identified = new WeakMap<Request, Promise<Caller>>();
+
+  function identifyOnce(request: Request): Promise<Caller> {
+    const identifying = identified.get(request) ?? identify(request);
+    identified.set(request, identifying);
+    return identifying;
+  }
 
   async function identify(request: Request): Promise<Caller> {
     const secret = request.get('Authorization')?.match(/^Bearer/i) ? undefined : cookies.read(request, 'sign-in');
@@ -59,9 +70,7 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
 
   return {
     async require<Access extends keyof CallerFor>(access: Access, request: Request) {
-      const identifying = identified.get(request) ?? identify(request);
-      identified.set(request, identifying);
-      const caller = await identifying;
+      const caller = await identifyOnce(request);
       if (!accessRules[access].admits(caller))
         throw new Refusal('forbidden', `This needs ${accessRules[access].token}.`);
       return caller as CallerFor[Access];
@@ -69,5 +78,6 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     async recheck(request) {
       await identify(request);
     },
+    limit: limitEachCaller(async (request) => idOf(await identifyOnce(request))),
   };
 }

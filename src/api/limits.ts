@@ -1,9 +1,8 @@
-import express, { type RequestHandler } from 'express';
+import express, { type Request, type RequestHandler } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import { Refusal } from '../domain/failures.js';
 import { refuseOversizedJson } from '../domain/json-limits.js';
 import { sendProblem } from '../problem.js';
-import type { Callers } from './callers.js';
 
 const parseJson = express.json({
   type: () => true,
@@ -19,15 +18,12 @@ export const readJson: RequestHandler = (request, response, next) =>
 
 const requestsPerMinute = 12_000;
 
-/** So that one agent in a loop cannot take Postgres from the others. It refuses a stranger, too. */
-export function limitEachCaller(callers: Callers): RequestHandler {
+/** So that one agent in a loop cannot take Postgres from the others. */
+export function limitEachCaller(idOf: (request: Request) => Promise<string>): RequestHandler {
   return rateLimit({
     windowMs: 60_000,
     limit: requestsPerMinute,
-    async keyGenerator(request) {
-      const caller = await callers.require('anyone', request);
-      return caller === 'admin' ? caller : caller.id;
-    },
+    keyGenerator: idOf,
     handler: (_request, response) =>
       sendProblem(response, 429, `This is over the limit of ${requestsPerMinute} requests a minute. See Retry-After.`),
   });

@@ -1,7 +1,7 @@
 import { type RequestHandler, Router } from 'express';
 import { parseOrRefuse } from '../domain/fields.js';
 import type { ApiDependencies } from './dependencies.js';
-import { limitEachCaller, readJson } from './limits.js';
+import { readJson } from './limits.js';
 import type { Route } from './route.js';
 import { routes } from './routes/index.js';
 
@@ -11,7 +11,7 @@ export function apiRouter(api: ApiDependencies): Router {
       response.json((await import('./openapi.js')).openApiDocument());
     })
     // Before the body is read, so that a stranger cannot make us parse megabytes.
-    .use(limitEachCaller(api.callers))
+    .use(api.callers.limit)
     .use((_request, response, next) => {
       response.set('Cache-Control', 'no-store');
       next();
@@ -46,7 +46,7 @@ export function mcpRouter(api: ApiDependencies): Router {
       await api.callers.require('agent', request);
       next();
     })
-    .all('/', limitEachCaller(api.callers), readJson, async (request, response) => {
+    .all('/', api.callers.limit, readJson, async (request, response) => {
       await (await import('./mcp.js')).serveMcp(api, await api.callers.require('agent', request), request, response);
     });
 }

@@ -70,3 +70,12 @@ test('large webhooks that crowd a door are refused, and small ones still pass', 
   expect(await post('/webhooks/github', ' '.repeat(200_000))).toMatch(/^503 .*Too many webhooks/);
   expect(await github.deliver(github.ping()[0]!)).toMatchObject({ status: 200 });
 });
+
+test("a caller's requests to the API and to MCP count against one limit", async () => {
+  const headers = { Authorization: `Bearer ${(await doorsill.addAgent()).token}` };
+  const left = [];
+  for (const path of ['/api/v1/me', '/mcp', '/api/v1/me']) {
+    left.push((await fetch(url + path, { headers })).headers.get('X-RateLimit-Remaining'));
+  }
+  expect(left).toEqual(['11999', '11998', '11997']);
+});
