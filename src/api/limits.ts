@@ -1,4 +1,4 @@
-import express, { type Request, type RequestHandler } from 'express';
+import express, { type Request, type RequestHandler, type Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import { Refusal } from '../domain/failures.js';
 import { refuseOversizedJson } from '../domain/json-limits.js';
@@ -27,4 +27,17 @@ export function limitEachCaller(idOf: (request: Request) => Promise<string>): Re
     handler: (_request, response) =>
       sendProblem(response, 429, `This is over the limit of ${requestsPerMinute} requests a minute. See Retry-After.`),
   });
+}
+
+/** The web app holds one for each tab that is in view, and none for a hidden one. */
+const streamsPerCaller = 100;
+const openStreams = new Map<string, number>();
+
+/** Runs `stream`, unless its caller has too many open. Each holds a socket, and is sent every change. */
+export async function limitStreams(callerId: string, response: Response, stream: () => Promise<void>): Promise<void> {
+  const open = (): number => openStreams.get(callerId) ?? 0;
+  if (open() >= streamsPerCaller)
+    return sendProblem(response, 429, `This is over the limit of ${streamsPerCaller} open streams. Close one first.`);
+  openStreams.set(callerId, open() + 1);
+  await stream().finally(() => openStreams.set(callerId, open() - 1));
 }

@@ -79,3 +79,21 @@ test("a caller's requests to the API and to MCP count against one limit", async 
   }
   expect(left).toEqual(['11999', '11998', '11997']);
 });
+
+test('a caller with 100 streams open is refused another until one closes, and no other caller is', async () => {
+  const leaving = new AbortController();
+  onTestFinished(() => leaving.abort());
+  const [busy, other] = await Promise.all(['busy', 'other'].map((handle) => doorsill.admin.addUser({ handle })));
+  const open = ({ token } = busy!) =>
+    fetch(`${url}/api/v1/changes`, { headers: { Authorization: `Bearer ${token}` }, signal: leaving.signal });
+
+  const streams = await Promise.all(Array.from({ length: 101 }, () => open()));
+  const refusals = streams.filter(({ ok }) => !ok).map((refusal) => refusal.json());
+  expect(await Promise.all(refusals)).toMatchObject([
+    { status: 429, detail: expect.stringContaining('limit of 100 open streams') },
+  ]);
+  expect((await open(other)).status).toBe(200);
+
+  await streams.find(({ ok }) => ok)!.body!.cancel();
+  await expect.poll(async () => (await open()).status).toBe(200);
+});

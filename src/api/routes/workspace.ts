@@ -6,7 +6,9 @@ import { listChannels } from '../../store/workspace/presence.js';
 import { markRead } from '../../store/workspace/read-marks.js';
 import { searchMessages } from '../../store/workspace/search.js';
 import * as answers from '../answers.js';
+import { idOf } from '../callers.js';
 import { streamChanges } from '../change-stream.js';
+import { limitStreams } from '../limits.js';
 import { type Route, route } from '../route.js';
 import { idPath, prose } from '../schemas.js';
 
@@ -83,6 +85,7 @@ export const workspaceRoutes: Route[] = [
     access: 'person',
     statuses: [200],
     streams: true,
-    handle: ({ api, request, response }) => streamChanges(api, request, response),
+    handle: ({ api, caller, request, response }) =>
+      limitStreams(idOf(caller), response, () => streamChanges(api, request, response)),
   }),
 ];
