@@ -1,12 +1,10 @@
 import { callServer } from './call-server.js';
-import type { OutputFlags } from './print.js';
+import { type OutputFlags, print } from './print.js';
 
-export async function list({ json }: OutputFlags): Promise<void> {
+export async function list(flags: OutputFlags): Promise<void> {
   const alerts = await callServer((client) => client.listAlerts());
-  if (json) return console.log(JSON.stringify(alerts, null, 2));
-  if (alerts.length === 0) return console.log('No alerts.');
-  for (const { id, raisedAt, message, remedy } of alerts)
-    console.log(`${id}  ${raisedAt}\n  ${message}\n  ${remedy}\n`);
+  const entries = alerts.map(({ id, raisedAt, message, remedy }) => `${id}  ${raisedAt}\n  ${message}\n  ${remedy}\n`);
+  print(alerts, flags, entries.join('\n') || 'No alerts.');
 }
 
 export async function dismiss(id: string): Promise<void> {

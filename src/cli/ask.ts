@@ -1,14 +1,13 @@
 import { askText } from '../domain/asks.js';
 import { callServer } from './call-server.js';
-import { forTerminal, type OutputFlags } from './print.js';
+import { type OutputFlags, print } from './print.js';
 
-export async function list({ json }: OutputFlags): Promise<void> {
+export async function list(flags: OutputFlags): Promise<void> {
   const asks = await callServer((client) => client.listAsks());
-  if (json) return console.log(JSON.stringify(asks, null, 2));
-  if (asks.length === 0) return console.log('No agent is waiting for an answer.');
-  for (const { id, agent, topic, questions } of asks) {
-    console.log(forTerminal(`${id}  @${agent} in ${topic}\n${askText(questions).replace(/^/gm, '  ')}\n`));
-  }
+  const entries = asks.map(
+    ({ id, agent, topic, questions }) => `${id}  @${agent} in ${topic}\n${askText(questions).replace(/^/gm, '  ')}\n`,
+  );
+  print(asks, flags, entries.join('\n') || 'No agent is waiting for an answer.');
 }
 
 export async function answer(id: string, answers: string[]): Promise<void> {

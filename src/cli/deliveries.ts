@@ -2,7 +2,7 @@ import type { Delivery, DeliveryQuery } from '../client/index.js';
 import { parseReference } from '../domain/forge/reference.js';
 import { OperatorError } from '../domain/operator-error.js';
 import { callServer } from './call-server.js';
-import { forTerminal, type OutputFlags, printList } from './print.js';
+import { forTerminal, type OutputFlags, print, printList } from './print.js';
 
 const marks = { done: '✓', waiting: '…', failed: '✗' };
 const whenNone = 'If a webhook never came, `doorsill doctor` says why, and `doorsill reconcile` brings what it held.';
@@ -30,10 +30,9 @@ export async function show(subject: string, { json, limit }: OutputFlags & { lim
     found.sort((a, b) => a.startedAt.localeCompare(b.startedAt));
     return Promise.all(found.map(({ id }) => client.getDelivery(id)));
   });
-  if (json) return console.log(JSON.stringify(deliveries, null, 2));
-  if (deliveries.length === 0)
+  if (!json && deliveries.length === 0)
     throw new OperatorError(`No delivery of the last 30 days is about ${subject}. ${whenNone}`);
-  console.log(forTerminal(deliveries.map(describe).join('\n\n')));
+  print(deliveries, { json }, deliveries.map(describe).join('\n\n'));
 }
 
 export async function retry(ids: string[], { failed }: { failed?: boolean }): Promise<void> {
@@ -45,7 +44,7 @@ export async function retry(ids: string[], { failed }: { failed?: boolean }): Pr
   );
   if (retries.length === 0) console.log('No delivery has failed.');
   for (const { id, retried, reason } of retries)
-    console.log(`${id}  ${retried ? 'Retried.' : `Not retried. ${reason}`}`);
+    console.log(forTerminal(`${id}  ${retried ? 'Retried.' : `Not retried. ${reason}`}`));
   if (retries.some(({ retried }) => !retried)) process.exitCode = 1;
 }
 

@@ -1,7 +1,7 @@
 import { processEnvironment } from '../config.js';
 import type { Finding } from '../doctor/finding.js';
 import { examineAll } from '../doctor/index.js';
-import { forTerminal, type OutputFlags } from './print.js';
+import { forTerminal, type OutputFlags, print } from './print.js';
 
 const marks = { ok: '✓', warning: '!', failure: '✗' };
 const nameWidth = 30;
@@ -13,11 +13,7 @@ export async function doctor({ json }: OutputFlags): Promise<void> {
     if (!json) console.log(forTerminal(describe(finding)));
   }
   const count = (wanted: Finding['status']): number => findings.filter(({ status }) => status === wanted).length;
-  console.log(
-    json
-      ? JSON.stringify(findings, null, 2)
-      : `\n${count('ok')} passed, ${count('warning')} to look at, ${count('failure')} failed.`,
-  );
+  print(findings, { json }, `\n${count('ok')} passed, ${count('warning')} to look at, ${count('failure')} failed.`);
   if (count('failure') > 0) process.exitCode = 1;
 }
 

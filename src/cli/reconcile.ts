@@ -2,20 +2,22 @@ import { setTimeout } from 'node:timers/promises';
 import type { DoorsillClient } from '../client/index.js';
 import type { Sweep } from '../domain/forge/sweep.js';
 import { callServer } from './call-server.js';
+import { forTerminal, type OutputFlags, print } from './print.js';
 
-export async function reconcile({ json }: { json?: boolean }): Promise<void> {
+export async function reconcile(flags: OutputFlags): Promise<void> {
   const sweep = await callServer(sweepWithProgress);
   const { targets, requests, notModified, diffs, catchUps, failures, cutShort } = sweep;
-  console.log(
-    json
-      ? JSON.stringify(sweep, null, 2)
-      : `Checked ${targets} targets with ${requests} requests (${notModified} answered 304). ` +
-          `${diffs} had changes that no webhook brought, and ${catchUps} catch-ups were sent.`,
+  print(
+    sweep,
+    flags,
+    `Checked ${targets} targets with ${requests} requests (${notModified} answered 304). ` +
+      `${diffs} had changes that no webhook brought, and ${catchUps} catch-ups were sent.`,
   );
   if (sweep.recovered > 0)
     console.error(`Recovered ${sweep.recovered} Linear prompts or stops. See \`doorsill alerts\`.`);
   if (failures > 0) console.error(`${failures} could not be read. The worker's log names them.`);
-  for (const [left, reason] of Object.entries(cutShort)) console.error(`The rest of ${left} is left: ${reason}`);
+  for (const [left, reason] of Object.entries(cutShort))
+    console.error(forTerminal(`The rest of ${left} is left: ${reason}`));
   if (failures > 0 || Object.keys(cutShort).length > 0) process.exitCode = 1;
 }
 

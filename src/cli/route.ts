@@ -1,7 +1,7 @@
 import { OperatorError } from '../domain/operator-error.js';
 import { type RuleKind, ruleKinds } from '../domain/routing.js';
 import { callServer } from './call-server.js';
-import { forTerminal, type OutputFlags, printList } from './print.js';
+import { forTerminal, type OutputFlags, print, printList } from './print.js';
 
 type Subject = Partial<Record<RuleKind, string>>;
 
@@ -33,14 +33,10 @@ export async function list(flags: OutputFlags): Promise<void> {
   ]);
 }
 
-export async function why(issue: string, { json }: OutputFlags): Promise<void> {
+export async function why(issue: string, flags: OutputFlags): Promise<void> {
   const routing = await callServer((client) => client.explainRoute(issue));
   const { placed, agent, reason } = routing;
-  console.log(
-    json
-      ? JSON.stringify(routing, null, 2)
-      : forTerminal(`${issue} ${placed ? 'is with' : 'would go to'} ${agent}. ${reason}`),
-  );
+  print(routing, flags, `${issue} ${placed ? 'is with' : 'would go to'} ${agent}. ${reason}`);
 }
 
 function subjectOf(flags: Subject): { kind: RuleKind; name: string } {

@@ -1,7 +1,7 @@
 import type { TopicSummary } from '../client/index.js';
 import { OperatorError } from '../domain/operator-error.js';
 import { callServer } from './call-server.js';
-import { forTerminal, type OutputFlags, printList } from './print.js';
+import { type OutputFlags, print, printList } from './print.js';
 
 export async function list(flags: OutputFlags): Promise<void> {
   const topics = await callServer((client) => client.listTopics());
@@ -11,19 +11,19 @@ export async function list(flags: OutputFlags): Promise<void> {
   ]);
 }
 
-export async function show(topic: string, { json }: OutputFlags): Promise<void> {
+export async function show(topic: string, flags: OutputFlags): Promise<void> {
   const id = await topicId(topic);
   const messages = await callServer((client) => client.listMessages(id));
-  if (json) return console.log(JSON.stringify(messages, null, 2));
-  for (const { author, onBehalfOf, createdAt, text, ask } of messages) {
+  const entries = messages.map(({ author, onBehalfOf, createdAt, text, ask }) => {
     const heading = [
       `@${author}`,
       onBehalfOf && `for ${onBehalfOf}`,
       createdAt,
       ask && `(ask ${ask.id}, ${ask.state})`,
     ];
-    console.log(forTerminal(`${heading.filter(Boolean).join(' ')}\n${text.replace(/^/gm, '  ')}\n`));
-  }
+    return `${heading.filter(Boolean).join(' ')}\n${text.replace(/^/gm, '  ')}\n`;
+  });
+  print(messages, flags, entries.join('\n') || 'Nothing has been said here yet.');
 }
 
 export async function start(agent: string, name: string, text: string): Promise<void> {
