@@ -1,6 +1,6 @@
 // The shapes of answers, for the OpenAPI document. The compiler holds each route's handler to its own.
 import { z } from 'zod';
-import { id, text, time, topic } from '../domain/shapes.js';
+import { id, kind, provider, text, time, topic } from '../domain/shapes.js';
 
 export { topic };
 export const nothing = z.object({});
@@ -47,8 +47,6 @@ export const topicSummary = topic
   })
   .meta({ id: 'TopicSummary' });
 
-const provider = z.enum(['github', 'linear']);
-const kind = z.enum(['issue', 'pull_request']);
 const state = z.enum(['open', 'closed', 'merged']);
 const verdict = z.enum(['approved', 'changes_requested', 'commented', 'dismissed']);
 const gone = z.enum(['deleted', 'transferred', 'removed']);

@@ -24,6 +24,11 @@ export const ownId = z.guid('This is not an ID that Doorsill gave out.');
 export const handlePath = z.object({ handle });
 export const idPath = z.object({ id: ownId });
 
+/** How many rows a query may ask for. */
+export function pageSize(usual: number, most: number): z.ZodType<number> {
+  return z.coerce.number().int().min(1).max(most).default(usual);
+}
+
 export const waitSeconds = z.number().min(0).max(300).default(0);
 export const requestId = z
   .string()

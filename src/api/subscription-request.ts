@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Wanted } from '../domain/forge/reader.js';
 import { parseReference } from '../domain/forge/reference.js';
+import * as shapes from '../domain/shapes.js';
 import { optional, ownId } from './schemas.js';
 
 const subscriptionFields = z.object({
-  provider: z.enum(['github', 'linear']),
+  provider: shapes.provider,
   repo: z.string('Give owner/name on GitHub, or the team key on Linear.').max(2000),
-  kind: z.enum(['issue', 'pull_request']),
+  kind: shapes.kind,
   scope: optional(z.enum(['artifact', 'container'])),
   number: optional(z.int32().positive()),
   project: optional(z.guid("Give the Linear project's UUID.")),

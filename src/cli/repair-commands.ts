@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import { wholeNumber } from './whole-number.js';
 
 export function addRepairCommands(program: Command): void {
   program
@@ -27,6 +28,7 @@ export function addRepairCommands(program: Command): void {
 }
 
 function addDeliveries(deliveries: Command): void {
+  const count = wholeNumber(1, 9999);
   const outcomes = ['running', 'stuck', 'delivered', 'no_effect', 'failed'];
   deliveries
     .command('list [about]')
@@ -65,9 +67,4 @@ function addParked(parked: Command): void {
     .description('give them up for good')
     .option('--all', 'all that are parked')
     .action(async (ids, flags) => (await import('./parked.js')).discard(ids, flags));
-}
-
-function count(text: string): number {
-  if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number from 1 to 9999.');
 }

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { defaults, type ToolKind, toolKinds, wellKnownAgents } from '../runner/options.js';
+import { wholeNumber } from './whole-number.js';
 
 export interface RunFlags {
   acp?: string;
@@ -33,7 +34,9 @@ export function runCommand(): Command {
       .conflicts('exec'),
     new Option('--auth-method <id>', 'the ACP login method to use if the agent asks for one').conflicts('exec'),
     new Option('--no-history', "give --exec only the turn, without the topic's earlier messages").conflicts('acp'),
-    new Option('--concurrency <count>', 'topics to work on at once').argParser(count).default(defaults.concurrency),
+    new Option('--concurrency <count>', 'topics to work on at once')
+      .argParser(wholeNumber(1, 999))
+      .default(defaults.concurrency),
     new Option('--time-limit <duration>', 'for one turn, not counting waits for a person')
       .argParser(duration)
       .default(defaults.timeLimitSeconds, `${defaults.timeLimitSeconds / 60}m`),
@@ -60,11 +63,6 @@ function kinds(text: string, earlier: ToolKind[] = []): ToolKind[] {
     return matching;
   });
   return [...earlier, ...named];
-}
-
-function count(text: string): number {
-  if (/^[1-9]\d{0,2}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number from 1 to 999.');
 }
 
 function duration(text: string): number {

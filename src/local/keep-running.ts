@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { rename } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../domain/failures.js';
 import { ifMissing } from './error-code.js';
 import { launch, PortTakenError, type Server } from './launch.js';
 import type { LocalOptions } from './local-service.js';
@@ -75,7 +76,7 @@ async function restartUntilStopped<Role extends string>(
         report(`${server.name} is running again.`);
         break;
       } catch (error) {
-        if (!signal.aborted) report(error instanceof Error ? error.message : String(error));
+        if (!signal.aborted) report(messageOf(error));
         await sleep(pause, undefined, { signal }).catch(() => {});
       }
     }

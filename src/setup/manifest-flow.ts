@@ -6,7 +6,7 @@ import { appManifest, claimApp } from '../github/app.js';
 import { listen } from '../listen.js';
 import { Teardown } from '../teardown.js';
 
-export type CreatedApp = Awaited<ReturnType<typeof claimApp>>;
+type CreatedApp = Awaited<ReturnType<typeof claimApp>>;
 
 export interface ManifestFlow {
   apiUrl: string;
@@ -22,7 +22,7 @@ export interface ManifestFlow {
 }
 
 /** GitHub takes a manifest only from a form in a browser, so this serves one on loopback until the App is made. */
-export async function createAppByManifest(flow: ManifestFlow): Promise<CreatedApp> {
+export async function createAppByManifest(flow: ManifestFlow): Promise<void> {
   const state = randomBytes(16).toString('hex');
   const teardown = new Teardown(() => undefined);
   const app = express();
@@ -35,7 +35,7 @@ export async function createAppByManifest(flow: ManifestFlow): Promise<CreatedAp
 <input type="hidden" name="manifest" value="${escape(manifest)}"><button>Continue to GitHub</button></form>
 <script>document.forms[0].submit()</script>`);
   });
-  const created = new Promise<CreatedApp>((resolve) => {
+  const created = new Promise<void>((resolve) => {
     app.get('/created', async ({ query }, response) => {
       try {
         if (query.state !== state || typeof query.code !== 'string')
@@ -43,7 +43,7 @@ export async function createAppByManifest(flow: ManifestFlow): Promise<CreatedAp
         const made = await claimApp(flow.apiUrl, query.code);
         await flow.keep(made);
         response.redirect(`${made.html_url}/installations/new`);
-        resolve(made);
+        resolve();
       } catch (error) {
         response
           .status(400)

@@ -12,6 +12,7 @@ import { retryWork } from '../../temporal/retry-work.js';
 import { traceDelivery } from '../../temporal/trace-delivery.js';
 import type { ApiDependencies } from '../dependencies.js';
 import { type Route, route } from '../route.js';
+import { pageSize } from '../schemas.js';
 
 const safeInQuery = /^[\p{L}\p{N}_./#-]{1,250}$/u;
 const subject = z
@@ -33,7 +34,7 @@ export const deliveryRoutes: Route[] = [
         .describe("An issue, with its own pull requests; a pull request; or a repository's checks."),
       provider: z.enum(['linear', 'github']).optional(),
       outcome: operations.outcome.optional(),
-      limit: z.coerce.number().int().min(1).max(100).default(25),
+      limit: pageSize(25, 100),
       page: z.string().max(2000).optional(),
     }),
     answer: z.object({ deliveries: z.array(operations.work), nextPage: z.string().nullable() }),

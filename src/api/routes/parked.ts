@@ -4,10 +4,10 @@ import { listOverdue } from '../../store/operations/overdue.js';
 import { listParked, unpark } from '../../store/operations/parked.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import { idPath } from '../schemas.js';
+import { idPath, pageSize } from '../schemas.js';
 import { wake } from '../wake.js';
 
-const query = z.object({ limit: z.coerce.number().int().min(1).max(1000).default(200) });
+const query = z.object({ limit: pageSize(200, 1000) });
 
 export const parkedRoutes: Route[] = [
   route({

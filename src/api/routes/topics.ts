@@ -8,11 +8,11 @@ import { stopTopicNow } from '../../store/stop-topic.js';
 import { getOwnTopic, noSuchTopic } from '../../store/topics.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import { handle, idPath, messageText, optional, ownId, requestId } from '../schemas.js';
+import { handle, idPath, messageText, optional, ownId, pageSize, requestId } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const position = z.coerce.number().int().min(0).optional();
-const limit = z.coerce.number().int().min(1).max(200).default(50);
+const limit = pageSize(50, 200);
 const said = z.object({ text: messageText, clientRequestId: optional(requestId) });
 const posted = z.object({ id: z.uuid(), topicId: z.uuid() });
 const topicName = z

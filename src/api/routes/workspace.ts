@@ -10,7 +10,7 @@ import { idOf } from '../callers.js';
 import { streamChanges } from '../change-stream.js';
 import { limitStreams } from '../limits.js';
 import { type Route, route } from '../route.js';
-import { idPath, prose } from '../schemas.js';
+import { idPath, pageSize, prose } from '../schemas.js';
 
 const moment = time.regex(/^[12].*(Z|[+-](0\d|1[0-4]):\d\d)$/, 'This time is out of range.').optional();
 
@@ -50,7 +50,7 @@ export const workspaceRoutes: Route[] = [
     summary: "List a topic's latest notifications, or the latest between two times. Oldest first.",
     access: 'person',
     params: idPath,
-    query: z.object({ since: moment, until: moment, limit: z.coerce.number().int().min(1).max(1000).default(100) }),
+    query: z.object({ since: moment, until: moment, limit: pageSize(100, 1000) }),
     answer: z.object({ notifications: z.array(notified) }),
     async handle({ api, params, query }) {
       return { notifications: await listNotifications(api.db, (await getTopic(api.db, params.id)).id, query) };
@@ -72,7 +72,7 @@ export const workspaceRoutes: Route[] = [
     on: 'GET /messages',
     summary: 'Find the newest messages that have all these words. The last word may be unfinished.',
     access: 'person',
-    query: z.object({ search: prose(200), limit: z.coerce.number().int().min(1).max(50).default(20) }),
+    query: z.object({ search: prose(200), limit: pageSize(20, 50) }),
     answer: z.object({ messages: z.array(found) }),
     handle: async ({ api, query }) => ({ messages: await searchMessages(api.db, query.search, query.limit) }),
   }),

@@ -3,6 +3,7 @@ import { Refusal } from '../../domain/failures.js';
 import type { ArtifactKind } from '../../domain/forge/artifact.js';
 import type { Wanted } from '../../domain/forge/reader.js';
 import { parseReference, type Reference } from '../../domain/forge/reference.js';
+import * as shapes from '../../domain/shapes.js';
 import type { Provider } from '../../domain/webhooks.js';
 import { ownId, requestId } from '../schemas.js';
 
@@ -24,8 +25,8 @@ export const artifactFields = {
     .max(2 ** 31 - 1)
     .optional()
     .describe('Its number. For ENG-42 it is 42.'),
-  kind: z.enum(['issue', 'pull_request']).optional().describe('Found out if you leave it out.'),
-  provider: z.enum(['github', 'linear']).optional().describe('Found out from repo if you leave it out.'),
+  kind: shapes.kind.optional().describe('Found out if you leave it out.'),
+  provider: shapes.provider.optional().describe('Found out from repo if you leave it out.'),
 };
 
 export function placeNamed({ repo, provider }: { repo: string; provider?: Provider }): Reference {

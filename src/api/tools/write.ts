@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Unavailable } from '../../domain/failures.js';
 import type { WriteRequest } from '../../domain/forge/write.js';
+import * as shapes from '../../domain/shapes.js';
 import { getWrite, recordWrite } from '../../store/forge/writes.js';
 import { getOwnTopic } from '../../store/topics.js';
 import { runWrite } from '../../temporal/writes.js';
@@ -9,7 +10,7 @@ import type { ToolCall } from './tool.js';
 export const writeResult = z.object({
   url: z.string(),
   repo: z.string(),
-  kind: z.enum(['issue', 'pull_request']),
+  kind: shapes.kind,
   number: z.int(),
   existed: z.boolean().optional(),
   subscriptionId: z.uuid().optional(),
