@@ -94,7 +94,35 @@ test('an overdue subscription is listed with its agent and its wait', async () =
   expect(overdue).toMatch(/acme\/shop#1\s+@storefront has 1 notification waiting, the first from \d+ min ago/);
 });
 
+test('Retry all failed does not claim what the server refused', async () => {
+  const { work } = await admin.listTrouble();
+  const retries = [
+    { id: 'one', retried: true },
+    { id: 'two', retried: false, reason: 'It has completed.' },
+  ];
+  await page.route('**/api/v1/trouble', (route) =>
+    route.fulfill({ json: { work: retries.map(({ id }) => ({ ...work[0], id })) } }),
+  );
+  await page.route('**/api/v1/retries', (route) => route.fulfill({ json: { retries } }));
+  await visit(pages.health);
+  await press('Retry all failed');
+  expect(await page.locator('.toast').innerText()).toBe('1 of 2 not retried. It has completed.');
+  await page.unrouteAll();
+});
+
+test('a notification that Doorsill has lost sight of a pull request says so', async () => {
+  const [latest] = await admin.listNotifications(pages.topic.split('/').at(-1)!, { limit: 1 });
+  const notification = { ...latest!.notification, change: 'update', update: { unreadable: true } };
+  await page.route('**/notifications?*', (route) =>
+    route.fulfill({ json: { notifications: [{ ...latest, notification }] } }),
+  );
+  await visit(pages.topic);
+  expect(await page.locator('.notification header strong').innerText()).toBe('Can no longer be read');
+  await page.unrouteAll();
+});
+
 test('a failed delivery shows its cause and its workflow, and Retry runs it again', async () => {
+  await visit(pages.health);
   const trouble = page.getByRole('region', { name: 'Failed and stuck' });
   await trouble.getByText('No agent is registered').waitFor();
   expect(await trouble.getByRole('link', { name: 'Temporal' }).getAttribute('href')).toMatch(

@@ -12,14 +12,14 @@ import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
 import { polled } from './tabs.js';
-import { deliveryPath, outcomeLooks, WorkActions } from './work.js';
+import { allRetried, deliveryPath, outcomeLooks, WorkActions } from './work.js';
 
 export function Health(): ReactNode {
   const trouble = useQuery({ queryKey: ['operations', 'trouble'], queryFn: () => api.listTrouble(), ...polled });
   const overdue = useQuery({ queryKey: ['operations', 'overdue'], queryFn: () => api.listOverdue(), ...polled });
   const failures = trouble.data?.work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable) ?? [];
   const retryAll = failures.length > 1 && (
-    <ActionButton act={() => api.retryFailed()} done="Every failed delivery is running again.">
+    <ActionButton act={() => allRetried(api.retryFailed())} done="Every failed delivery is running again.">
       Retry all failed
     </ActionButton>
   );

@@ -1,6 +1,6 @@
 import { ArrowUpRight, CircleCheck, CircleMinus, CircleX, Hourglass, LoaderCircle, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Work } from '../../client/index.js';
+import type { Retry, Work } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { ActionButton } from '../parts/action-button.js';
 import type { Look } from '../parts/badge.js';
@@ -19,9 +19,12 @@ export const deliveryPath = (id: string): string => `/operations/deliveries/${en
 export const providerName = ({ provider }: Work): string | undefined =>
   provider === 'github' ? 'GitHub' : provider === 'linear' ? 'Linear' : undefined;
 
-async function retry(id: string): Promise<void> {
-  const [result] = await api.retry([id]);
-  if (!result?.retried) throw new Error(`Not retried. ${result?.reason ?? ''}`);
+/** Fails if any was refused, so that the page does not say that it is running. */
+export async function allRetried(retrying: Promise<Retry[]>): Promise<void> {
+  const retries = await retrying;
+  const refused = retries.filter(({ retried }) => !retried);
+  const what = retries.length > 1 ? `${refused.length} of ${retries.length} not retried.` : 'Not retried.';
+  if (refused[0]) throw new Error(`${what} ${refused[0].reason ?? ''}`);
 }
 
 export function WorkActions({ id, temporalUrl, retryable }: Work): ReactNode {
@@ -33,7 +36,7 @@ export function WorkActions({ id, temporalUrl, retryable }: Work): ReactNode {
         </OutsideLink>
       )}
       {retryable && (
-        <ActionButton act={() => retry(id)} done="It is running again.">
+        <ActionButton act={() => allRetried(api.retry([id]))} done="It is running again.">
           <RotateCw /> Retry
         </ActionButton>
       )}

@@ -76,6 +76,7 @@ function lookOf({ change, kind, state, stateName, gone, comment, checks, update 
     }
     case 'update':
       if (!update) return ['Caught up on missed changes', 'muted', RefreshCw];
+      if (update.unreadable) return ['Can no longer be read', 'bad', TriangleAlert];
       if (update.mergeConflict) return ['Merge conflict', 'bad', TriangleAlert];
       if (update.headSha) return [`Pushed ${update.headSha.slice(0, 7)}`, 'muted', GitCommitHorizontal];
       if (update.draft !== undefined) return [update.draft ? 'Made a draft' : 'Ready for review', 'muted', Pencil];
