@@ -6,6 +6,7 @@ import type { RosterEntry } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { useHomeChannels } from '../data/queries.js';
 import { ActionButton } from '../parts/action-button.js';
+import { agentPlace } from '../parts/agent-place.js';
 import { Avatar } from '../parts/avatar.js';
 import { HandleField, ManagerField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
@@ -73,10 +74,10 @@ export function Agents(): ReactNode {
 }
 
 function AgentRow({ agent, showToken }: { agent: RosterEntry; showToken: ShowToken }): ReactNode {
-  const { handle, role, parent, limits, inbox, homeChannelId } = agent;
+  const { handle, parent, limits, inbox, homeChannelId } = agent;
   const status = useHomeChannels().find(({ id }) => id === homeChannelId)?.agent.status;
   const facts = [
-    parent ? `${role === 'manager' ? 'Manager under' : 'Peer of'} @${parent}` : 'Supervisor',
+    agentPlace(agent),
     status,
     inbox.pending > 0 && `${inbox.pending} queued`,
     inbox.parked > 0 && `${inbox.parked} parked`,

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Channel } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { channelsQuery } from '../data/queries.js';
+import { agentPlace } from '../parts/agent-place.js';
 import { Avatar } from '../parts/avatar.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
@@ -32,10 +33,10 @@ export function ChannelPage({ id }: { id: string }): ReactNode {
   );
 }
 
-function describe({ kind, agent: { handle, role, parent, status } }: Channel): string {
+function describe({ kind, agent }: Channel): string {
+  const { handle, status } = agent;
   if (kind === 'routing') return `Issues that nobody owns come here. @${handle} does each, or hands it off.`;
-  const place = parent ? `${role === 'manager' ? 'Manager under' : 'Peer of'} @${parent}` : 'Supervisor';
-  return `${place} · ${status === 'waiting' ? 'waiting for an answer' : status}`;
+  return `${agentPlace(agent)} · ${status === 'waiting' ? 'waiting for an answer' : status}`;
 }
 
 function Topics({ channel }: { channel: Channel }): ReactNode {

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { MessagesSquare } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import type { TopicSummary } from '../../client/index.js';
@@ -33,7 +33,7 @@ export function Thread({ topic, stretch, extend, around, showLatest }: Props): R
   const { data: notifications } = useQuery({
     queryKey: ['topic', topic.id, 'notifications', span],
     queryFn: () => api.listNotifications(topic.id, span),
-    placeholderData: (previous) => previous,
+    placeholderData: keepPreviousData,
   });
   const entries = interleave(messages, notifications ?? []);
 
