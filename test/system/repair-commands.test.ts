@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { raiseAlert } from '../../src/store/alerts.js';
 import { linearStory } from '../support/linear-story.js';
 import { longLease, nextTurn, texts, turnScenes } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
@@ -73,4 +74,9 @@ test('parked items are listed, released and discarded', async () => {
   const [item] = await doorsill.admin.listParked();
   expect(await run('parked', 'discard', item!.id)).toEqual({ status: 0, output: `Discarded ${item!.id}.\n` });
   expect(await inboxOf(agent)).toEqual({ pending: 0, leased: 0, parked: 0 });
+});
+
+test('an alert cannot drive the terminal', async () => {
+  await raiseAlert(doorsill.db, { id: 'refused', message: 'GitHub said \u001b[2J no.', remedy: 'Ask again.' });
+  expect((await run('alerts')).output).toContain('GitHub said \uFFFD[2J no.');
 });
