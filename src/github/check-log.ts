@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
-import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
+import { messageOf, Refusal } from '../domain/failures.js';
 import { outsideText } from '../domain/fields.js';
 import { shorten } from '../domain/text.js';
 import { parseAnswer } from './answer.js';
-import type { GitHub } from './client.js';
+import type { GitHub, GitHubAnswer } from './client.js';
 import { checkRun, sha } from './shapes.js';
 
 export interface CheckLog {
@@ -17,6 +17,8 @@ export interface CheckLog {
 }
 
 const limits = { annotations: 50, annotation: 1000, summary: 4000, log: 16_000 };
+/** With room for the timestamps and colours that are taken out. */
+const rawLogLimit = 4 * limits.log;
 const text = outsideText.nullish();
 const runWithOutput = checkRun.extend({
   head_sha: sha,
@@ -46,20 +48,33 @@ export async function readCheckLog(
     annotations: noted.map(({ path, start_line, annotation_level, message }) =>
       shorten(`${path}:${start_line ?? ''} ${annotation_level}: ${message}`, limits.annotation),
     ),
-    log: await readEndOfLog(github, repo, id).catch((error: unknown) => {
-      if (error instanceof Refusal) return null;
-      throw new Unavailable(`The job's log could not be read: ${messageOf(error)}`);
-    }),
+    log: await readEndOfLog(github, repo, id),
   };
 }
 
-/** A log can be gigabytes, so only its end is ever held. */
-async function readEndOfLog(github: GitHub, repo: string, id: string): Promise<string> {
-  const { data } = await github.request({ repo, path: `/repos/${repo}/actions/jobs/${id}/logs`, stream: true });
+/** A log can be gigabytes, so only its end is ever held. If it breaks off, what came is followed by the cause. */
+async function readEndOfLog(github: GitHub, repo: string, id: string): Promise<string | null> {
   let end = '';
-  for await (const chunk of (data as ReadableStream<Uint8Array>).pipeThrough(new TextDecoderStream())) {
-    end = (end + chunk).slice(-4 * limits.log);
+  try {
+    for await (const chunk of await openNearEnd(github, repo, id)) end = (end + chunk).slice(-rawLogLimit);
+  } catch (error) {
+    if (error instanceof Refusal) return null;
+    end += `\n[The log could not be read to its end. Another call may get further. Cause: ${messageOf(error)}]`;
   }
   const plain = stripVTControlCharacters(end).replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, '');
   return outsideText.parse(plain.length > limits.log ? `…${plain.slice(-limits.log)}` : plain);
+}
+
+/** Not every store takes a range that counts from the end, so a long log is asked for again once its size is known. */
+async function openNearEnd(github: GitHub, repo: string, id: string): Promise<ReadableStream<string>> {
+  const request = { repo, path: `/repos/${repo}/actions/jobs/${id}/logs`, stream: true };
+  const bytesOf = ({ data }: GitHubAnswer) => data as ReadableStream<Uint8Array>;
+  let answer = await github.request(request);
+  const fromByte = Number(answer.headers['content-length']) - rawLogLimit;
+  // Part of a compressed body cannot be unpacked.
+  if (fromByte > 0 && !answer.headers['content-encoding']) {
+    await bytesOf(answer).cancel();
+    answer = await github.request({ ...request, fromByte });
+  }
+  return bytesOf(answer).pipeThrough(new TextDecoderStream());
 }

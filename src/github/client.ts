@@ -14,6 +14,8 @@ export interface GitHubRequest {
   tally?: Tally;
   /** The answer's `data` is then a stream of bytes. */
   stream?: boolean;
+  /** Asks for the rest of the body from here. A server may send it all anyway. */
+  fromByte?: number;
 }
 
 export interface GitHubAnswer {
@@ -54,11 +56,12 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, '')}/graphql`;
 
   async function send(
-    { method = 'GET', path, body, etag, tally, stream }: GitHubRequest,
+    { method = 'GET', path, body, etag, tally, stream, fromByte }: GitHubRequest,
     token: string,
   ): Promise<GitHubAnswer> {
     if (tally) tally.requests += 1;
-    const headers = { authorization: `token ${token}`, 'if-none-match': etag };
+    const range = fromByte ? `bytes=${fromByte}-` : undefined;
+    const headers = { authorization: `token ${token}`, 'if-none-match': etag, range };
     try {
       return await octokit.request({
         method,

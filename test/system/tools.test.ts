@@ -224,8 +224,17 @@ describe('read_check_log', () => {
     const log = `${`${'noise '.repeat(20)}\n`.repeat(20_000)}The cause.`;
     const read = await logOf({ annotations, log, summary: 'y'.repeat(60_000) });
     expect(read.log).toMatch(/^….*The cause\.\n$/s);
+    expect(github.requests.findLast(({ path }) => path.startsWith('/job-logs'))?.status).toBe(206);
     expect(read.annotations).toHaveLength(50);
     expect(JSON.stringify(read).length).toBeLessThan(72_000);
+  });
+
+  test.each(['cut', 'unavailable'] as const)('gives the rest and the cause when the log is %s', async (kind) => {
+    github.fail({ kind, route: '/job-logs', times: 1 });
+    expect(await logOf({ summary: 'Two failed.', log: 'One.\nTwo.' })).toMatchObject({
+      summary: 'unit\nTwo failed.',
+      log: expect.stringMatching(/\[The log could not be read to its end.*(terminated|502)/),
+    });
   });
 
   test('gives what there is for a check that has no log, and names an ID that is no check run', async () => {

@@ -11,6 +11,8 @@ export interface Call {
   query: URLSearchParams;
   /** From the Authorization header; empty if there is none. */
   token: string;
+  /** The Range header; empty if there is none. */
+  range: string;
   text: string;
 }
 

@@ -74,14 +74,18 @@ export function checkRoutes(world: World): Routes<RepositoryCall> {
   };
 }
 
-/** Where a log's redirect leads. Like GitHub's storage, it takes no token, and its text has timestamps. */
+/** Where a log's redirect leads. It takes no token, its text has timestamps, and a range must say where it starts. */
 export function logRoutes(world: World): Routes {
   return {
-    'GET /job-logs/:repositoryId/:id': ({ params: { repositoryId = '', id = '' } }) => {
+    'GET /job-logs/:repositoryId/:id': ({ params: { repositoryId = '', id = '' }, range }) => {
       const { log, startedAt } = found(world.repositoriesById.get(repositoryId)?.checkRuns.get(id));
       const time = startedAt.replace('Z', '.0000000Z');
       const lines = (log?.replace(/\n$/, '').split('\n') ?? []).map((line) => `${time} ${line}\n`);
-      return { headers: { 'Content-Type': 'text/plain' }, body: lines.join('') };
+      const start = /^bytes=(\d+)-$/.exec(range)?.[1];
+      const body = Buffer.from(lines.join(''))
+        .subarray(Number(start ?? 0))
+        .toString();
+      return { status: start ? 206 : 200, headers: { 'Content-Type': 'text/plain' }, body };
     },
   };
 }

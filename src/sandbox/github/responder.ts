@@ -83,6 +83,7 @@ function readCall(request: Request): Call {
     params: Object.fromEntries(Object.entries(request.params).map(([name, value]) => [name, String(value)])),
     query: new URL(request.url, 'http://127.0.0.1').searchParams,
     token: request.get('Authorization')?.replace(/^(token|bearer) /i, '') ?? '',
+    range: request.get('Range') ?? '',
     text: typeof request.body === 'string' ? request.body : '',
   };
 }
