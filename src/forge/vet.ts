@@ -20,7 +20,7 @@ export async function vetObservation<Observed extends Omit<Observation, 'read'>>
   observation: Observed,
   isNeeded: (entry: ObservedComment) => boolean = () => true,
 ): Promise<Observed> {
-  const { opener, forkedBy, fields } = observation;
+  const { opener, forkedBy, changedBy, fields } = observation;
   const hasStrangersCode = forkedBy && !(await isTrusted(source, forkedBy));
   const vetAll = async <Entry extends ObservedComment>(entries: Entry[] | undefined): Promise<Entry[] | undefined> => {
     const vetted: Entry[] = [];
@@ -33,9 +33,13 @@ export async function vetObservation<Observed extends Omit<Observation, 'read'>>
     return entries && vetted;
   };
   const isStrangers = opener && fields.title !== undefined && !(await isTrusted(source, opener));
+  // A stranger can change only what they opened.
+  const isOutsidersChange =
+    changedBy?.by.isBot || (isStrangers && !(changedBy && (await isTrusted(source, changedBy))));
   return {
     ...observation,
     hasStrangersCode,
+    isOutsidersChange,
     fields: isStrangers ? { ...fields, title: withheldText, body: withheldText } : fields,
     comments: await vetAll(observation.comments),
     reviews: await vetAll(observation.reviews),

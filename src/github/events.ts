@@ -24,10 +24,11 @@ const withOrigin = shapes.pullRequest
   .pick({ number: true, user: true, body: true, head: true })
   .partial({ head: true });
 const label = z.object({ name: z.string() }).nullish();
+const sender = shapes.user.optional().catch(undefined);
 const payloads = {
   // The event's name is unsigned, and a comment's `deleted` must not pass for its issue's.
-  issues: z.object({ issue: shapes.issue, label, comment: z.never('an issues event has none').optional() }),
-  pullRequest: z.object({ pull_request: shapes.pullRequest, label, after: z.string().nullish() }),
+  issues: z.object({ issue: shapes.issue, label, sender, comment: z.never('an issues event has none').optional() }),
+  pullRequest: z.object({ pull_request: shapes.pullRequest, label, sender, after: z.string().nullish() }),
   comment: z.object({ issue: numbered, comment: shapes.comment }),
   inlineComment: z.object({ pull_request: withOrigin, comment: shapes.inlineComment }),
   review: z.object({ pull_request: numbered, review: shapes.review }),
@@ -104,6 +105,7 @@ function about(repo: Repository, number: number, observed: Partial<Observation>,
 interface Claims {
   label?: { name: string } | null;
   after?: string | null;
+  sender?: shapes.Issue['user'];
 }
 
 function changed(
@@ -114,10 +116,11 @@ function changed(
 ): Content {
   const fields = fieldsOf(repo.full_name, artifact);
   const doubtful = !bearsOut(action, fields, claims);
+  const changedBy = claims.sender && openerOf({ user: claims.sender, body: '' });
   const content = about(
     repo,
     artifact.number,
-    { at: artifact.updated_at, fields: doubtful ? {} : fields, opener: openerOf(artifact) },
+    { at: artifact.updated_at, fields: doubtful ? {} : fields, opener: openerOf(artifact), changedBy },
     doubtful,
   );
   if (action !== 'opened') return content;

@@ -8,7 +8,7 @@ export const sha = z.string().regex(/^\w{1,64}$/);
 const repoName = z.string().regex(/^[\w.-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/, 'must be owner/name');
 const time = z.iso.datetime({ offset: true }).transform(Date.parse);
 const text = outsideText.nullish().transform((value) => value ?? '');
-const user = z
+export const user = z
   .object({ login: outsideText, id: id.optional(), type: z.string().optional() })
   .nullish()
   .transform((user) => ({ login: user?.login ?? 'ghost', id: user?.id, isBot: user?.type === 'Bot' }));

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import type { LogEntry } from '../../src/client/index.js';
 import { logLimits } from '../../src/domain/turn-log.js';
+import type { Webhook } from '../../src/sandbox/github/webhook.js';
 import type { TestAgent } from '../support/deployment.js';
 import { forgeScenes, gists } from '../support/forge-scenes.js';
 import { peopleScenes, refusal } from '../support/people.js';
@@ -56,6 +57,34 @@ describe('the cap on automatic turns', () => {
     expect(await agent.takeTurn()).toBeUndefined();
     await deliver(github.comment(pull, 'Try again.'));
     expect(gists(await nextTurn(agent))).toEqual(['comment', 'comment Try again.']);
+  });
+
+  test.each(['webhook', 'sweep'])("a stranger's close, reopening and draft count, by %s", async (way) => {
+    const stranger = { by: 'mallory' };
+    const pull = newPull({ fork: true, ...stranger }, newRepo({ private: false }));
+    const { agent } = await watch(pull);
+    const bring = (webhooks: Webhook[]) => (way === 'webhook' ? deliver(webhooks) : admin.reconcile());
+    await bring(github.draft(pull, stranger));
+    await finishNext(agent);
+    await bring(github.closeArtifact(pull, stranger));
+    await finishNext(agent);
+    await bring(github.reopen(pull, stranger));
+    expect(await agent.takeTurn()).toBeUndefined();
+    await bring(github.merge(pull));
+    expect(gists(await nextTurn(agent))).toEqual(['state open', 'state merged']);
+  });
+
+  test("a bot's edit and close count, and a colleague's reopening of a stranger's issue lifts it", async () => {
+    const issue = github.openIssue(newRepo({ private: false }), { by: 'mallory' }).issue;
+    const { agent, first } = await watch(issue);
+    github.setPermission(issue.repo, 'stale[bot]', 'write');
+    await deliver(github.label(issue, 'stale', { by: 'stale[bot]' }));
+    await finishNext(agent);
+    await deliver(github.closeArtifact(issue, { by: 'stale[bot]' }));
+    await finishNext(agent);
+    expect((await person.getTopic(first.topicId)).held).toBe('cap');
+    await deliver(github.reopen(issue));
+    expect(gists(await nextTurn(agent))).toEqual(['state open']);
   });
 
   test('pushes count, so an agent that answers each of its own with another comes to a halt', async () => {

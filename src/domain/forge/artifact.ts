@@ -94,6 +94,10 @@ export interface Observation {
   forkedBy?: Pick<ObservedComment, 'author' | 'by'>;
   /** Whether that author is a stranger. Vetting sets it, and of reads only a whole one can tell. */
   hasStrangersCode?: boolean;
+  /** Who changed `fields`. Only a webhook says. */
+  changedBy?: Pick<ObservedComment, 'author' | 'by'>;
+  /** That was a bot or a stranger, or may have been a stranger. Vetting sets it. */
+  isOutsidersChange?: boolean;
   comments?: ObservedComment[];
   reviews?: ObservedReview[];
   /** These two change with no timestamp, so only reads carry them. Each holds for one head. */

@@ -22,7 +22,7 @@ export function changesBetween(before: Snapshot, after: Snapshot, observation: O
     ...newComments(before, observation),
     ...newVerdicts(before, after, observation),
     ...newChecks(before, after),
-    ...newState(before, after),
+    ...newState(before, after, observation),
   ].map((change) => ({ ...change, about }));
 }
 
@@ -37,7 +37,7 @@ function hasChanged(name: keyof Fields, before: Snapshot, after: Snapshot): bool
   return before.fields[name] !== undefined && essenceOf(name, before.fields) !== essenceOf(name, after.fields);
 }
 
-function updates(before: Snapshot, after: Snapshot, { at }: Observation): Undressed[] {
+function updates(before: Snapshot, after: Snapshot, { at, isOutsidersChange }: Observation): Undressed[] {
   const changed = (name: keyof Fields): boolean => hasChanged(name, before, after);
   const { title, body, labels, team, head, base, draft } = after.fields;
   const hadConflict = before.conflict === true && !changed('head');
@@ -52,7 +52,7 @@ function updates(before: Snapshot, after: Snapshot, { at }: Observation): Undres
     ...(after.conflict && !hadConflict && { mergeConflict: true }),
   };
   // An agent pushes with a person's credentials, so its pushes cannot be told from theirs.
-  const causedBy = update.headSha === undefined ? undefined : 'machine';
+  const causedBy = update.headSha !== undefined || isOutsidersChange ? 'machine' : undefined;
   return Object.keys(update).length === 0 ? [] : [{ notice: { change: 'update', update }, at, causedBy }];
 }
 
@@ -85,13 +85,15 @@ function newChecks(before: Snapshot, { checks }: Snapshot): Undressed[] {
   return [{ notice: { change: 'checks', checks }, at: null, causedBy: 'machine' }];
 }
 
-function newState(before: Snapshot, after: Snapshot): Undressed[] {
+function newState(before: Snapshot, after: Snapshot, { isOutsidersChange }: Observation): Undressed[] {
   const [was, is] = [before.fields.state, after.fields.state];
   if (!was || !is || !hasChanged('state', before, after)) return [];
   // A move to another Linear team swaps the state for that team's own of the same name.
   if (was.state === is.state && was.gone === is.gone && was.workflowState?.name === is.workflowState?.name) return [];
   const notice = { change: 'state', state: is.state, stateName: is.workflowState?.name, gone: is.gone } as const;
-  return [{ notice, at: is.gone ? null : (after.times.state ?? null), causedBy: 'person' }];
+  // A merge takes write access, and happens once.
+  const causedBy = isOutsidersChange && is.state !== 'merged' ? 'machine' : 'person';
+  return [{ notice, at: is.gone ? null : (after.times.state ?? null), causedBy }];
 }
 
 /** A list that shifts while it is paged can show an entry twice. */
