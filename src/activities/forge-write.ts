@@ -4,7 +4,7 @@ import type { ForgeWriter, Written } from '../domain/forge/write.js';
 import { configured } from '../forge/forges.js';
 import { isRateLimit } from '../forge/refresh.js';
 import { subscribe } from '../forge/subscribe.js';
-import { getWrite, markAttempted, recordWritten, type StoredWrite } from '../store/forge/writes.js';
+import { getWrite, isOwnPullRequest, markAttempted, recordWritten, type StoredWrite } from '../store/forge/writes.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ForgeWriteActivities {
@@ -27,7 +27,18 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
     return found;
   }
 
+  /** GitHub cannot tell agents apart, so its rule that no author approves its own pull request is kept here. */
+  async function refuseOwnApproval({ agentId, request }: StoredWrite): Promise<void> {
+    if (request.make !== 'review' || request.verdict !== 'approve') return;
+    if (!(await isOwnPullRequest(db, agentId, request.on.artifactId))) return;
+    throw new Refusal(
+      'forbidden',
+      'verdict: This pull request is your own, so a person or another agent must approve it.',
+    );
+  }
+
   async function create(writer: ForgeWriter, write: StoredWrite): Promise<Written> {
+    await refuseOwnApproval(write);
     await markAttempted(db, write.id, true);
     return writer.create(write).catch(async (error: unknown) => {
       await markAttempted(db, write.id, !(error instanceof Refusal || isRateLimit(error)));

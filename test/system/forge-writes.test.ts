@@ -126,6 +126,19 @@ describe('a pull request', () => {
     const heard = notificationsOf(await nextTurn(author)).map(({ comment }) => `${comment?.author} ${comment?.body}`);
     expect(heard.sort()).toEqual([`${reviewer.handle} A nit.`, `${reviewer.handle} Good.`]);
   });
+
+  test('is not approved by the agent that opened or linked it, which may still comment', async () => {
+    const [author, helper, wanted] = [await doorsill.addAgent(), await doorsill.addAgent(), pushed()];
+    const { url: repo, subscriptionId } = await author.useTool('create_pull_request', wanted);
+    await author.useTool('unsubscribe', { subscriptionId });
+    await helper.useTool('link_pull_request', { repo });
+    for (const agent of [author, helper]) {
+      const approval = agent.useTool('create_review', { repo, verdict: 'approve' });
+      await expect(approval).rejects.toMatchObject({ status: 403, message: expect.stringContaining('your own') });
+    }
+    await author.useTool('create_review', { repo, verdict: 'comment', body: 'Start here.' });
+    expect(github.artifacts(wanted.repo)).toMatchObject([{ reviews: [{ state: 'commented' }] }]);
+  });
 });
 
 describe('a reply', () => {

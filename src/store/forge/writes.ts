@@ -3,6 +3,7 @@ import type { Write, WriteRequest, Written } from '../../domain/forge/write.js';
 import type { Provider } from '../../domain/webhooks.js';
 import { type Database, type Queryable, theRow, transaction } from '../database.js';
 import { claimOwnership } from '../ownership.js';
+import { withCursors } from './subscriptions.js';
 
 export interface StoredWrite extends Write {
   agentId: string;
@@ -72,4 +73,14 @@ export async function findWriter(
     [/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(marker) ? marker : null, provider],
   );
   return rows[0];
+}
+
+/** Whether the agent opened or linked the pull request, or was handed it with a topic. */
+export async function isOwnPullRequest(db: Queryable, agentId: string, artifactId: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM forge_authored_artifacts WHERE provider = 'github' AND artifact_id = $2 AND agent_id = $1
+     UNION SELECT FROM ${withCursors} WHERE provider = 'github' AND artifact_id = $2 AND agent_id = $1 AND is_linked`,
+    [agentId, artifactId],
+  );
+  return rowCount === 1;
 }
