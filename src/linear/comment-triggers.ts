@@ -85,13 +85,18 @@ export function mentionEvent({
   };
 }
 
-export function labelEvent(issue: z.output<typeof labelledIssue>, by?: z.output<typeof person>): SessionEvent {
+/** The session begins as of the issue that was seen, so a late webhook for any label up to then is known. */
+export function labelEvent(
+  issue: z.output<typeof labelledIssue>,
+  by: z.output<typeof person>,
+  addedAt = issue.updatedAt,
+): SessionEvent {
   const name = `${issue.id}-${Date.parse(issue.updatedAt)}`;
   const said = {
     text: issueText(issue),
     author: by?.name ?? null,
     authorId: by?.id ?? null,
-    writtenAt: issue.updatedAt,
+    writtenAt: addedAt,
   };
   return {
     sessionId: `label-${name}`,

@@ -71,3 +71,15 @@ export async function withLaterPages<Node>(
     ? [...first.nodes, ...(await withLaterPages(await next(endCursor), next))]
     : first.nodes;
 }
+
+/** Of a list that has the latest change first. It ends where the changes get older than `since`. */
+export function changedSince<Node extends { updatedAt: string }>(
+  since: Date,
+  { nodes, pageInfo }: shapes.Page<Node>,
+): shapes.Page<Node> {
+  const recent = nodes.filter(({ updatedAt }) => Date.parse(updatedAt) >= since.getTime());
+  return {
+    nodes: recent,
+    pageInfo: { ...pageInfo, hasNextPage: pageInfo.hasNextPage && recent.length === nodes.length },
+  };
+}

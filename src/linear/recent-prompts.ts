@@ -4,8 +4,8 @@ import type { Tally } from '../domain/forge/reader.js';
 import type { SessionEvent } from '../domain/session/event.js';
 import type { AppUser } from './app-user.js';
 import type { AskLinear } from './ask.js';
-import { isForApp, labelEvent, labelledIssue, mentionEvent, triggeringComment } from './comment-triggers.js';
-import { pageInfo, query, withLaterPages } from './queries.js';
+import { isForApp, mentionEvent, triggeringComment } from './comment-triggers.js';
+import { changedSince, pageInfo, query, withLaterPages } from './queries.js';
 import { createdEvent, promptedEvent } from './session-events.js';
 import { agentSession, promptActivity } from './session-payload.js';
 import { id, pageOf } from './shapes.js';
@@ -47,12 +47,6 @@ const recentQueries = {
     }`,
     z.object({ comments: pageOf(z.unknown()) }),
   ),
-  labelled: query(
-    `query Labelled($filter: IssueFilter, $after: String) {
-      issues(filter: $filter, first: 100, after: $after) { nodes { ${issue} updatedAt } ${pageInfo} }
-    }`,
-    z.object({ issues: pageOf(labelledIssue) }),
-  ),
 };
 
 export interface Recent {
@@ -64,14 +58,8 @@ export interface Recent {
 
 /** The list has no filter, and can hold other apps' sessions. */
 export async function recentSessionEvents({ ask, app, since, tally }: Recent): Promise<SessionEvent[]> {
-  const isRecent = ({ updatedAt }: { updatedAt: string }): boolean => Date.parse(updatedAt) >= since.getTime();
-  const page = async (after?: string) => {
-    const { nodes, pageInfo } = (await ask(recentQueries.sessions, { after }, tally)).agentSessions;
-    return {
-      nodes: nodes.filter(isRecent),
-      pageInfo: { ...pageInfo, hasNextPage: pageInfo.hasNextPage && nodes.every(isRecent) },
-    };
-  };
+  const page = async (after?: string) =>
+    changedSince(since, (await ask(recentQueries.sessions, { after }, tally)).agentSessions);
 
   const events: SessionEvent[] = [];
   for (const listed of await withLaterPages(await page(), page)) {
@@ -98,14 +86,4 @@ export async function recentMentions({ ask, app, since, tally }: Recent): Promis
     (node) => triggeringComment.safeParse(node).data ?? [],
   );
   return comments.map(mentionEvent).filter((event) => isForApp(event, app));
-}
-
-/**
- * New issues only: a list does not say when an older one got its label, which may have been long ago.
- * Nor does it say who added it, so the prompt has no author, and nobody in Linear can grant it a permission.
- */
-export async function recentlyLabelled({ ask, since, tally }: Recent, label: string): Promise<SessionEvent[]> {
-  const filter = { createdAt: { gte: since.toISOString() }, labels: { name: { eqIgnoreCase: label } } };
-  const page = async (after?: string) => (await ask(recentQueries.labelled, { filter, after }, tally)).issues;
-  return (await withLaterPages(await page(), page)).map((node) => labelEvent(node));
 }

@@ -116,11 +116,48 @@ test('a sweep that cannot read Linear leaves a mention and a labelled issue to t
   expect(await admin.reconcile()).toMatchObject({ recovered: 2 });
   await Promise.all([mention, linear.issueCreated(labelled)].map((webhook) => deliver(webhook, '/prompt')));
   const turns = [await nextTurn(agent), await nextTurn(agent)];
-  expect(turns.map(texts)).toEqual([['@acmebot Look.'], [`${labelled.identifier}: Slow\n\nSince Monday.`]]);
+  expect(turns.map(texts)).toEqual([[`${labelled.identifier}: Slow\n\nSince Monday.`], ['@acmebot Look.']]);
   for (const { id } of turns) await agent.completeTurn(id, 'Done.');
   await expect.poll(() => linear.comments(issue)[1]?.reactions).toEqual(['white_check_mark']);
   await expect.poll(() => linear.issue(labelled).reactions).toEqual(['white_check_mark']);
   expect(await agent.takeTurn()).toBeUndefined();
+});
+
+describe('a label on an older issue', () => {
+  async function olderIssue(labels: string[] = []) {
+    const agent = await doorsill.addAgent();
+    const issue = Object.assign(linear.createIssue({ labels }), { createdAt: '2020-01-01T00:00:00.000Z' });
+    await recordOwner(db, { provider: 'linear', artifactId: issue.id }, agent.id);
+    return { agent, issue };
+  }
+
+  test('is brought once by a sweep, behind any number of edits, unless it was there before', async () => {
+    const [{ agent, issue }, before] = [await olderIssue(), await olderIssue(['Agent'])];
+    const late = linear.updateIssue(issue, { labels: ['Agent'] });
+    for (let edit = 1; edit <= 25; edit++) linear.updateIssue(issue, { title: `Edit ${edit}` });
+    linear.updateIssue(before.issue, { labels: ['Agent', 'Bug'] });
+
+    expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 0 });
+    await deliver(late, '/prompt');
+    expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 0 });
+    expect(texts(await nextTurn(agent))).toEqual([`${issue.identifier}: Edit 25`]);
+    expect(await before.agent.takeTurn()).toBeUndefined();
+  });
+
+  test('is not brought again after its webhook, but is when it has been added anew', async () => {
+    const { agent, issue } = await olderIssue();
+    await deliver(linear.updateIssue(issue, { labels: ['Agent'] }), '/prompt');
+    await agent.completeTurn((await nextTurn(agent)).id);
+    linear.updateIssue(issue, { title: 'Again' });
+    expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 0 });
+
+    const age = `UPDATE linear_agent_sessions SET created_at = created_at - interval '1 hour' WHERE issue_id = $1`;
+    await db.query(age, [issue.id]);
+    issue.history = [];
+    for (const labels of [[], ['Agent']]) linear.updateIssue(issue, { labels });
+    expect(await admin.reconcile()).toMatchObject({ recovered: 1 });
+    expect(texts(await nextTurn(agent))).toEqual([`${issue.identifier}: Again`]);
+  });
 });
 
 test('a sweep closes an ask that has waited three days, and no younger one', async () => {

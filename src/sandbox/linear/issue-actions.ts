@@ -41,7 +41,7 @@ export function issueActions(workspace: Workspace): IssueActions {
     updateIssue({ id }, changes) {
       const issue = known(workspace.issues, id);
       const before = { ...issue };
-      updateIssue(workspace, issue, changes);
+      updateIssue(workspace, issue, changes, workspace.person());
       return issueUpdated(workspace, before, issue, workspace.person());
     },
 

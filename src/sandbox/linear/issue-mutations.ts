@@ -41,7 +41,7 @@ export function issueMutations(workspace: Workspace, outbox: Outbox): object {
 
       if (state !== issue.state) {
         const before = { ...issue };
-        updateIssue(workspace, issue, { state: state.name });
+        updateIssue(workspace, issue, { state: state.name }, workspace.appUser);
         outbox.add(issueUpdated(workspace, before, issue, user));
       }
       return { ...workspace.outcome(true), issue: issueView(workspace, issue) };

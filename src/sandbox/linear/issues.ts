@@ -52,6 +52,7 @@ export function createIssue(
     addedToProjectAt: project && stamps.createdAt,
     archivedAt: null,
     trashed: null,
+    history: [],
   };
   workspace.issues.set(issue.id, issue);
   workspace.issuesAsCreated.set(issue.id, { ...issue });
@@ -65,7 +66,7 @@ export function findIssue(workspace: Workspace, id: string): Issue | undefined {
   return workspace.issues.get(id) ?? [...workspace.issues.values()].find(isNamed);
 }
 
-export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges): void {
+export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges, actor: User): void {
   const { title = issue.title, description = issue.description, sortOrder = issue.sortOrder } = changes;
   const { projectId = issue.project?.id } = changes;
   const project = projectId ? known(workspace.projects, projectId) : null;
@@ -82,6 +83,10 @@ export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueCh
     issue.number = next === issue.number ? workspace.nextNumber(team) : next;
     issue.addedToTeamAt = updatedAt;
   }
+  const added = labels.filter((label) => !issue.labels.includes(label));
+  // Written after the change, so its time is not the one in the webhook.
+  const entry = { id: randomUUID(), actor, addedLabels: added.length > 0 ? added : null, ...workspace.stamps() };
+  issue.history = [...issue.history, entry];
   Object.assign(issue, { title, description, sortOrder, project, team, state, labels, updatedAt });
   Object.assign(issue, address(issue));
 }

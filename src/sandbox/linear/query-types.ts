@@ -44,6 +44,7 @@ export const QUERY_TYPES: string = `
     delegate: User
     reactions: [Reaction!]!
     labelIds: [String!]!
+    history(${PAGING}): IssueHistoryConnection!
     labels(${PAGING}): IssueLabelConnection!
     comments(filter: CommentFilter, ${PAGING}): CommentConnection!
   }
@@ -80,11 +81,12 @@ export const QUERY_TYPES: string = `
   type Team { id: ID! key: String! name: String! states(${PAGING}): WorkflowStateConnection! }
   type WorkflowState { id: ID! name: String! type: String! position: Float! }
   type Reaction { id: ID! emoji: String! createdAt: DateTime! user: User }
+  type IssueHistory { id: ID! createdAt: DateTime! updatedAt: DateTime! actor: User addedLabels: [IssueLabel!] }
   type IssueLabel { id: ID! name: String! }
 
   enum PaginationOrderBy { createdAt updatedAt }
   type PageInfo { hasNextPage: Boolean! hasPreviousPage: Boolean! startCursor: String endCursor: String }
-  ${['Issue', 'Comment', 'Team', 'IssueLabel', 'Project', 'WorkflowState'].map(connectionOf).join('')}
+  ${['Issue', 'Comment', 'Team', 'IssueHistory', 'IssueLabel', 'Project', 'WorkflowState'].map(connectionOf).join('')}
 
   input IssueFilter {
     id: IssueIDComparator

@@ -62,6 +62,16 @@ export interface Issue {
   addedToProjectAt: string | null;
   archivedAt: string | null;
   trashed: true | null;
+  history: HistoryEntry[];
+}
+
+/** One update of an issue. Its creation leaves none. */
+export interface HistoryEntry {
+  id: string;
+  actor: User;
+  addedLabels: Label[] | null;
+  createdAt: string;
+  updatedAt: string;
 }
 
 /** An entry in the app user's inbox. */

@@ -25,6 +25,7 @@ export function issueView(workspace: Workspace, issue: Issue): object {
     project: () => issue.project && projectView(workspace, issue.project),
     labelIds: issue.labels.map((label) => label.id),
     labels: (args: ConnectionArguments) => connection(issue.labels, args),
+    history: (args: ConnectionArguments) => connection(issue.history, args),
     comments: (args: ConnectionArguments) =>
       connection(commentsOn(workspace, issue), args, (comment) => commentView(workspace, comment)),
     reactions: () => reactionsTo(workspace, issue).map((reaction) => reactionView(workspace, reaction)),

@@ -21,13 +21,18 @@ export async function markSessionsChecked(db: Queryable, { now }: RecoveryWindow
   await db.query('UPDATE installation SET sessions_checked_at = $1', [now]);
 }
 
-/** Those that no webhook has brought, by either channel. A label counts as brought if any has been for its issue. */
+/**
+ * Those that no webhook has brought, by either channel. A label has no ID, and its issue's history gives it a time
+ * near the webhook's, so it counts as brought if any has been from a minute before that.
+ */
 export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise<SessionEvent[]> {
   const { rows } = await db.query<{ key: string }>(
-    `SELECT key FROM jsonb_to_recordset($1) AS event (key text, session text, comment text, labelled text)
+    `SELECT key FROM jsonb_to_recordset($1) AS event (key text, session text, comment text, labelled text, at timestamptz)
      WHERE NOT EXISTS (SELECT FROM linear_session_updates WHERE session_id = session AND cause = key)
        AND NOT EXISTS (SELECT FROM linear_prompt_comments WHERE comment_id = comment)
-       AND NOT EXISTS (SELECT FROM linear_agent_sessions WHERE issue_id = labelled AND thread = '{}')`,
+       AND NOT EXISTS (
+         SELECT FROM linear_agent_sessions
+         WHERE issue_id = labelled AND thread = '{}' AND created_at >= at - interval '1 minute')`,
     [
       JSON.stringify(
         events.map(({ sessionId, thread, issue, prompt }) => ({
@@ -35,6 +40,7 @@ export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise
           session: sessionId,
           comment: thread?.commentId,
           labelled: thread && !thread.commentId ? issue?.id : undefined,
+          at: prompt.writtenAt,
         })),
       ),
     ],
