@@ -23,8 +23,9 @@ export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor)
   if (home.id !== cursor.repoId) throw nameWasReused(cursor);
   // Octokit follows a 301 in silence, whether the repository was renamed or the issue moved.
   const repo = home.full_name;
-  if (issue.number !== cursor.number || issue.repository_url?.endsWith(`/${repo}`) === false)
-    return gone('transferred');
+  // A rename between the two requests makes their names differ too, but leaves the issue its ID.
+  const isElsewhere = issue.repository_url?.endsWith(`/${repo}`) === false && issue.node_id !== cursor.nodeId;
+  if (issue.number !== cursor.number || isElsewhere) return gone('transferred');
 
   const said = await reads.changed(`${path}/comments`, comments);
   return {

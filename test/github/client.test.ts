@@ -2,15 +2,17 @@ import { schema as published } from '@octokit/graphql-schema';
 import { buildClientSchema, type IntrospectionQuery, parse, validate } from 'graphql';
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal, Unavailable } from '../../src/domain/failures.js';
+import type { ArtifactCursor } from '../../src/domain/forge/reader.js';
 import { createGitHub } from '../../src/github/client.js';
 import { appCredentials, readPrivateKey } from '../../src/github/credentials.js';
 import { pulseQuery } from '../../src/github/pulses.js';
+import { createGitHubReader } from '../../src/github/reader.js';
 import { type GitHubFault, startGitHubStandIn } from '../../src/sandbox/github/stand-in.js';
-import { githubSubjects } from '../support/forge-subjects.js';
+import { githubSubjects, uniqueName } from '../support/forge-subjects.js';
 
 const github = await startGitHubStandIn();
 const { appId, privateKey } = github.credentials;
-const { newRepo } = githubSubjects(github);
+const { newRepo, newIssue } = githubSubjects(github);
 const repo = newRepo();
 afterEach(() => github.heal());
 afterAll(() => github.close());
@@ -119,6 +121,21 @@ describe("Octokit's defaults are overridden", () => {
     const expected = { headers: { 'x-github-api-version': '2022-11-28' }, signal: expect.any(AbortSignal) };
     expect(sent.mock.calls.map(([, init]) => init)).toMatchObject([expected, expected, expected]);
   });
+});
+
+test('a repository that is renamed during a read does not make its issue pass for transferred', async () => {
+  const [{ client }, issue] = [newClient(), newIssue()];
+  const target = await createGitHubReader(client).locate({ ...issue, provider: 'github', scope: 'artifact' });
+  const reader = createGitHubReader({
+    ...client,
+    async request(request) {
+      const answer = await client.request(request);
+      if (request.path.endsWith(`/issues/${issue.number}`)) github.rename(issue.repo, uniqueName());
+      return answer;
+    },
+  });
+  const read = await reader.readArtifact({ ...target, etags: {} } as ArtifactCursor, { requests: 0, notModified: 0 });
+  expect(read.observation.fields.state).toEqual({ state: 'open' });
 });
 
 test('Enterprise Server has REST under /api/v3, and GraphQL beside it', async () => {
