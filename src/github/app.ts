@@ -1,10 +1,9 @@
 // The GitHub App itself: what it must be allowed, how it is made, and how it stands.
 import { createAppAuth } from '@octokit/auth-app';
 import { z } from 'zod';
-import { Unavailable } from '../domain/failures.js';
 import { parseAnswer } from './answer.js';
 import { createOctokit } from './client.js';
-import { type GitHubApp, readPrivateKey } from './credentials.js';
+import { appRefused, type GitHubApp, readPrivateKey } from './credentials.js';
 import { statusOf, toFailure } from './errors.js';
 import { eventReaders } from './events.js';
 
@@ -52,7 +51,7 @@ export async function readApp(apiUrl: string, { appId, privateKey }: GitHubApp):
     };
   } catch (error) {
     if (![401, 404].includes(statusOf(error) ?? 0)) throw toFailure(error);
-    throw new Unavailable(`GitHub refused the App. Check its ID, ${privateKey.name} and this machine's clock.`);
+    throw appRefused(privateKey);
   }
 }
 

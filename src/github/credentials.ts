@@ -34,6 +34,10 @@ export async function readPrivateKey(secret: Secret): Promise<string> {
   );
 }
 
+export function appRefused(privateKey: Secret): Unavailable {
+  return new Unavailable(`GitHub refused the App. Check its ID, ${privateKey.name} and this machine's clock.`);
+}
+
 interface Grant {
   token: string;
   expiresAt: number;
@@ -55,9 +59,7 @@ export function appCredentials({ appId, privateKey }: GitHubApp, octokit: Octoki
     try {
       return parseAnswer(installation, await getAsApp(`/repos/${repo}/installation`)).id;
     } catch (error) {
-      if (statusOf(error) === 401) {
-        throw new Unavailable(`GitHub refused the App. Check its ID, ${privateKey.name} and this machine's clock.`);
-      }
+      if (statusOf(error) === 401) throw appRefused(privateKey);
       if (statusOf(error) !== 404) throw error;
       throw new Refusal(
         'not-found',

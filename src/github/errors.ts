@@ -19,6 +19,14 @@ const failedRequest = z.object({
   }),
 });
 
+/** For `catch`: a refusal gives `fallback`, and any other failure stands. */
+export function ifRefused<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
+  return (error) => {
+    if (error instanceof Refusal) return fallback;
+    throw error;
+  };
+}
+
 export function statusOf(error: unknown): number | undefined {
   return failedRequest.safeParse(error).data?.response.status;
 }

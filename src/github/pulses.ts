@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { Refusal, Unavailable } from '../domain/failures.js';
+import { Unavailable } from '../domain/failures.js';
 import type { ArtifactCursor, ArtifactReading, Pulse, Tally } from '../domain/forge/reader.js';
 import { digest, essenceOf } from '../domain/forge/snapshot.js';
 import { unstamp } from '../domain/forge/stamp.js';
 import { parseAnswer } from './answer.js';
 import type { GitHub } from './client.js';
-import { rateLimited } from './errors.js';
+import { ifRefused, rateLimited } from './errors.js';
 
 // The content too, since `updatedAt` cannot show a second change within one second.
 const shared = 'id updatedAt title body labels(first: 100) { nodes { id } } comments { totalCount }';
@@ -63,19 +63,14 @@ export async function readPulses(github: GitHub, cursors: ArtifactCursor[], tall
     const owned = cursors.filter((cursor) => ownerOf(cursor) === owner && cursor.nodeId !== null);
     for (let start = 0; start < owned.length; start += batchSize) {
       const batch = owned.slice(start, start + batchSize);
-      for (const found of await ask(github, batch, tally).catch(noneIfRefused)) {
+      // An owner who has removed the App must not cost the other owners their pulses.
+      for (const found of await ask(github, batch, tally).catch(ifRefused([]))) {
         const cursor = batch.find(({ nodeId }) => nodeId === found.id);
         if (cursor) pulses.set(cursor.id, { digest: digest(found), isShownBy: (reading) => shows(reading, found) });
       }
     }
   }
   return pulses;
-}
-
-/** An owner who has removed the App must not cost the other owners their pulses. */
-function noneIfRefused(error: unknown): never[] {
-  if (error instanceof Refusal) return [];
-  throw error;
 }
 
 async function ask(github: GitHub, batch: ArtifactCursor[], tally: Tally): Promise<z.output<typeof node>[]> {

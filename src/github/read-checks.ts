@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Refusal } from '../domain/failures.js';
 import type { Checks } from '../domain/forge/artifact.js';
 import type { ConditionalReads } from './conditional.js';
+import { ifRefused } from './errors.js';
 import { hasJobInTwoSuites, rollUp, type Workflows } from './roll-up.js';
 import * as shapes from './shapes.js';
 
@@ -26,10 +26,7 @@ export async function readChecks(
 
 /** An App with no access to Actions cannot tell same-named jobs apart, and the newest then stands for all. */
 async function readWorkflows(reads: ConditionalReads, sha: string): Promise<Workflows> {
-  const runs = await reads.all(`/actions/runs?head_sha=${sha}`, workflowRuns).catch((error: unknown) => {
-    if (error instanceof Refusal) return [];
-    throw error;
-  });
+  const runs = await reads.all(`/actions/runs?head_sha=${sha}`, workflowRuns).catch(ifRefused([]));
   return new Map(
     runs.flatMap((run) => (run.check_suite_id ? [[run.check_suite_id, `${run.workflow_id} ${run.event}`]] : [])),
   );

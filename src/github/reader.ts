@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Refusal } from '../domain/failures.js';
 import type { Cursor, ForgeReader, Tally } from '../domain/forge/reader.js';
 import type { GitHub } from './client.js';
 import { ConditionalReads } from './conditional.js';
+import { ifRefused } from './errors.js';
 import { ownershipCheck } from './identity.js';
 import { locate } from './locate.js';
 import { memberOf } from './normalise.js';
@@ -23,7 +23,8 @@ export function createGitHubReader(github: GitHub, reviewer = github, trustedAut
     locate: (wanted) => locate(github, wanted),
     mayWrite: writeAccessCheck(github, trustedAuthors),
     async isOurs(repo, by) {
-      for (const isOurs of identities) if (await isOurs(repo, by).catch(unlessNotInstalled)) return true;
+      // An App that is not installed on a repository has written nothing there.
+      for (const isOurs of identities) if (await isOurs(repo, by).catch(ifRefused(false))) return true;
       return false;
     },
     pulses: (cursors, tally) => readPulses(github, cursors, tally),
@@ -55,10 +56,4 @@ export function createGitHubReader(github: GitHub, reviewer = github, trustedAut
       return { members, isPublic, highest, oldThrough: highest, etags: reads.etags };
     },
   };
-}
-
-/** An App that is not installed on a repository has written nothing there. */
-function unlessNotInstalled(error: unknown): false {
-  if (error instanceof Refusal) return false;
-  throw error;
 }

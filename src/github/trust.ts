@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Refusal } from '../domain/failures.js';
 import { parseAnswer } from './answer.js';
 import type { GitHub } from './client.js';
+import { ifRefused } from './errors.js';
 
 const answer = z.object({ permission: z.string() });
 const rememberMs = 60_000;
@@ -11,16 +11,11 @@ export function writeAccessCheck(github: GitHub, trusted: string[]): (repo: stri
   const remembered = new Map<string, boolean>();
 
   async function ask(repo: string, login: string): Promise<boolean> {
-    try {
-      const { data } = await github.request({
-        repo,
-        path: `/repos/${repo}/collaborators/${encodeURIComponent(login)}/permission`,
-      });
-      return ['admin', 'maintain', 'write'].includes(parseAnswer(answer, data).permission);
-    } catch (error) {
-      if (error instanceof Refusal) return false;
-      throw error;
-    }
+    const { data } = await github.request({
+      repo,
+      path: `/repos/${repo}/collaborators/${encodeURIComponent(login)}/permission`,
+    });
+    return ['admin', 'maintain', 'write'].includes(parseAnswer(answer, data).permission);
   }
 
   return async (repo, login) => {
@@ -28,7 +23,7 @@ export function writeAccessCheck(github: GitHub, trusted: string[]): (repo: stri
     const key = `${repo} ${login}`;
     const known = remembered.get(key);
     if (known !== undefined) return known;
-    const mayWrite = await ask(repo, login);
+    const mayWrite = await ask(repo, login).catch(ifRefused(false));
     remembered.set(key, mayWrite);
     setTimeout(() => remembered.delete(key), rememberMs).unref();
     return mayWrite;
