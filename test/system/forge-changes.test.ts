@@ -31,6 +31,7 @@ const onIssue: Case<ArtifactView>[] = [
   ['deletion', (issue) => github.deleteIssue(issue), 'state closed deleted'],
   ['a transfer', (issue) => github.transferIssue(issue, newRepo()).webhooks, 'state closed transferred'],
   ['an edit', (issue) => github.edit(issue, { title: 'New' }), 'update title=New'],
+  ['a label', (issue) => github.label(issue, 'ui'), 'update labels=ui'],
   ['a comment', (issue) => github.comment(issue, 'Hello.'), 'comment Hello.'],
 ];
 
