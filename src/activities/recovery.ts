@@ -48,14 +48,18 @@ export function createRecoveryActivities({
     counts.recovered += 1;
   }
 
-  async function recoverUndelegations(recent: Recent, counts: Counts): Promise<void> {
-    const listed = await recentUndelegations(recent).catch((error: unknown) => {
+  /** A list that Linear refuses must not cost the app what the others hold. */
+  function unlessRefused<Event>(what: string, counts: Counts, list: Promise<Event[]>): Promise<Event[]> {
+    return list.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      // An inbox that the app may not read must not cost it its sessions.
       counts.failures += 1;
-      log.warn(`Could not look for lost un-delegations. ${error.message}`);
+      log.warn(`Could not look for lost ${what}. ${error.message}`);
       return [];
     });
+  }
+
+  async function recoverUndelegations(recent: Recent, counts: Counts): Promise<void> {
+    const listed = await unlessRefused('un-delegations', counts, recentUndelegations(recent));
     const unheard = await undelegationsNeverHeard(db, listed);
     await waitForWebhooks(unheard.map(({ at }) => Date.parse(at)));
     for (const event of await undelegationsNeverHeard(db, unheard))
@@ -86,16 +90,20 @@ export function createRecoveryActivities({
     const app = await forges.linearAppUser();
     const recent = { ask: forges.askLinear, app, since: window.changedSince, tally: counts };
     const finished: boolean[] = [];
+    // First, so that no agent starts on a delegation that has been taken back.
+    if (triggers.includes('sessions')) await recoverUndelegations(recent, counts);
+    // Only a missed prompt holds the window open: some apps may never read their inbox.
+    const { failures } = counts;
     if (triggers.includes('sessions')) {
-      // First, so that no agent starts on a delegation that has been taken back.
-      await recoverUndelegations(recent, counts);
-      finished.push(await recoverPrompts(await recentSessionEvents(recent), window.floor, counts));
+      const prompts = await unlessRefused('sessions', counts, recentSessionEvents(recent));
+      finished.push(await recoverPrompts(prompts, window.floor, counts));
     }
     if (triggers.includes('comments')) {
-      const labelled = triggerLabel ? await recentlyLabelled(recent, triggerLabel) : [];
-      finished.push(await recoverPrompts([...(await recentMentions(recent)), ...labelled], window.floor, counts));
+      const labels = triggerLabel ? await unlessRefused('labels', counts, recentlyLabelled(recent, triggerLabel)) : [];
+      const mentions = await unlessRefused('mentions', counts, recentMentions(recent));
+      finished.push(await recoverPrompts([...mentions, ...labels], window.floor, counts));
     }
-    if (finished.every(Boolean)) await markSessionsChecked(db, window);
+    if (finished.every(Boolean) && counts.failures === failures) await markSessionsChecked(db, window);
   }
 
   return {

@@ -123,6 +123,22 @@ test('a sweep that cannot read Linear leaves a mention and a labelled issue to t
   expect(await agent.takeTurn()).toBeUndefined();
 });
 
+test('a sweep that is refused the sessions still brings a mention, and the next brings the session', async () => {
+  const [delegated, mentioned] = [await ownedIssue(), await ownedIssue()];
+  linear.backdateSession(linear.delegate(delegated.issue).sessionId, 3000);
+  linear.comment(mentioned.issue, '@acmebot Look.');
+  const checkedAt = async () => (await db.query('SELECT sessions_checked_at FROM installation')).rows;
+  const before = await checkedAt();
+  linear.fail({ kind: 'refuse', operation: 'agentSessions' });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 1 });
+  expect(texts(await nextTurn(mentioned.agent))).toEqual(['@acmebot Look.']);
+  expect(await checkedAt()).toEqual(before);
+
+  linear.heal();
+  expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 0 });
+  expect((await nextTurn(delegated.agent)).topic.name).toBe(delegated.issue.identifier);
+});
+
 describe('a label on an older issue', () => {
   async function olderIssue(labels: string[] = []) {
     const agent = await doorsill.addAgent();
