@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import pg from 'pg';
 
 export type Database = pg.Pool;
@@ -54,6 +55,14 @@ async function run<Result>(db: Database, lock: string, work: (tx: Transaction) =
   } finally {
     tx.release(broken);
   }
+}
+
+/**
+ * For a hot query that takes longer to plan than to run: each connection plans it once. One plan must suit all its
+ * values, and it must name its columns, or a migration would break it in a process that is still running.
+ */
+export function prepared(text: string): pg.QueryConfig {
+  return { name: hash('sha256', text, 'base64url'), text };
 }
 
 /** The row of a query that always has one. */

@@ -1,7 +1,7 @@
 import type { InboxItem, Message } from '../domain/conversation.js';
 import type { Notification } from '../domain/forge/notification.js';
 import { turnLimits } from '../domain/turns.js';
-import type { Queryable, Transaction } from './database.js';
+import { prepared, type Queryable, type Transaction } from './database.js';
 import { messageJson } from './messages.js';
 
 interface PendingItem {
@@ -26,8 +26,8 @@ export async function findTopicWithWork(
   agentId: string,
 ): Promise<{ topicId: string; heldMs: number } | undefined> {
   const { rows } = await db.query<{ topicId: string; heldMs: number }>(
-    `SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM held_until - now()) * 1000), 0)::float8 AS "heldMs"
-     FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY "heldMs", position LIMIT 1`,
+    prepared(`SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM held_until - now()) * 1000), 0)::float8 AS "heldMs"
+     FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY "heldMs", position LIMIT 1`),
     [agentId],
   );
   return rows[0];
@@ -47,10 +47,10 @@ export async function findUntakenWork(db: Queryable): Promise<{ agent: string; s
 /** Once one held item is due the others go with it, so that a review whose parts came apart is still one turn. */
 export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
   const { rows } = await tx.query<PendingItem>(
-    `WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
+    prepared(`WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
      SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy" FROM waiting
      WHERE held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp()
-     ORDER BY source_at, position LIMIT $3`,
+     ORDER BY source_at, position LIMIT $3`),
     [agentId, topicId, turnLimits.items],
   );
   return rows;

@@ -2,7 +2,7 @@ import { type Account, systemAccounts } from '../domain/accounts.js';
 import { Refusal } from '../domain/failures.js';
 import { mentionedHandles } from '../domain/mentions.js';
 import { isMember } from './channels.js';
-import { theRow, type Transaction } from './database.js';
+import { prepared, theRow, type Transaction } from './database.js';
 import type { ServedTopic } from './topics.js';
 
 export interface NewMessage {
@@ -36,7 +36,7 @@ export async function postMessage(tx: Transaction, topic: ServedTopic, message: 
   const mentions = author.kind === 'system' || onlyTo ? [] : mentionedHandles(text);
   const isPerson = author.kind === 'user' || author.id === systemAccounts.linear.id;
   const { rows } = await tx.query<{ id: string }>(
-    `WITH message AS (
+    prepared(`WITH message AS (
        INSERT INTO messages (topic_id, author_id, client_request_id, text, on_behalf_of, source_at)
        VALUES ($1, $2, $3, $4, $5, coalesce($6, clock_timestamp()))
        ON CONFLICT (author_id, client_request_id) DO NOTHING
@@ -54,7 +54,7 @@ export async function postMessage(tx: Transaction, topic: ServedTopic, message: 
      ), lifted AS (
        UPDATE topics SET is_stopped = false FROM message WHERE topics.id = $1 AND is_stopped AND $10 AND NOT predates_stop
      )
-     SELECT id FROM message`,
+     SELECT id FROM message`),
     [
       topic.id,
       author.id,

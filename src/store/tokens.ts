@@ -1,6 +1,6 @@
 import type { Account } from '../domain/accounts.js';
 import { hashToken, newToken } from '../domain/tokens.js';
-import type { Queryable } from './database.js';
+import { prepared, type Queryable } from './database.js';
 
 /** Replaces the account's token. Only the hash is kept, so this is the one chance to read it. */
 export async function issueToken(db: Queryable, accountId: string): Promise<string> {
@@ -14,7 +14,8 @@ export async function issueToken(db: Queryable, accountId: string): Promise<stri
 
 export async function findTokenHolder(db: Queryable, token: string): Promise<Account | undefined> {
   const { rows } = await db.query<Account>(
-    'SELECT id, handle, kind, is_admin AS "isAdmin" FROM tokens JOIN accounts ON id = account_id WHERE sha256 = $1 AND removed_at IS NULL',
+    prepared(`SELECT id, handle, kind, is_admin AS "isAdmin" FROM tokens JOIN accounts ON id = account_id
+       WHERE sha256 = $1 AND removed_at IS NULL`),
     [hashToken(token)],
   );
   return rows[0];

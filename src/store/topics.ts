@@ -1,7 +1,7 @@
 import type { Caller } from '../domain/accounts.js';
 import type { Topic } from '../domain/conversation.js';
 import { Refusal } from '../domain/failures.js';
-import { type Queryable, theRow, type Transaction } from './database.js';
+import { prepared, type Queryable, theRow, type Transaction } from './database.js';
 
 export interface ServedTopic extends Topic {
   channel: string;
@@ -17,10 +17,10 @@ export const topicJson = `json_build_object('id', topics.id, 'name', topics.name
 
 export async function getTopic(db: Queryable, id: string): Promise<ServedTopic> {
   const { rows } = await db.query<ServedTopic>(
-    `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
+    prepared(`SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
        agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy"
      FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = agent_id
-     WHERE topics.id = $1`,
+     WHERE topics.id = $1`),
     [id],
   );
   if (!rows[0]) throw noSuchTopic(id);

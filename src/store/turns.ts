@@ -1,6 +1,6 @@
 import { Refusal } from '../domain/failures.js';
 import type { TurnKey, TurnState } from '../domain/turns.js';
-import type { Queryable, Transaction } from './database.js';
+import { prepared, type Queryable, type Transaction } from './database.js';
 
 export interface TurnRow {
   topicId: string;
@@ -20,12 +20,12 @@ const selectTurn = `SELECT topic_id AS "topicId", handle AS agent, state, error,
   FROM turns JOIN accounts ON accounts.id = agent_id WHERE turns.id = $1`;
 
 export async function lockTurn(tx: Transaction, turnId: string): Promise<TurnRow | undefined> {
-  return (await tx.query<TurnRow>(`${selectTurn} FOR NO KEY UPDATE OF turns`, [turnId])).rows[0];
+  return (await tx.query<TurnRow>(prepared(`${selectTurn} FOR NO KEY UPDATE OF turns`), [turnId])).rows[0];
 }
 
 /** Another agent's turn looks the same as one that does not exist. */
 export async function getOwnTurn(db: Queryable, turnId: string, agentId: string): Promise<TurnRow> {
-  const { rows } = await db.query<TurnRow>(`${selectTurn} AND agent_id = $2`, [turnId, agentId]);
+  const { rows } = await db.query<TurnRow>(prepared(`${selectTurn} AND agent_id = $2`), [turnId, agentId]);
   if (!rows[0]) throw new Refusal('not-found', `You have no turn ${turnId}.`);
   return rows[0];
 }

@@ -1,5 +1,5 @@
 import type { Awaited, ForgeNotificationAck } from '../../domain/forge/notification.js';
-import { type Database, type Queryable, transaction } from '../database.js';
+import { type Database, prepared, type Queryable, transaction } from '../database.js';
 
 export const notificationsWithItems =
   'forge_notifications notification JOIN inbox_items ON notification_id = notification.id';
@@ -32,7 +32,7 @@ export function advanceSubscription(db: Database, id: string): Promise<Awaited |
   return transaction(db, async (tx) => {
     await tx.query('SELECT FROM agent_forge_subscriptions WHERE id = $1 FOR NO KEY UPDATE', [id]);
     const { rows } = await tx.query<Awaited & { revision: string }>(
-      `SELECT sequence, revision, content ->> 'change' AS change, state AS "itemState", last_sequence - sequence AS behind,
+      prepared(`SELECT sequence, revision, content ->> 'change' AS change, state AS "itemState", last_sequence - sequence AS behind,
          to_json(notification.created_at) #>> '{}' AS since, handle AS agent,
          ceil(extract(epoch FROM now() - notification.created_at) * 1000)::float8 AS "waitedMs"
        FROM ${notificationsWithItems}
@@ -42,7 +42,7 @@ export function advanceSubscription(db: Database, id: string): Promise<Awaited |
          state IN ('pending', 'leased') OR (state = 'parked' AND NOT EXISTS (
            SELECT FROM forge_notifications later JOIN inbox_items its ON its.notification_id = later.id
            WHERE later.subscription_id = $1 AND later.closes_through >= notification.sequence AND its.state = 'done')))
-       ORDER BY sequence LIMIT 1`,
+       ORDER BY sequence LIMIT 1`),
       [id],
     );
     const [awaited = null] = rows;

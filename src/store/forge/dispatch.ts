@@ -3,7 +3,7 @@ import type { Change } from '../../domain/forge/changes.js';
 import { isAllowed, type Limits } from '../../domain/forge/limits.js';
 import { isPartOfReview, type Notification, reviewHoldMs } from '../../domain/forge/notification.js';
 import type { Cursor } from '../../domain/forge/reader.js';
-import type { Transaction } from '../database.js';
+import { prepared, type Transaction } from '../database.js';
 
 export interface Subscriber {
   id: string;
@@ -61,7 +61,7 @@ export async function dispatch(
   });
   if (rows.length === 0) return [];
   await tx.query(
-    `WITH given AS (
+    prepared(`WITH given AS (
        SELECT * FROM jsonb_to_recordset($1) AS given (id uuid, subscription_id uuid, agent_id uuid, topic_id uuid,
          sequence integer, content jsonb, caused_by text, source_ms float8, hold_ms integer)
      ), notifications AS (
@@ -78,7 +78,7 @@ export async function dispatch(
        FROM given WHERE content IS NOT NULL ORDER BY sequence
      )
      UPDATE agent_forge_subscriptions SET last_sequence = (SELECT max(sequence) FROM given WHERE subscription_id = agent_forge_subscriptions.id)
-     WHERE id IN (SELECT subscription_id FROM given)`,
+     WHERE id IN (SELECT subscription_id FROM given)`),
     [JSON.stringify(rows), revision, closesThrough],
   );
   return rows.filter(({ content }) => content).map(({ id }) => id);

@@ -1,6 +1,6 @@
 import type { Thread } from '../../domain/session/event.js';
 import type { SessionStanding } from '../../domain/session/status.js';
-import { type Queryable, theRow } from '../database.js';
+import { prepared, type Queryable, theRow } from '../database.js';
 
 export interface SessionRow extends SessionStanding {
   issueId: string | null;
@@ -15,7 +15,7 @@ const msSince = (column: string): string => `extract(epoch FROM clock_timestamp(
 /** One statement, so that it sees a turn's end and its response together or not at all. */
 export async function readStanding(db: Queryable, sessionId: string): Promise<SessionRow> {
   const result = await db.query<SessionRow>(
-    `WITH updates AS NOT MATERIALIZED (SELECT * FROM linear_session_updates WHERE session_id = $1)
+    prepared(`WITH updates AS NOT MATERIALIZED (SELECT * FROM linear_session_updates WHERE session_id = $1)
      SELECT issue_id AS "issueId", thread, thread IS NOT NULL AS "isThread", clock_timestamp()::text AS now,
        (SELECT json_build_object('id', id, 'channelId', channel_id) FROM topics WHERE id = session.topic_id) AS topic,
        (SELECT coalesce(json_agg(json_build_object('cause', cause, 'kind', kind, 'body', body, 'detail', detail,
@@ -38,7 +38,7 @@ export async function readStanding(db: Queryable, sessionId: string): Promise<Se
        (SELECT json_build_object('cause', cause, 'kind', kind, 'body', body, 'detail', detail)
          FROM asks JOIN updates ON cause = 'ask/' || asks.id
          WHERE asks.topic_id = session.topic_id AND asks.state = 'open' AND updates.state = 'sent' LIMIT 1) AS "shownAsk"
-     FROM linear_agent_sessions session WHERE id = $1`,
+     FROM linear_agent_sessions session WHERE id = $1`),
     [sessionId],
   );
   return theRow(result);
