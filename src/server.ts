@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import express, { Router } from 'express';
-import { pagesRouter, securityHeaders } from './api/browser/pages.js';
+import { pagesRouter } from './api/browser/pages.js';
+import { securityHeaders } from './api/browser/security-headers.js';
 import { signInRouter } from './api/browser/sign-in.js';
 import { type Callers, createCallers } from './api/callers.js';
 import { createCookies } from './api/cookies.js';

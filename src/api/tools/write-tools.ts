@@ -126,7 +126,7 @@ export const writeTools: Tool[] = [
   tool({
     name: 'create_review',
     description:
-      'Review a pull request, with comments on lines of its diff if you like. You then hear of all that happens on it.',
+      'Review a pull request, with comments on lines of its diff if you like. You then hear of all that happens on it. You cannot approve your own.',
     input: z.object({
       repo: artifactFields.repo,
       number: artifactFields.number,
