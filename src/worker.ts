@@ -26,8 +26,8 @@ export async function startWorker(
   teardown: Teardown,
 ): Promise<{ ended: Promise<unknown> }> {
   const { db, temporal, temporalConnection, forges, log, metrics } = connections;
-  // Otherwise each workflow thread grows a heap to suit the machine, and the process keeps 130 MB that it never needs.
-  setFlagsFromString('--optimize-for-size');
+  // Otherwise each workflow thread grows a young heap to suit the machine, and keeps it. This thread's is already sized.
+  setFlagsFromString('--max-semi-space-size=1');
   if (config.linear.enabled) {
     // Mints the token now, so that the first thought does not wait for it and a wrong secret shows at once.
     forges.linear(10_000, async () => undefined).catch((error: unknown) => log.warn(messageOf(error)));
