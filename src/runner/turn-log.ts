@@ -32,15 +32,17 @@ export class TurnLog {
 
   /** Continues the current passage of this kind. A passage is sent whole each time, so a long one is split. */
   write(kind: TextKind, text: string): void {
-    for (let rest = text; rest !== '';) {
-      const passage = this.#passages.get(kind) ?? { key: `${kind}-${++this.#passageCount}`, text: '' };
-      const room = limits.passage - passage.text.length;
-      passage.text += rest.slice(0, room);
-      rest = rest.slice(room);
-      this.#passages.set(kind, passage);
-      this.put({ kind, ...passage });
-      if (rest !== '') this.#passages.delete(kind);
+    if (text === '') return;
+    const newKey = (): string => `${kind}-${++this.#passageCount}`;
+    const earlier = this.#passages.get(kind);
+    let passage = { key: earlier?.key ?? newKey(), text: (earlier?.text ?? '') + text };
+    while (passage.text.length > limits.passage) {
+      const end = endOfPassage(passage.text);
+      this.put({ kind, key: passage.key, text: passage.text.slice(0, end) });
+      passage = { key: newKey(), text: passage.text.slice(end) };
     }
+    this.#passages.set(kind, passage);
+    this.put({ kind, ...passage });
   }
 
   /** What is written next starts a new entry, so that the log reads in order. */
@@ -87,4 +89,12 @@ export class TurnLog {
     }
     return batch;
   }
+}
+
+/** Not within a word, since half of a token would not be blanked, nor within a character. */
+function endOfPassage(text: string): number {
+  return (
+    limits.passage -
+    (text.slice(limits.passage - 200, limits.passage).match(/([\w-]+|[\uD800-\uDBFF])$/)?.[0].length ?? 0)
+  );
 }

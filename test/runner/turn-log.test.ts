@@ -22,6 +22,14 @@ test('many chunks go in one call, and a long passage is split with nothing lost'
   expect(texts.every(({ length }) => length <= logLimits.characters)).toBe(true);
 });
 
+test.each(['doorsill_ABC-123', '🚪'])('a long passage is not split within %s', async (word) => {
+  const batches = await batchesOf((log) => {
+    log.write('output', ' '.repeat(15_999) + word.slice(0, 1));
+    log.write('output', `${word.slice(1)} end`);
+  });
+  expect(batches.flat()).toMatchObject([{ text: ' '.repeat(15_999) }, { text: `${word} end` }]);
+});
+
 test.each([
   ['entries', 10_000, 'x'],
   ['text', 1000, '€'.repeat(50_000)],
