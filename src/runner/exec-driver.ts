@@ -46,7 +46,8 @@ export function execDriver(options: ExecOptions, environment: Environment, link:
       );
     },
     open: async ({ workspace }) => ({
-      alive: true,
+      // Nothing stays warm, so each turn prepares its workspace afresh.
+      alive: false,
       answer: (assignment) => answer(assignment, workspace),
       close: async () => undefined,
     }),

@@ -94,6 +94,18 @@ test('runners pass a topic between them by its pushed branch, and a deleted work
   expect(await turnIn(here)).toMatchObject({ worktree: first.worktree, head: 'Made there' });
 });
 
+test("a command's next turn has what a reviewer pushed just before it", async () => {
+  const { runIn, clone, start, place, person } = await repoScene();
+  const [here, reviewers] = [clone('here'), clone('reviewers')];
+  runIn(here);
+  const topic = await start('Go.');
+  const { branch } = await place(topic);
+  commit(reviewers, 'A suggestion');
+  git(reviewers, 'push', 'origin', `HEAD:${branch}`);
+  await person.postMessage(topic, 'Again.');
+  expect(await place(topic, 2)).toMatchObject({ head: 'A suggestion' });
+});
+
 test('an old worktree is removed only if it is clean and fully pushed', async () => {
   const { runIn, clone, start, place } = await repoScene();
   const path = clone('clone');
