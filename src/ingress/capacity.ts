@@ -4,6 +4,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 const atOnce = { small: 1000, large: 16 } as const;
 const smallBytes = 128 * 1024;
 
+export const capacityInWords = `${atOnce.small}, and ${atOnce.large} more that are over ${smallBytes / 1024} KiB`;
+
 /** Bounds the memory that webhooks take, signed or not. What it returns says whether there is room for one more. */
 export function doorCapacity(): (request: IncomingMessage, response: ServerResponse) => boolean {
   const inside = { small: 0, large: 0 };

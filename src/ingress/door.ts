@@ -7,7 +7,7 @@ import type { Secret } from '../domain/secret.js';
 import { type Drop, type Provider, type RejectionReason, rejections } from '../domain/webhooks.js';
 import type { Metrics } from '../metrics.js';
 import { requestFaultStatus, sendJson, sendProblem } from '../problem.js';
-import { doorCapacity } from './capacity.js';
+import { capacityInWords, doorCapacity } from './capacity.js';
 import type { NoteWebhook } from './last-seen.js';
 import { isSignedBy } from './signature.js';
 
@@ -57,7 +57,7 @@ export function webhookHandler<Event extends object>(
     const deliveryId = header(request, door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
     try {
       if (!admit(request, response))
-        throw new Rejection('busy', 'Too many webhooks are arriving at once. Send it again.');
+        throw new Rejection('busy', `Too many webhooks at once. The limit is ${capacityInWords}. Send it again.`);
       const body = await verifiedBody(door, request, response);
       if (!deliveryId) {
         throw new Rejection('bad_delivery_id', `${door.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);

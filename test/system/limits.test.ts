@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { type ClientRequest, request } from 'node:http';
 import { createHmac, randomUUID } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { idleDeployment } from '../support/use-deployment.js';
@@ -67,8 +67,23 @@ test('large webhooks that crowd a door are refused, and small ones still pass', 
   onTestFinished(() => crowd.forEach((one) => one.destroy()));
   await Promise.all(crowd.map((one) => once(one, 'continue')));
 
-  expect(await post('/webhooks/github', ' '.repeat(200_000))).toMatch(/^503 .*Too many webhooks/);
+  expect(await post('/webhooks/github', ' '.repeat(200_000))).toMatch(/^503 .*Too many webhooks.*16 more/);
   expect(await github.deliver(github.ping()[0]!)).toMatchObject({ status: 200 });
+});
+
+test('a door that holds 1,000 webhooks refuses the next until one leaves, and the other door does not', async () => {
+  const headers = { 'Content-Length': 1000, Expect: '100-continue' };
+  const crowd: ClientRequest[] = [];
+  onTestFinished(() => crowd.forEach((one) => one.destroy()));
+  while (crowd.length < 1000) {
+    crowd.push(request(`${url}/webhooks`, { method: 'POST', headers }).on('error', () => {}));
+    await once(crowd.at(-1)!, 'continue');
+  }
+
+  expect(await post('/webhooks', '{}')).toMatch(/^503 .*The limit is 1000/);
+  expect(await github.deliver(github.ping()[0]!)).toMatchObject({ status: 200 });
+  crowd[0]!.destroy();
+  await expect.poll(() => post('/webhooks', '{}')).toMatch(/^400/);
 });
 
 test("a caller's requests to the API and to MCP count against one limit", async () => {
