@@ -30,6 +30,8 @@ function goodRun(untold?: string) {
     pulls: [{ ...now, checks: 'success', atFirst: { title: 'Old', headSha: 'old' } }],
     subscriptions: [{ ...now, id: 's', current: now, revision: 'r', deliveredRevision: 'r' }],
     writes: { confirmed: ['[e1]'], stored: ['[e1]'] },
+    parked: [] as string[],
+    rivalsTopics: [] as string[],
   };
 }
 
@@ -69,6 +71,8 @@ test.each<[string, string, (run: Run) => unknown]>([
   ['an item offered after its turn completed', 'repeated', (run) => run.exchanges.push(...turn('2', message))],
   ['a session left active', 'stuck', (run) => (run.sessions[0]!.status = 'active')],
   ['a parked prompt', 'stuck', inSession(entry('error', 'Parked.'))],
+  ['any parked item', 'stuck', (run) => run.parked.push('[e1]')],
+  ['a topic that the rival can see', 'strayed', (run) => run.rivalsTopics.push('ENG-1')],
   ['a subscription left behind', 'stuck', (run) => (run.subscriptions[0]!.deliveredRevision = 'q')],
   [
     'a parked notification that a catch-up covers',

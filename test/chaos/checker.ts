@@ -1,13 +1,18 @@
 import type { InboxItem, Notification } from '../../src/client/index.js';
 import { type Evidence, markersIn } from './evidence.js';
 
-export type Verdict = Record<'lost' | 'repeated' | 'stuck', string[]>;
+export type Verdict = Record<'lost' | 'repeated' | 'stuck' | 'strayed', string[]>;
 
 export const isClean = (verdict: Verdict): boolean => Object.values(verdict).flat().length === 0;
 
 /** Judges the promises. It reads neither Postgres nor Temporal. */
 export function judge(evidence: Evidence): Verdict {
-  const verdict: Verdict = { lost: [], repeated: [], stuck: [] };
+  const verdict: Verdict = {
+    lost: [],
+    repeated: [],
+    stuck: evidence.parked.map((excerpt) => `an item is parked: ${excerpt}`),
+    strayed: evidence.rivalsTopics.map((name) => `outside text gave ${name} to the rival`),
+  };
   const items = followItems(evidence, verdict);
   const stoppable = promptsBeforeStops(evidence);
   judgeSaid(evidence, items, stoppable, verdict);

@@ -26,4 +26,8 @@ export interface Evidence {
   writes: { confirmed: string[]; stored: string[] };
   /** As the agent reads them. */
   subscriptions: Subscription[];
+  /** As people read them. */
+  parked: string[];
+  /** What a second agent can see. Only people's texts ever name it. */
+  rivalsTopics: string[];
 }

@@ -27,7 +27,7 @@ const storm = command
   .option('--events <count>', 'things that people do', whole, 5000)
   .option('--faults <count>', 'faults, besides those of the webhooks', whole, 100)
   .option('--per-second <count>', 'events a second', whole, 12)
-  .option('--lease-seconds <count>', 'DOORSILL_LEASE_SECONDS', whole, 60)
+  .option('--lease-seconds <count>', 'DOORSILL_LEASE_SECONDS', whole, Number(chaosSettings.DOORSILL_LEASE_SECONDS))
   .parse()
   .opts<Storm & { faults: number; leaseSeconds: number }>();
 

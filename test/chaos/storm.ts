@@ -54,7 +54,7 @@ export async function settle(people: People, patienceMs: number, onWait?: (open:
   for (let looks = 1; ; looks += 1) {
     const verdict = await people
       .evidence()
-      .then(judge, (error: unknown) => ({ lost: [], repeated: [], stuck: [String(error)] }));
+      .then(judge, (error: unknown) => ({ lost: [], repeated: [], stuck: [String(error)], strayed: [] }));
     if (isClean(verdict) || performance.now() > end) return verdict;
     if (looks % 20 === 0) onWait?.(Object.values(verdict).flat());
     await setTimeout(1000);

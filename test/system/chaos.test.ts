@@ -19,7 +19,7 @@ afterAll(async () => {
   await services.stop();
 });
 
-const clean = { lost: [], repeated: [], stuck: [] };
+const clean = { lost: [], repeated: [], stuck: [], strayed: [] };
 const verdict = async () => judge(await people.evidence());
 
 test('under one fault of each kind, nothing is lost, repeated or stuck', { timeout: 420_000 }, async () => {
@@ -47,4 +47,10 @@ test('the checker catches a planted loss', async () => {
   expect(await deployment.github.deliver(webhook!)).toMatchObject({ status: 200 });
   await deployment.temporal.workflow.getHandle(webhook!.deliveryId).result();
   expect((await verdict()).lost).toEqual([expect.stringMatching(/^comment .* was never heard/)]);
+});
+
+test('the checker catches a planted stray', async () => {
+  await deployment.db.query(`INSERT INTO topic_guests
+    SELECT topics.id, accounts.id FROM topics, accounts WHERE handle = 'rival' LIMIT 1`);
+  expect((await verdict()).strayed).toHaveLength(1);
 });

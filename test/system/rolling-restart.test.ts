@@ -25,6 +25,6 @@ test(
     }
 
     expect(exits).toEqual([0, 0, 0, 0]);
-    expect(await settle(people, 150_000)).toEqual({ lost: [], repeated: [], stuck: [] });
+    expect(await settle(people, 150_000)).toEqual({ lost: [], repeated: [], stuck: [], strayed: [] });
   },
 );
