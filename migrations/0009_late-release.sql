@@ -1,4 +1,7 @@
 -- Up Migration
 
--- The turn that last cost the item an attempt, so that its runner can still give that turn back.
-ALTER TABLE inbox_items ADD last_failed_turn_id uuid;
+ALTER TABLE inbox_items
+  -- The turn that last cost the item an attempt, so that its runner can still give that turn back.
+  ADD last_failed_turn_id uuid,
+  -- Attempts that were given back in that way, and so are not among failed_attempts.
+  ADD forgiven_attempts integer NOT NULL DEFAULT 0;

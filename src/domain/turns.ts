@@ -1,7 +1,8 @@
 import type { InboxItem, Topic } from './conversation.js';
 import type { LinearIssue } from './session/event.js';
 
-export const turnLimits = { items: 50, bytes: 256 * 1024, attemptsTogether: 2, attempts: 5 } as const;
+/** `forgiven` is bounded because an item's own work can be what starves its runner. */
+export const turnLimits = { items: 50, bytes: 256 * 1024, attemptsTogether: 2, attempts: 5, forgiven: 5 } as const;
 
 /** `cancelled`: the work was taken from the agent, as by a hand-off, through no fault of its own. */
 export type TurnState = 'open' | 'completed' | 'failed' | 'expired' | 'cancelled';

@@ -8,6 +8,7 @@ export class Lease {
   readonly #lapsed = new Scope();
   readonly #withdrawn = new Scope(this.#lapsed.signal);
   #expiry: NodeJS.Timeout | undefined;
+  #isCancelled = false;
 
   constructor(link: ServerLink, turn: Turn) {
     this.#renew(link, turn).catch((error: unknown) => this.#withdrawn.abort(error));
@@ -21,6 +22,11 @@ export class Lease {
   /** No renewal came through in time, so the server would refuse the turn's outcome. */
   get lapsed(): AbortSignal {
     return this.#lapsed.signal;
+  }
+
+  /** It lapsed, or the server took it away. A heartbeat that was merely refused is neither. Ask before dropping it. */
+  get isLost(): boolean {
+    return this.#isCancelled || this.lapsed.aborted;
   }
 
   drop(): void {
@@ -37,14 +43,17 @@ export class Lease {
     for (;;) {
       this.withdrawn.throwIfAborted();
       this.#expireIn(renewedAt + leaseSeconds * 1000 - performance.now());
+      let tries = 0;
       const { cancelled } = await link.persist(
         this.withdrawn,
         (api, signal) => {
           renewedAt = performance.now();
-          return api.heartbeat(id, waitSeconds, signal);
+          // After an outage there may be no time left to wait.
+          return api.heartbeat(id, tries++ === 0 ? waitSeconds : 0, signal);
         },
         waitSeconds * 2 + 1,
       );
+      this.#isCancelled = cancelled;
       if (cancelled) throw new Error('The turn was stopped, handed off or given to another runner.');
     }
   }

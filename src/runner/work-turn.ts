@@ -33,9 +33,9 @@ export async function workTurn(working: Working, turn: Turn): Promise<void> {
   log.info({ ...about, attempt: turn.attempt }, 'Turn started');
   const outcome = await findOutcome(working, turn, lease, turnLog);
   const logged = turnLog.close();
-  let isLeaseLost = outcome.is === 'withdrawn';
+  let isLeaseLost = outcome.is === 'withdrawn' && lease.isLost;
   try {
-    if (!isLeaseLost) {
+    if (outcome.is !== 'withdrawn') {
       await new Scope(lease.lapsed, leaving).run((reporting) =>
         link.persist(reporting, (api, signal) => report(api, turn, outcome, signal)),
       );
@@ -43,7 +43,7 @@ export async function workTurn(working: Working, turn: Turn): Promise<void> {
     if (outcome.is === 'completed') log.info(about, 'Turn completed');
     else log[outcome.is === 'failed' ? 'warn' : 'info']({ ...about, cause: outcome.cause }, `Turn ${outcome.is}`);
   } catch (error) {
-    isLeaseLost = lease.lapsed.aborted || (error instanceof ApiError && error.status === 409);
+    isLeaseLost = lease.isLost || (error instanceof ApiError && error.status === 409);
     log.warn(
       { ...about, cause: messageOf(error) },
       'Doorsill did not hear how the turn ended, and will offer it again',

@@ -10,7 +10,7 @@ import type { ServedTopic } from './topics.js';
 export async function countAutomaticTurn(
   tx: Transaction,
   topic: ServedTopic,
-  items: { causedBy: 'person' | 'machine' | null; failedAttempts: number }[],
+  items: { causedBy: 'person' | 'machine' | null; earlierAttempts: number }[],
   cap: number,
 ): Promise<void> {
   if (items.some(({ causedBy }) => causedBy === 'person')) {
@@ -19,7 +19,7 @@ export async function countAutomaticTurn(
     ]);
     return;
   }
-  if (!items.some(({ causedBy, failedAttempts }) => causedBy === 'machine' && failedAttempts === 0)) return;
+  if (!items.some(({ causedBy, earlierAttempts }) => causedBy === 'machine' && earlierAttempts === 0)) return;
   const { rows } = await tx.query<{ isAtCap: boolean }>(
     `UPDATE topics SET automatic_turns = automatic_turns + 1, is_at_cap = automatic_turns + 1 >= $2
      WHERE id = $1 AND NOT is_at_cap RETURNING is_at_cap AS "isAtCap"`,

@@ -5,7 +5,8 @@ import type { TurnKey } from '../domain/turns.js';
 import { hasAskedIn } from './asks.js';
 import { addMember } from './channels.js';
 import { type Database, transaction, type Transaction } from './database.js';
-import { closeItems, countFailedAttempt, forgiveFailedAttempt, returnItems } from './inbox.js';
+import { expireTurn, forgiveExpiry } from './expired-turns.js';
+import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
 import { postMessage } from './messages.js';
 import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic, type ServedTopic } from './topics.js';
@@ -25,15 +26,16 @@ export function endTurn(db: Database, agent: Account, turnId: string, end: TurnE
     const topic = await lockTopic(tx, topicId);
     const turn = await lockTurn(tx, turnId);
 
-    if (turn?.state === 'open' && (turn.leaseMs > 0 || end.state === 'cancelled')) {
+    if (turn?.state === 'open' && turn.leaseMs > 0) {
       await markEnded(tx, turnId, end.state, end.state === 'failed' ? end.error : undefined);
       if (end.state === 'failed') await countFailedAttempt(tx, turnId);
       else if (end.state === 'cancelled') await returnItems(tx, turnId);
       else await answer(tx, { agent, topic, turnId }, end.reply);
-    } else if (turn?.state === 'expired' && end.state === 'cancelled') {
-      await forgiveFailedAttempt(tx, turnId);
     } else if (turn?.state === 'open' || turn?.state === 'expired') {
-      throw new Refusal('conflict', 'The lease on this turn expired, so its items will be offered again.');
+      if (end.state !== 'cancelled')
+        throw new Refusal('conflict', 'The lease on this turn expired, so its items will be offered again.');
+      if (turn.state === 'open') await expireTurn(tx, turnId);
+      await forgiveExpiry(tx, turnId);
     } else if (turn?.state !== end.state && turn?.state !== 'cancelled') {
       throw new Refusal('conflict', `This turn has already ${turn?.state}.`);
     }

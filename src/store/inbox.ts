@@ -8,6 +8,8 @@ interface PendingItem {
   id: string;
   sizeBytes: number;
   failedAttempts: number;
+  /** Those that failed, and those that were forgiven. */
+  earlierAttempts: number;
   causedBy: 'person' | 'machine' | null;
 }
 
@@ -48,7 +50,8 @@ export async function findUntakenWork(db: Queryable): Promise<{ agent: string; s
 export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
   const { rows } = await tx.query<PendingItem>(
     prepared(`WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
-     SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy" FROM waiting
+     SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy",
+       failed_attempts + forgiven_attempts AS "earlierAttempts" FROM waiting
      WHERE held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp()
      ORDER BY source_at, position LIMIT $3`),
     [agentId, topicId, turnLimits.items],
@@ -98,17 +101,6 @@ export async function countFailedAttempt(tx: Transaction, turnId: string): Promi
   );
 }
 
-/** Takes back the attempt that a turn cost, once, wherever its items have got to. If it was their last, they are unparked. */
-export async function forgiveFailedAttempt(tx: Transaction, turnId: string): Promise<void> {
-  await tx.query(
-    `UPDATE inbox_items item SET failed_attempts = failed_attempts - 1, last_failed_turn_id = NULL,
-       state = CASE item.state WHEN 'parked' THEN 'pending' ELSE item.state END
-     FROM turns WHERE turns.id = $1 AND (item.agent_id, item.topic_id) = (turns.agent_id, turns.topic_id)
-       AND item.state IN ('pending', 'leased', 'parked') AND last_failed_turn_id = $1 AND failed_attempts > 0`,
-    [turnId],
-  );
-}
-
 export async function returnItems(tx: Transaction, turnId: string): Promise<void> {
   await tx.query(`UPDATE inbox_items SET state = 'pending' WHERE turn_id = $1 AND state = 'leased'`, [turnId]);
 }
@@ -129,7 +121,8 @@ export async function reassignItems(
     values,
   );
   await tx.query(
-    `UPDATE inbox_items item SET agent_id = $2, state = 'pending', failed_attempts = 0, turn_id = NULL WHERE ${unfinished}`,
+    `UPDATE inbox_items item SET agent_id = $2, state = 'pending', failed_attempts = 0, forgiven_attempts = 0, turn_id = NULL
+     WHERE ${unfinished}`,
     values,
   );
 }

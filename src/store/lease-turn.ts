@@ -52,7 +52,7 @@ async function leaseTopic(tx: Transaction, topicId: string, request: LeaseReques
       turnId,
       chosen.map(({ id }) => id),
     ),
-    attempt: 1 + Math.max(...chosen.map(({ failedAttempts }) => failedAttempts)),
+    attempt: 1 + Math.max(...chosen.map(({ earlierAttempts }) => earlierAttempts)),
   };
   await request.beforeCommit(turn, await announceTurn(tx, turn, request.agent.id));
   return turn;

@@ -2,11 +2,12 @@ import { parkedError } from '../domain/session/updates.js';
 import { backOffMs, type TurnKey, turnLimits, type TurnReading } from '../domain/turns.js';
 import { abandonAsks } from './asks.js';
 import { type Database, transaction } from './database.js';
+import { expireTurn } from './expired-turns.js';
 import { acksOfTurn, subscriptionsParkedBy } from './forge/acknowledgements.js';
-import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
+import { closeItems, returnItems } from './inbox.js';
 import { queueSessionUpdate } from './session/updates.js';
 import { lockTopic } from './topics.js';
-import { lockTurn, markEnded, markSettled } from './turns.js';
+import { lockTurn, markSettled } from './turns.js';
 
 /** Reads the turn, and ends it if its lease has run out. */
 export function readTurn(db: Database, { turnId, topicId }: TurnKey): Promise<TurnReading> {
@@ -18,8 +19,7 @@ export function readTurn(db: Database, { turnId, topicId }: TurnKey): Promise<Tu
     if (turn.state !== 'open') return { state: turn.state, backOffMs: backOffMs(turn.failedAttempts) };
     if (turn.leaseMs > 0) return { state: 'open', leaseMs: turn.leaseMs };
 
-    await markEnded(tx, turnId, 'expired', 'The lease expired: the agent stopped sending heartbeats.');
-    await countFailedAttempt(tx, turnId);
+    await expireTurn(tx, turnId);
     return { state: 'expired', backOffMs: backOffMs(turn.failedAttempts + 1) };
   });
 }

@@ -6,7 +6,8 @@ import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment(longLease);
 const { db, temporal } = doorsill;
-const { answersIn, delegate, followUp, inboxOf, outcomeOf, setFailedAttempts, timersOf } = turnScenes(doorsill);
+const { answersIn, delegate, failedAttemptsOf, followUp, inboxOf, outcomeOf, setFailedAttempts, timersOf } =
+  turnScenes(doorsill);
 const shortLeases = await doorsill.run(['serve'], { DOORSILL_LEASE_SECONDS: '1' }).logged('Doorsill is ready');
 await doorsill.addAgent('supervisor');
 
@@ -113,23 +114,36 @@ describe('promise 3: an inbox item is offered until the agent finishes a turn wi
     await expect.poll(async () => (await temporal.workflow.count(query)).count).toBe(1);
   });
 
-  test('a release after the lease ran out costs no attempt, if it comes before the workflow notices', async () => {
+  test('a release after the lease ran out costs no attempt, up to five times, and the retry is marked as one', async () => {
     const { agent } = await agentWithWork();
-    const turn = await nextTurn(agent);
-    await endLeaseIn(turn, '-1 second');
-    await agent.releaseTurn(turn.id);
-    expect(await nextTurn(agent)).toMatchObject({ attempt: 1, items: turn.items });
+    const seen = [];
+    for (let count = 0; count < 6; count++) {
+      const turn = await nextTurn(agent);
+      await endLeaseIn(turn, '-1 second');
+      await agent.releaseTurn(turn.id);
+      seen.push(`attempt ${turn.attempt}, ${await failedAttemptsOf(agent)} failed`);
+    }
+    expect(seen).toEqual([...[1, 2, 3, 4, 5].map((attempt) => `attempt ${attempt}, 0 failed`), 'attempt 6, 1 failed']);
   });
 
   test("a late release takes back its own turn's attempt once, though the items are in another turn", async () => {
     const { agent } = await agentWithWork();
     await setFailedAttempts(agent, 1);
     const lost = await takeAndVanish(agent);
-    const next = await nextTurn(agent);
-    expect(next.attempt).toBe(3);
+    await nextTurn(agent);
+    expect(await failedAttemptsOf(agent)).toBe(2);
     await Promise.all([1, 2, 3].map(() => agent.releaseTurn(lost.id)));
-    await agent.releaseTurn(next.id);
-    expect((await nextTurn(agent)).attempt).toBe(2);
+    expect(await failedAttemptsOf(agent)).toBe(1);
+  });
+
+  test('a late release does not unpark a prompt that a person has stopped since', async () => {
+    const { agent, sessionId } = await agentWithWork();
+    await setFailedAttempts(agent, 4);
+    const lost = await takeAndVanish(agent);
+    await answersIn(sessionId, lost);
+    await doorsill.admin.stopTopic(lost.topic.id);
+    await agent.releaseTurn(lost.id);
+    expect(await inboxOf(agent)).toEqual({ pending: 0, leased: 0, parked: 1 });
   });
 
   test('a late release of a last attempt unparks the item, which a release of a failed turn does not', async () => {
@@ -140,7 +154,7 @@ describe('promise 3: an inbox item is offered until the agent finishes a turn wi
     await agent.releaseTurn(lost.id);
 
     const last = await nextTurn(agent);
-    expect(last).toMatchObject({ attempt: 5, items: lost.items });
+    expect(last).toMatchObject({ attempt: 6, items: lost.items });
     await agent.failTurn(last.id, 'Broken.');
     await answersIn(sessionId, last);
     await agent.releaseTurn(lost.id);

@@ -117,6 +117,7 @@ describe('with a short lease', () => {
     link.restore();
     open('go');
     expect(await reply(topic)).toBe('Finished.');
-    expect(runner.log.filter(({ msg }) => msg === 'Turn started')).toMatchObject([{ attempt: 1 }, { attempt: 1 }]);
+    const { rows } = await doorsill.db.query('SELECT failed_attempts FROM inbox_items WHERE topic_id = $1', [topic]);
+    expect(rows).toEqual([{ failed_attempts: 0 }]);
   });
 });

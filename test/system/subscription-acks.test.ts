@@ -145,6 +145,21 @@ test('parked notifications get exactly one payload-free update, whose ack closes
   expect(await admin.reconcile()).toMatchObject({ catchUps: 0 });
 });
 
+test('a late release does not unpark a notification that a catch-up has replaced', async () => {
+  const { agent } = await subscribed('Slow.');
+  await setFailedAttempts(agent, 4);
+  const lost = await nextTurn(agent);
+  await db.query('UPDATE turns SET lease_expires_at = now() WHERE id = $1', [lost.id]);
+  const watcher = doorsill.temporal.workflow.getHandle(`turn/${lost.id}`);
+  await watcher.signal('wake');
+  await watcher.result();
+  expect(await admin.reconcile()).toMatchObject({ catchUps: 1 });
+
+  await agent.releaseTurn(lost.id);
+  expect(gists(await finishNext(agent))).toEqual(['update']);
+  expect(await agent.takeTurn()).toBeUndefined();
+});
+
 describe("a subscription's workflow", () => {
   test('shows what it waits for and since when, and then that it is overdue', async () => {
     const { agent, first, signal } = await subscribed('One.', 'Two.');

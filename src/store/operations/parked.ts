@@ -30,7 +30,8 @@ export function unpark(db: Database, id: string, state: 'pending' | 'dropped'): 
     if (!topicId) throw new Refusal('not-found', `There is no item ${id}.`);
     await lockTopic(tx, topicId);
     const { rows } = await tx.query<{ subscriptionId: string | null }>(
-      `UPDATE inbox_items SET state = $2, failed_attempts = 0, turn_id = NULL WHERE id = $1 AND state = 'parked'
+      `UPDATE inbox_items SET state = $2, failed_attempts = 0, forgiven_attempts = 0, turn_id = NULL
+       WHERE id = $1 AND state = 'parked'
        RETURNING (SELECT subscription_id FROM forge_notifications WHERE id = notification_id) AS "subscriptionId"`,
       [id, state],
     );
