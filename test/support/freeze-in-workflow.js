@@ -7,7 +7,7 @@ import { isMainThread } from 'node:worker_threads';
 
 if (!isMainThread) {
   let isInWorkflow = false;
-  const { runInContext } = Script.prototype;
+  const runInContext = Reflect.get(Script.prototype, 'runInContext');
   Script.prototype.runInContext = function (context, options) {
     isInWorkflow = Boolean(context.__temporal_args);
     try {
