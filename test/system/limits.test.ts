@@ -76,8 +76,12 @@ test('a door that holds 1,000 webhooks refuses the next until one leaves, and th
   const crowd: ClientRequest[] = [];
   onTestFinished(() => crowd.forEach((one) => one.destroy()));
   while (crowd.length < 1000) {
-    crowd.push(request(`${url}/webhooks`, { method: 'POST', headers }).on('error', () => {}));
-    await once(crowd.at(-1)!, 'continue');
+    // In waves that fit the listening socket's backlog.
+    const wave = Array.from({ length: 250 }, () =>
+      request(`${url}/webhooks`, { method: 'POST', headers }).on('error', () => {}),
+    );
+    crowd.push(...wave);
+    await Promise.all(wave.map((one) => once(one, 'continue')));
   }
 
   expect(await post('/webhooks', '{}')).toMatch(/^503 .*The limit is 1000/);
