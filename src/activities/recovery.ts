@@ -49,17 +49,18 @@ export function createRecoveryActivities({
   }
 
   /** A list that Linear refuses must not cost the app what the others hold. */
-  function unlessRefused<Event>(what: string, counts: Counts, list: Promise<Event[]>): Promise<Event[]> {
+  function unlessRefused<Event>(what: string, counts: Counts, list: Promise<Event[]>): Promise<Event[] | undefined> {
     return list.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
       counts.failures += 1;
       log.warn(`Could not look for lost ${what}. ${error.message}`);
-      return [];
+      return undefined;
     });
   }
 
   async function recoverUndelegations(recent: Recent, counts: Counts): Promise<void> {
-    const listed = await unlessRefused('un-delegations', counts, recentUndelegations(recent));
+    // Some apps may never read their inbox, so a refusal here does not hold the window open.
+    const listed = (await unlessRefused('un-delegations', counts, recentUndelegations(recent))) ?? [];
     const unheard = await undelegationsNeverHeard(db, listed);
     await waitForWebhooks(unheard.map(({ at }) => Date.parse(at)));
     for (const event of await undelegationsNeverHeard(db, unheard))
@@ -90,20 +91,21 @@ export function createRecoveryActivities({
     const app = await forges.linearAppUser();
     const recent = { ask: forges.askLinear, app, since: window.changedSince, tally: counts };
     const finished: boolean[] = [];
-    // First, so that no agent starts on a delegation that has been taken back.
-    if (triggers.includes('sessions')) await recoverUndelegations(recent, counts);
-    // Only a missed prompt holds the window open: some apps may never read their inbox.
-    const { failures } = counts;
+    async function recoverFrom(...lists: (SessionEvent[] | undefined)[]): Promise<void> {
+      const events = lists.flatMap((list) => list ?? []);
+      finished.push((await recoverPrompts(events, window.floor, counts)) && !lists.includes(undefined));
+    }
+
     if (triggers.includes('sessions')) {
-      const prompts = await unlessRefused('sessions', counts, recentSessionEvents(recent));
-      finished.push(await recoverPrompts(prompts, window.floor, counts));
+      // First, so that no agent starts on a delegation that has been taken back.
+      await recoverUndelegations(recent, counts);
+      await recoverFrom(await unlessRefused('sessions', counts, recentSessionEvents(recent)));
     }
     if (triggers.includes('comments')) {
       const labels = triggerLabel ? await unlessRefused('labels', counts, recentlyLabelled(recent, triggerLabel)) : [];
-      const mentions = await unlessRefused('mentions', counts, recentMentions(recent));
-      finished.push(await recoverPrompts([...mentions, ...labels], window.floor, counts));
+      await recoverFrom(await unlessRefused('mentions', counts, recentMentions(recent)), labels);
     }
-    if (finished.every(Boolean) && counts.failures === failures) await markSessionsChecked(db, window);
+    if (finished.every(Boolean)) await markSessionsChecked(db, window);
   }
 
   return {
