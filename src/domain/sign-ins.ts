@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { time } from './shapes.js';
 
 /** Linear is asked only at sign-in, so its days are also how long a member who has left keeps access. */
 export const signInDays = { link: 30, linear: 7 } as const;
@@ -11,8 +12,8 @@ export const signIn = z
     user: z.string(),
     method: z.enum(['link', 'linear']),
     userAgent: z.string(),
-    createdAt: z.iso.datetime({ offset: true }),
-    expiresAt: z.iso.datetime({ offset: true }),
+    createdAt: time,
+    expiresAt: time,
     current: z.boolean().describe('It is the one that made this request.'),
   })
   .meta({ id: 'SignIn' });

@@ -3,12 +3,11 @@ import { z } from 'zod';
 import { outsideText } from '../domain/fields.js';
 import { proseOf } from '../domain/mentions.js';
 import type { SessionEvent } from '../domain/session/event.js';
+import { time } from '../domain/shapes.js';
 import type { AppUser } from './app-user.js';
 import { described, issueText } from './session-events.js';
 import { person, sessionIssue } from './session-payload.js';
 import { id } from './shapes.js';
-
-const time = z.iso.datetime({ offset: true });
 
 export const triggeringComment = z.object({
   id,

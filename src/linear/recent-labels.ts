@@ -1,13 +1,13 @@
 // What a sweep reads to find delegations by label. A list says only that an issue has a label; its history says since when.
 import { z } from 'zod';
 import type { SessionEvent } from '../domain/session/event.js';
+import { time } from '../domain/shapes.js';
 import { isForApp, labelEvent, labelledIssue } from './comment-triggers.js';
 import { changedSince, pageInfo, query, withLaterPages } from './queries.js';
 import type { Recent } from './recent-prompts.js';
 import { person } from './session-payload.js';
 import { pageOf } from './shapes.js';
 
-const time = z.iso.datetime({ offset: true });
 const entry = z.object({
   createdAt: time,
   updatedAt: time,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Undelegation } from '../domain/session/event.js';
+import { time } from '../domain/shapes.js';
 import { pageInfo, query, withLaterPages } from './queries.js';
 import type { Recent } from './recent-prompts.js';
 import { described } from './session-events.js';
@@ -13,7 +14,7 @@ const undelegationsQuery = query(
     }
   }`,
   z.object({
-    notifications: pageOf(z.object({ id, createdAt: z.iso.datetime({ offset: true }), issue: sessionIssue })),
+    notifications: pageOf(z.object({ id, createdAt: time, issue: sessionIssue })),
   }),
 );
 
