@@ -93,8 +93,7 @@ export class TurnLog {
 
 /** Not within a word, since half of a token would not be blanked, nor within a character. */
 function endOfPassage(text: string): number {
-  return (
-    limits.passage -
-    (text.slice(limits.passage - 200, limits.passage).match(/([\w-]+|[\uD800-\uDBFF])$/)?.[0].length ?? 0)
-  );
+  const tail = text.slice(limits.passage - 200, limits.passage);
+  const unfinished = tail.match(/([\w-]+|[\uD800-\uDBFF])$/)?.[0] ?? '';
+  return limits.passage - unfinished.length;
 }
