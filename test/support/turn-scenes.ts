@@ -79,9 +79,9 @@ export function turnScenes(deployment: Deployment) {
 
     inboxOf: async (agent: TestAgent) => (await deployment.admin.listAgents()).find(({ id }) => id === agent.id)?.inbox,
 
-    /** Spares a test the back-off of earlier attempts. */
-    failedAttemptsOf: async (agent: Pick<TestAgent, 'id'>): Promise<number> =>
+    failedAttemptsOf: async (agent: TestAgent): Promise<number> =>
       (await db.query('SELECT max(failed_attempts) FROM inbox_items WHERE agent_id = $1', [agent.id])).rows[0].max,
+    /** Spares a test the back-off of earlier attempts. */
     setFailedAttempts: async (agent: TestAgent, count: number): Promise<void> => {
       await db.query('UPDATE inbox_items SET failed_attempts = $2 WHERE agent_id = $1', [agent.id, count]);
     },
