@@ -1,8 +1,8 @@
 // One event at a time, on a machine that is otherwise at rest. Every clock starts before the webhook is signed and sent.
 import { setTimeout } from 'node:timers/promises';
-import type { Activity, LinearStandIn, Webhook } from '../src/sandbox/linear/stand-in.js';
-import { postWebhook } from '../src/sandbox/linear/webhook.js';
-import type { ArtifactView } from '../src/sandbox/github/stand-in.js';
+import type { Activity, LinearStandIn, Webhook } from '../src/stand-ins/linear/stand-in.js';
+import { postWebhook } from '../src/stand-ins/linear/webhook.js';
+import type { ArtifactView } from '../src/stand-ins/github/stand-in.js';
 import type { Deployment, TestAgent } from '../test/support/deployment.js';
 
 /** Long enough for the last sample's workflows to end, and for a long poll to begin waiting. */

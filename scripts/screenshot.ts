@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { signInSettings } from '../src/demo/stand-in-settings.js';
-import { packageFile } from '../src/package-file.js';
+import { packageFile } from '../src/platform/package-file.js';
 import { newPage, shown, signInBy, widths } from '../test/support/browsing.js';
 import { launchChromium } from '../test/support/chromium.js';
 import { Deployment } from '../test/support/deployment.js';

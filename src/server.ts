@@ -9,21 +9,21 @@ import { errorHandler, noSuchRoute } from './api/errors.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
 import { createPresence } from './api/presence.js';
 import { apiRouter, mcpRouter } from './api/router.js';
-import type { Config } from './config.js';
-import type { Connections } from './connections.js';
-import { messageOf } from './domain/failures.js';
-import { OperatorError } from './domain/operator-error.js';
-import { webhookHandler } from './ingress/door.js';
+import type { Config } from './platform/settings/config.js';
+import type { Connections } from './wiring/connections.js';
+import { messageOf } from './platform/failures.js';
+import { OperatorError } from './platform/operator-error.js';
+import { webhookHandler } from './ingress/endpoint.js';
 import { doorsFirst } from './ingress/doors-first.js';
 import { forgeEventHolder } from './ingress/forge-events.js';
 import { githubDoor } from './ingress/github.js';
 import { webhookNoter } from './ingress/last-seen.js';
 import { linearDoor } from './ingress/linear.js';
-import { listen } from './listen.js';
-import { openSecret } from './secrets.js';
-import { ping } from './store/database.js';
-import { createWakeUps } from './store/wake-ups.js';
-import type { Teardown } from './teardown.js';
+import { listen } from './platform/http/listen.js';
+import { openSecret } from './platform/settings/secrets.js';
+import { ping } from './platform/postgres/database.js';
+import { createWakeUps } from './platform/postgres/wake-ups.js';
+import type { Teardown } from './platform/teardown.js';
 
 /** Serves the webhook doors, the API and the web app. Returns the address that it listens on. */
 export async function startServer(config: Config, connections: Connections, teardown: Teardown): Promise<string> {

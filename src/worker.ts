@@ -4,13 +4,13 @@ import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
 import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
 import { createActivities } from './activities/index.js';
-import type { Config } from './config.js';
-import type { Connections } from './connections.js';
-import { messageOf } from './domain/failures.js';
-import { packageFile } from './package-file.js';
-import type { Teardown } from './teardown.js';
-import { schedulePrune, scheduleReconcile } from './temporal/schedule.js';
-import { taskQueues } from './temporal/start-options.js';
+import type { Config } from './platform/settings/config.js';
+import type { Connections } from './wiring/connections.js';
+import { messageOf } from './platform/failures.js';
+import { packageFile } from './platform/package-file.js';
+import type { Teardown } from './platform/teardown.js';
+import { schedulePrune, scheduleReconcile } from './operations/schedules.js';
+import { taskQueues } from './platform/temporal/start-options.js';
 
 /** Few at a time, so that a burst from GitHub leaves the processor and the database to sessions. */
 const forgeLimits = {

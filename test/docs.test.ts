@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
-import { packageFile } from '../src/package-file.js';
+import { packageFile } from '../src/platform/package-file.js';
 import { plainSettings, secretSettings } from './releases/interface.js';
 import { commandOf, commands } from './support/commands.js';
 

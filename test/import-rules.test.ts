@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageFile } from '../src/package-file.js';
+import { packageFile } from '../src/platform/package-file.js';
 import { scratchFolder } from './support/scratch-folder.js';
 
 function breaksImportRules(file: string, line: string): boolean {

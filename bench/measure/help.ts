@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/platform/package-file.js';
 import { median } from '../figure.js';
 import type { Benchmark } from '../rig.js';
 import { interleave } from '../rounds.js';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import { loadConfig } from '../../src/config.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
 import { openForges } from '../../src/forge/forges.js';
-import { refresh } from '../../src/forge/refresh.js';
+import { refresh } from '../../src/subscriptions/refresh.js';
 import { githubSubjects, requestFor } from '../../test/support/forge-subjects.js';
 import type { Benchmark } from '../rig.js';
 

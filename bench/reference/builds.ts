@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/platform/package-file.js';
 
 type Edit = [file: string, from: RegExp, to: string];
 

@@ -1,6 +1,6 @@
 import pTimeout from 'p-timeout';
-import type { Alert } from '../domain/alerts.js';
-import { messageOf } from '../domain/failures.js';
+import type { Alert } from '../providers/linear/alerts.js';
+import { messageOf } from '../platform/failures.js';
 import type { RoutingLookup } from '../domain/routing.js';
 import {
   type Placement,
@@ -10,12 +10,12 @@ import {
   type Undelegation,
 } from '../domain/session/event.js';
 import { acknowledgement, deliveryError, sessionsOff } from '../domain/session/updates.js';
-import type { Disturbed } from '../domain/turns.js';
-import { isForApp } from '../linear/comment-triggers.js';
-import { readRoutingFacts } from '../linear/routing-reads.js';
-import { sendToSession } from '../linear/session-writes.js';
-import { raiseAlert } from '../store/alerts.js';
-import { claim } from '../store/claim-checks.js';
+import type { Disturbed } from '../turns/turn.js';
+import { isForApp } from '../providers/linear/comment-triggers.js';
+import { readRoutingFacts } from '../providers/linear/routing-reads.js';
+import { sendToSession } from '../providers/linear/start-issue.js';
+import { raiseAlert } from '../platform/raise-alert.js';
+import { claim } from '../platform/postgres/claim-checks.js';
 import { deliverPrompt, turnAway } from '../store/session/deliver.js';
 import { needsRouting } from '../store/session/place.js';
 import { isKnownSession } from '../store/session/sessions.js';

@@ -2,8 +2,8 @@ import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { LinearBehaviour } from '../domain/session/event.js';
 import type { Forges } from '../forge/forges.js';
-import type { Metrics } from '../metrics.js';
-import type { Database } from '../store/database.js';
+import type { Metrics } from '../platform/metrics.js';
+import type { Database } from '../platform/postgres/database.js';
 
 export interface Dependencies {
   db: Database;

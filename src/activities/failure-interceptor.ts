@@ -1,7 +1,7 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
-import { Refusal, Unavailable } from '../domain/failures.js';
-import { isRejectedData } from '../store/database.js';
+import { Refusal, Unavailable } from '../platform/failures.js';
+import { isRejectedData } from '../platform/postgres/database.js';
 
 /** Gives every activity the same three outcomes: retry, retry later, never. */
 export const failureInterceptor: ActivityInterceptorsFactory = () => ({

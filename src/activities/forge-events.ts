@@ -1,13 +1,13 @@
-import type { Checked } from '../domain/claim-check.js';
-import { Refusal } from '../domain/failures.js';
-import type { ForgeEvent, ReadRequest } from '../domain/forge/event.js';
+import type { Checked } from '../platform/postgres/claim-check.js';
+import { Refusal } from '../platform/failures.js';
+import type { ForgeEvent, ReadRequest } from '../providers/forge-event.js';
 import { configured } from '../forge/forges.js';
-import { refresh } from '../forge/refresh.js';
-import { type Source, vetMember, vetObservation } from '../forge/vet.js';
-import { claim } from '../store/claim-checks.js';
-import { linkByBranch } from '../store/forge/branches.js';
-import { commitMembers, commitObservation, type Committed } from '../store/forge/commit.js';
-import { findCursorsAtHead, hasCursor } from '../store/forge/cursors.js';
+import { refresh } from '../subscriptions/refresh.js';
+import { type Source, vetMember, vetObservation } from '../subscriptions/vet.js';
+import { claim } from '../platform/postgres/claim-checks.js';
+import { linkByBranch } from '../subscriptions/branches.js';
+import { commitMembers, commitObservation, type Committed } from '../subscriptions/commit.js';
+import { findCursorsAtHead, hasCursor } from '../subscriptions/cursors.js';
 import type { Dependencies } from './dependencies.js';
 
 interface Applied {

@@ -1,10 +1,10 @@
 import { activityInfo } from '@temporalio/activity';
-import { Refusal, Unavailable } from '../domain/failures.js';
-import type { ForgeWriter, Written } from '../domain/forge/write.js';
+import { Refusal, Unavailable } from '../platform/failures.js';
+import type { ForgeWriter, Written } from '../providers/writer.js';
 import { configured } from '../forge/forges.js';
-import { isRateLimit } from '../forge/refresh.js';
-import { subscribe } from '../forge/subscribe.js';
-import { getWrite, isOwnPullRequest, markAttempted, recordWritten, type StoredWrite } from '../store/forge/writes.js';
+import { isRateLimit } from '../subscriptions/refresh.js';
+import { subscribe } from '../subscriptions/subscribe.js';
+import { getWrite, isOwnPullRequest, markAttempted, recordWritten, type StoredWrite } from '../writes/writes.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ForgeWriteActivities {

@@ -1,4 +1,4 @@
-import { pruneBatch } from '../store/prune.js';
+import { pruneBatch } from '../operations/prune.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface PruneActivities {

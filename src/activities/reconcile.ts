@@ -1,14 +1,14 @@
 import { cancellationSignal } from '@temporalio/activity';
-import { type Sweep, sweepCounts } from '../domain/forge/sweep.js';
-import type { Provider } from '../domain/webhooks.js';
-import { sweepBatch } from '../forge/sweep-batch.js';
-import { sweepBranches } from '../forge/sweep-branches.js';
-import { abandonAsks } from '../store/asks.js';
-import { findGaps, sendCatchUp } from '../store/forge/catch-up.js';
-import type { Committed } from '../store/forge/commit.js';
-import { addToSweep, beginSweep, endSweep } from '../store/forge/sweeps.js';
-import { findUnfinished, type Unfinished } from '../store/unfinished.js';
-import { wakeWorkflows } from '../temporal/wake.js';
+import { type Sweep, sweepCounts } from '../subscriptions/sweep.js';
+import type { Provider } from '../providers/webhook.js';
+import { sweepBatch } from '../subscriptions/sweep-batch.js';
+import { sweepBranches } from '../subscriptions/sweep-branches.js';
+import { abandonAsks } from '../conversations/asks.js';
+import { findGaps, sendCatchUp } from '../subscriptions/catch-up.js';
+import type { Committed } from '../subscriptions/commit.js';
+import { addToSweep, beginSweep, endSweep } from '../subscriptions/sweeps.js';
+import { findUnfinished, type Unfinished } from '../turns/unfinished.js';
+import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ReconcileActivities {

@@ -1,15 +1,15 @@
 import { sleep } from '@temporalio/activity';
 import pTimeout from 'p-timeout';
-import { webhooksMissed } from '../domain/alerts.js';
-import { messageOf, Refusal, Unavailable } from '../domain/failures.js';
-import type { Tally } from '../domain/forge/reader.js';
+import { webhooksMissed } from '../providers/linear/alerts.js';
+import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
+import type { Tally } from '../providers/reader.js';
 import { type SessionEvent, sessionName } from '../domain/session/event.js';
-import { recentlyLabelled } from '../linear/recent-labels.js';
+import { recentlyLabelled } from '../providers/linear/recent-labels.js';
 import { type Recent, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
-import { recentUndelegations } from '../linear/recent-undelegations.js';
-import { raiseAlert } from '../store/alerts.js';
-import { addToSweep } from '../store/forge/sweeps.js';
-import { markSessionsChecked, neverHeard, recoveryWindow, undelegationsNeverHeard } from '../store/session/recovery.js';
+import { recentUndelegations } from '../providers/linear/recent-undelegations.js';
+import { raiseAlert } from '../platform/raise-alert.js';
+import { addToSweep } from '../subscriptions/sweeps.js';
+import { markSessionsChecked, neverHeard, recoveryWindow, undelegationsNeverHeard } from '../routing/unheard.js';
 import { issuesWithDeliveriesUnderWay, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
 import type { Dependencies } from './dependencies.js';
 

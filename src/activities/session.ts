@@ -1,9 +1,9 @@
-import { topicUrl } from '../domain/conversation.js';
-import { Refusal } from '../domain/failures.js';
+import { topicUrl } from '../conversations/topic.js';
+import { Refusal } from '../platform/failures.js';
 import { isAside, nextMove } from '../domain/session/status.js';
 import { refusedResponseError, type SessionUpdate } from '../domain/session/updates.js';
-import { sendToSession, startIssue } from '../linear/session-writes.js';
-import { sendToThread } from '../linear/thread-writes.js';
+import { sendToSession, startIssue } from '../providers/linear/start-issue.js';
+import { sendToThread } from '../providers/linear/thread-origin.js';
 import { readStanding, type SessionRow } from '../store/session/standing.js';
 import { markFailed, markTried, markUpdate, queueSessionUpdate, type UpdateState } from '../store/session/updates.js';
 import type { Dependencies } from './dependencies.js';

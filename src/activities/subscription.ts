@@ -1,7 +1,7 @@
-import type { Awaited } from '../domain/forge/notification.js';
-import { acksOfTurn, advanceSubscription } from '../store/forge/acknowledgements.js';
-import { labelSubscriptions } from '../store/forge/subscriptions.js';
-import { sendAck } from '../temporal/subscriptions.js';
+import type { Awaited } from '../subscriptions/notification.js';
+import { acksOfTurn, advanceSubscription } from '../subscriptions/acknowledgements.js';
+import { labelSubscriptions } from '../subscriptions/subscriptions.js';
+import { sendAck } from '../subscriptions/wake-subscriptions.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface SubscriptionActivities {

@@ -1,6 +1,6 @@
-import type { Disturbed, TurnKey, TurnReading } from '../domain/turns.js';
-import { awaitLease, readTurn, type Settlement, settleTurn } from '../store/settle-turn.js';
-import { wakeWorkflows } from '../temporal/wake.js';
+import type { Disturbed, TurnKey, TurnReading } from '../turns/turn.js';
+import { awaitLease, readTurn, type Settlement, settleTurn } from '../turns/settle-turn.js';
+import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface TurnActivities {

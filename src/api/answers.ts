@@ -1,6 +1,6 @@
 // The shapes of answers, for the OpenAPI document. The compiler holds each route's handler to its own.
 import { z } from 'zod';
-import { id, kind, provider, text, time, topic } from '../domain/shapes.js';
+import { id, kind, provider, text, time, topic } from '../platform/shapes.js';
 
 export { topic };
 export const nothing = z.object({});

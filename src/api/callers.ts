@@ -1,12 +1,12 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Request, RequestHandler } from 'express';
-import type { Account, Caller } from '../domain/accounts.js';
-import { Refusal } from '../domain/failures.js';
-import type { Secret } from '../domain/secret.js';
-import { hashToken } from '../domain/tokens.js';
-import type { Database } from '../store/database.js';
-import { findSignedIn } from '../store/sign-ins.js';
-import { findTokenHolder } from '../store/tokens.js';
+import type { Account, Caller } from '../accounts/account.js';
+import { Refusal } from '../platform/failures.js';
+import type { Secret } from '../platform/settings/secret.js';
+import { hashToken } from '../platform/token.js';
+import type { Database } from '../platform/postgres/database.js';
+import { findSignedIn } from '../accounts/sign-ins.js';
+import { findTokenHolder } from '../accounts/tokens.js';
 import type { Cookies } from './cookies.js';
 import { limitEachCaller } from './limits.js';
 

@@ -1,5 +1,5 @@
 import type { Request, Response } from 'express';
-import { changesKey } from '../store/wake-ups.js';
+import { changesKey } from '../platform/postgres/wake-ups.js';
 import type { ApiDependencies } from './dependencies.js';
 
 const gatherMs = 40;

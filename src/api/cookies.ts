@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { parse } from 'cookie';
 import type { CookieOptions, Request, Response } from 'express';
-import { Refusal } from '../domain/failures.js';
+import { Refusal } from '../platform/failures.js';
 
 type Purpose = 'sign-in' | 'oauth';
 

@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { Forges } from '../forge/forges.js';
-import type { Database } from '../store/database.js';
-import type { WakeUps } from '../store/wake-ups.js';
+import type { Database } from '../platform/postgres/database.js';
+import type { WakeUps } from '../platform/postgres/wake-ups.js';
 import type { Callers } from './callers.js';
 import type { Attend } from './presence.js';
 

@@ -1,8 +1,8 @@
 import type { ErrorRequestHandler, RequestHandler } from 'express';
 import type { Logger } from 'pino';
-import { messageOf, Refusal, type RefusalKind, Unavailable } from '../domain/failures.js';
-import { requestFaultStatus, sendProblem } from '../problem.js';
-import { isOutage } from '../store/database.js';
+import { messageOf, Refusal, type RefusalKind, Unavailable } from '../platform/failures.js';
+import { requestFaultStatus, sendProblem } from '../platform/http/problem.js';
+import { isOutage } from '../platform/postgres/database.js';
 
 const statuses: Record<RefusalKind, number> = {
   invalid: 400,

@@ -1,8 +1,8 @@
 import express, { type Request, type RequestHandler, type Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
-import { Refusal } from '../domain/failures.js';
-import { refuseOversizedJson } from '../domain/json-limits.js';
-import { sendProblem } from '../problem.js';
+import { Refusal } from '../platform/failures.js';
+import { refuseOversizedJson } from '../platform/json-limits.js';
+import { sendProblem } from '../platform/http/problem.js';
 
 const parseJson = express.json({
   type: () => true,

@@ -1,7 +1,7 @@
 import { Router } from 'express';
 import pTimeout from 'p-timeout';
 import type { Registry } from 'prom-client';
-import { sendProblem } from '../problem.js';
+import { sendProblem } from '../platform/http/problem.js';
 import type { Callers } from './callers.js';
 
 /** By name, all that a webhook needs. Each rejects while its subject is not there. */

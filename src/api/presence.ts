@@ -1,8 +1,8 @@
-import { messageOf } from '../domain/failures.js';
-import { sightingSeconds } from '../domain/workspace.js';
-import type { Database } from '../store/database.js';
-import { noteSighting } from '../store/workspace/presence.js';
-import { throttle } from '../throttle.js';
+import { messageOf } from '../platform/failures.js';
+import { sightingSeconds } from '../subscriptions/context.js';
+import type { Database } from '../platform/postgres/database.js';
+import { noteSighting } from '../accounts/presence.js';
+import { throttle } from '../platform/throttle.js';
 
 /** Shows the agent as online until the result is disposed of, and for a little while after. */
 export type Attend = (agentId: string) => Disposable;

@@ -1,5 +1,5 @@
 import { type RequestHandler, Router } from 'express';
-import { parseOrRefuse } from '../domain/fields.js';
+import { parseOrRefuse } from '../platform/fields.js';
 import type { ApiDependencies } from './dependencies.js';
 import { readJson } from './limits.js';
 import type { Route } from './route.js';

@@ -1,7 +1,7 @@
 // Fields that several requests share.
 import { z } from 'zod';
-import { isReservedHandle } from '../domain/accounts.js';
-import { outsideText } from '../domain/fields.js';
+import { isReservedHandle } from '../accounts/account.js';
+import { outsideText } from '../platform/fields.js';
 
 /** Models and scripts send null for what they leave out. */
 export function optional<Schema extends z.ZodType>(

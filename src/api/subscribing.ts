@@ -1,8 +1,8 @@
 // Shared by the routes and the tools.
-import type { Account } from '../domain/accounts.js';
-import type { Subscription } from '../domain/forge/subscription.js';
-import { subscribe, type Subscribing } from '../forge/subscribe.js';
-import { removeSubscription } from '../store/forge/subscriptions.js';
+import type { Account } from '../accounts/account.js';
+import type { Subscription } from '../subscriptions/subscription.js';
+import { subscribe, type Subscribing } from '../subscriptions/subscribe.js';
+import { removeSubscription } from '../subscriptions/subscriptions.js';
 import type { ApiDependencies } from './dependencies.js';
 import { wake } from './wake.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Wanted } from '../domain/forge/reader.js';
-import { parseReference } from '../domain/forge/reference.js';
-import * as shapes from '../domain/shapes.js';
+import type { Wanted } from '../providers/reader.js';
+import { parseReference } from '../providers/reference.js';
+import * as shapes from '../platform/shapes.js';
 import { optional, ownId } from './schemas.js';
 
 const subscriptionFields = z.object({

@@ -1,7 +1,7 @@
 import type { Request, Response } from 'express';
-import type { LeasedTurn } from '../domain/turns.js';
-import { leaseTurn } from '../store/lease-turn.js';
-import { startTurn } from '../temporal/turns.js';
+import type { LeasedTurn } from '../turns/turn.js';
+import { leaseTurn } from '../turns/lease-turn.js';
+import { startTurn } from '../turns/start-turn.js';
 import type { ApiDependencies } from './dependencies.js';
 import { longPoll } from './long-poll.js';
 

@@ -1,6 +1,6 @@
-import { messageOf } from '../domain/failures.js';
-import type { Disturbed } from '../domain/turns.js';
-import { wakeWorkflows } from '../temporal/wake.js';
+import { messageOf } from '../platform/failures.js';
+import type { Disturbed } from '../turns/turn.js';
+import { wakeWorkflows } from '../turns/wake.js';
 import type { ApiDependencies } from './dependencies.js';
 
 /** Never fails its request. The rows are committed, and a lease's end or a sweep wakes what was missed. */

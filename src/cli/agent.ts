@@ -1,5 +1,5 @@
-import type { Role, RosterEntry } from '../domain/accounts.js';
-import { OperatorError } from '../domain/operator-error.js';
+import type { Role, RosterEntry } from '../accounts/account.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, printList, printToken } from './print.js';
 

@@ -1,4 +1,4 @@
-import { askText } from '../domain/asks.js';
+import { askText } from '../conversations/ask.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, print } from './print.js';
 

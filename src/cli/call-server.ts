@@ -1,10 +1,10 @@
 import { ApiError, DoorsillClient } from '../client/index.js';
-import { type ClientConfig, givenSettings, loadClientConfig } from '../config.js';
-import { messageOf } from '../domain/failures.js';
-import { OperatorError } from '../domain/operator-error.js';
-import { findLocalAdminToken, findLocalUrl } from '../local-access.js';
-import { openSecret } from '../secrets.js';
-import { isLoopback } from '../settings.js';
+import { type ClientConfig, givenSettings, loadClientConfig } from '../platform/settings/config.js';
+import { messageOf } from '../platform/failures.js';
+import { OperatorError } from '../platform/operator-error.js';
+import { findLocalAdminToken, findLocalUrl } from '../local/access.js';
+import { openSecret } from '../platform/settings/secrets.js';
+import { isLoopback } from '../platform/settings/variables.js';
 
 /** Calls the server that the settings name, or else the one that `doorsill start` runs here. */
 export async function callServer<Answer>(call: (client: DoorsillClient) => Promise<Answer>): Promise<Answer> {

@@ -1,6 +1,6 @@
 import type { Delivery, DeliveryQuery } from '../client/index.js';
-import { parseReference } from '../domain/forge/reference.js';
-import { OperatorError } from '../domain/operator-error.js';
+import { parseReference } from '../providers/reference.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print, printList } from './print.js';
 

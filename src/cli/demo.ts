@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { processEnvironment } from '../config.js';
+import { processEnvironment } from '../platform/settings/config.js';
 import { forgetSettings } from '../demo/environment.js';
 import { introduce, inviteToLookAround, inviteToWatch } from '../demo/introduction.js';
 import { Narrator } from '../demo/narrator.js';
@@ -8,8 +8,8 @@ import { Screen } from '../demo/screen.js';
 import { setStage } from '../demo/stage.js';
 import { tellStory } from '../demo/story/index.js';
 import { openVisitorDesk } from '../demo/visitor-desk.js';
-import { OperatorError } from '../domain/operator-error.js';
-import { Teardown } from '../teardown.js';
+import { OperatorError } from '../platform/operator-error.js';
+import { Teardown } from '../platform/teardown.js';
 import { stopSignal } from './lifetime.js';
 
 export async function demo({ once = false }: { once?: boolean }): Promise<void> {

@@ -1,6 +1,6 @@
-import { processEnvironment } from '../config.js';
-import type { Finding } from '../doctor/finding.js';
-import { examineAll } from '../doctor/index.js';
+import { processEnvironment } from '../platform/settings/config.js';
+import type { Finding } from '../operations/doctor/finding.js';
+import { examineAll } from '../wiring/doctor.js';
 import { forTerminal, type OutputFlags, print } from './print.js';
 
 const marks = { ok: '✓', warning: '!', failure: '✗' };

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
-import { type Config, givenSettings, loadConfig } from '../config.js';
-import { createLog } from '../log.js';
-import { Teardown } from '../teardown.js';
+import { type Config, givenSettings, loadConfig } from '../platform/settings/config.js';
+import { createLog } from '../platform/log.js';
+import { Teardown } from '../platform/teardown.js';
 
 export interface ServerFlags {
   publicUrl?: string;

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { forTerminal } from './print.js';
 import { createProgram } from './program.js';
 

@@ -1,4 +1,4 @@
-import { connectDatabase } from '../connections.js';
+import { connectDatabase } from '../wiring/connections.js';
 import { withSettings } from './lifetime.js';
 
 export function migrate(): Promise<void> {

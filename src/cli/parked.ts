@@ -1,6 +1,6 @@
 import type { DoorsillClient } from '../client/index.js';
-import { OperatorError } from '../domain/operator-error.js';
-import { shorten } from '../domain/text.js';
+import { OperatorError } from '../platform/operator-error.js';
+import { shorten } from '../platform/text.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, printList } from './print.js';
 

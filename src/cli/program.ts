@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { packageFile } from '../package-file.js';
+import { packageFile } from '../platform/package-file.js';
 import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
 import { addExamples } from './examples.js';

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { DoorsillClient } from '../client/index.js';
-import type { Sweep } from '../domain/forge/sweep.js';
+import type { Sweep } from '../subscriptions/sweep.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print } from './print.js';
 

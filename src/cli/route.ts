@@ -1,4 +1,4 @@
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { type RuleKind, ruleKinds } from '../domain/routing.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print, printList } from './print.js';

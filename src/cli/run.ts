@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { type ClientConfig, envFilePath, givenSettings, loadClientConfig, processEnvironment } from '../config.js';
-import { messageOf } from '../domain/failures.js';
-import { OperatorError } from '../domain/operator-error.js';
-import { findLocalUrl } from '../local-access.js';
-import { createLog } from '../log.js';
+import { type ClientConfig, envFilePath, givenSettings, loadClientConfig, processEnvironment } from '../platform/settings/config.js';
+import { messageOf } from '../platform/failures.js';
+import { OperatorError } from '../platform/operator-error.js';
+import { findLocalUrl } from '../local/access.js';
+import { createLog } from '../platform/log.js';
 import { runAgent, RunnerError, type RunnerOptions } from '../runner/index.js';
-import { openSecret } from '../secrets.js';
+import { openSecret } from '../platform/settings/secrets.js';
 import { stopSignal } from './lifetime.js';
 import type { RunFlags } from './run-flags.js';
 

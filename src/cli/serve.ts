@@ -1,4 +1,4 @@
-import { connect } from '../connections.js';
+import { connect } from '../wiring/connections.js';
 import { startServer } from '../server.js';
 import { type ServerFlags, stopSignal, withSettings } from './lifetime.js';
 

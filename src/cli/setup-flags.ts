@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import type { SetupFlags } from '../setup/flags.js';
+import type { SetupFlags } from '../operations/setup/flags.js';
 
 export function setupCommand(): Command {
   return new Command('setup')

@@ -1,12 +1,12 @@
 import { intro, log, outro } from '@clack/prompts';
-import { processEnvironment } from '../config.js';
-import { newToken } from '../domain/tokens.js';
-import { setUpFirstAgent } from '../setup/first-agent.js';
-import type { SetupFlags } from '../setup/flags.js';
-import { setUpGitHub } from '../setup/github.js';
-import { setUpLinear } from '../setup/linear.js';
-import { setUpPublicUrl } from '../setup/public-url.js';
-import { SavedSettings } from '../setup/saved-settings.js';
+import { processEnvironment } from '../platform/settings/config.js';
+import { newToken } from '../platform/token.js';
+import { setUpFirstAgent } from '../wiring/first-agent.js';
+import type { SetupFlags } from '../operations/setup/flags.js';
+import { setUpGitHub } from '../providers/github/setup.js';
+import { setUpLinear } from '../providers/linear/setup.js';
+import { setUpPublicUrl } from '../wiring/public-url.js';
+import { SavedSettings } from '../operations/setup/saved-settings.js';
 
 /** Each step checks what is already set, asks for what is not, and saves before the next begins. */
 export async function setup(flags: SetupFlags): Promise<void> {

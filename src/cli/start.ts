@@ -1,4 +1,4 @@
-import { startAllInOne } from '../all-in-one.js';
+import { startAllInOne } from '../wiring/all-in-one.js';
 import { type ServerFlags, stopSignal, withSettings } from './lifetime.js';
 
 export function start(flags: ServerFlags): Promise<void> {

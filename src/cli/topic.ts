@@ -1,5 +1,5 @@
 import type { TopicSummary } from '../client/index.js';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, print, printList } from './print.js';
 

@@ -1,4 +1,4 @@
-import { linkHours } from '../domain/sign-ins.js';
+import { linkHours } from '../accounts/sign-in.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, printList, printToken } from './print.js';
 

@@ -1,7 +1,7 @@
-import type { Ask, Question } from '../domain/asks.js';
-import type { InboxItem, Topic } from '../domain/conversation.js';
-import type { Subscription } from '../domain/forge/subscription.js';
-import type { LogEntry } from '../domain/turn-log.js';
+import type { Ask, Question } from '../conversations/ask.js';
+import type { InboxItem, Topic } from '../conversations/topic.js';
+import type { Subscription } from '../subscriptions/subscription.js';
+import type { LogEntry } from '../turns/log-entry.js';
 import { apiCaller, type CallApi } from './http.js';
 
 export interface Turn {

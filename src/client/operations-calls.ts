@@ -1,4 +1,4 @@
-import type { Delivery, Outcome, OverdueSubscription, ParkedItem, Retry, Work } from '../domain/operations.js';
+import type { Delivery, Outcome, OverdueSubscription, ParkedItem, Retry, Work } from '../operations/work.js';
 import { TopicCalls } from './topic-calls.js';
 
 export type DeliveryQuery = {

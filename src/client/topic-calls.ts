@@ -1,6 +1,6 @@
-import type { Ask } from '../domain/asks.js';
-import type { PostedMessage, Topic, TopicSummary } from '../domain/conversation.js';
-import type { LogEntry, TurnSummary } from '../domain/turn-log.js';
+import type { Ask } from '../conversations/ask.js';
+import type { PostedMessage, Topic, TopicSummary } from '../conversations/topic.js';
+import type { LogEntry, TurnSummary } from '../turns/log-entry.js';
 import { AgentCalls } from './agent-calls.js';
 
 export type TopicQuery = {

@@ -1,5 +1,5 @@
-import type { SignIn } from '../domain/sign-ins.js';
-import type { Channel, FoundMessage, TopicContext, TopicNotification } from '../domain/workspace.js';
+import type { SignIn } from '../accounts/sign-in.js';
+import type { Channel, FoundMessage, TopicContext, TopicNotification } from '../subscriptions/context.js';
 import { OperationsCalls } from './operations-calls.js';
 
 /** Adds what the web app shows around a conversation, and its sign-ins. */

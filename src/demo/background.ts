@@ -1,6 +1,6 @@
-import { messageOf } from '../domain/failures.js';
-import { OperatorError } from '../domain/operator-error.js';
-import type { Teardown } from '../teardown.js';
+import { messageOf } from '../platform/failures.js';
+import { OperatorError } from '../platform/operator-error.js';
+import type { Teardown } from '../platform/teardown.js';
 
 /** The parts that run until teardown. If one fails, the story says which, and does not wait for a step in vain. */
 export class Background {

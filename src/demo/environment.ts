@@ -1,4 +1,4 @@
-import type { Environment } from '../config.js';
+import type { Environment } from '../platform/settings/config.js';
 import { installerEnvironment } from '../local/child-environment.js';
 
 /**

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Environment } from '../config.js';
-import { messageOf } from '../domain/failures.js';
-import { OperatorError } from '../domain/operator-error.js';
+import type { Environment } from '../platform/settings/config.js';
+import { messageOf } from '../platform/failures.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { gitWith } from '../runner/git.js';
-import type { GitHubStandIn } from '../sandbox/github/stand-in.js';
+import type { GitHubStandIn } from '../stand-ins/github/stand-in.js';
 import { storefrontFiles } from './storefront.js';
 
 /** A repository of the GitHub stand-in, with a real bare repository behind it. */

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import type { Screen } from './screen.js';
 
 type Sight<Seen> = Seen | undefined | false;

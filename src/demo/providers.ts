@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
-import { OperatorError } from '../domain/operator-error.js';
-import type { GitHubStandIn, Webhook as GitHubWebhook } from '../sandbox/github/stand-in.js';
-import type { LinearStandIn, Webhook as LinearWebhook } from '../sandbox/linear/stand-in.js';
+import { OperatorError } from '../platform/operator-error.js';
+import type { GitHubStandIn, Webhook as GitHubWebhook } from '../stand-ins/github/stand-in.js';
+import type { LinearStandIn, Webhook as LinearWebhook } from '../stand-ins/linear/stand-in.js';
 
 export interface Providers {
   linear: LinearStandIn;

@@ -1,11 +1,11 @@
 import { chmod, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../domain/failures.js';
-import { OperatorError } from '../domain/operator-error.js';
-import { updateEnvFile } from '../env-file.js';
+import { messageOf } from '../platform/failures.js';
+import { OperatorError } from '../platform/operator-error.js';
+import { updateEnvFile } from '../platform/settings/env-file.js';
 import { removeDataDir } from '../local/data-dir.js';
-import type { Teardown } from '../teardown.js';
+import type { Teardown } from '../platform/teardown.js';
 
 export interface Scratch {
   /** Doorsill's data directory. It also holds the repositories, and is removed at the end. */

@@ -1,5 +1,5 @@
-import type { GitHubStandIn } from '../sandbox/github/stand-in.js';
-import type { LinearStandIn } from '../sandbox/linear/stand-in.js';
+import type { GitHubStandIn } from '../stand-ins/github/stand-in.js';
+import type { LinearStandIn } from '../stand-ins/linear/stand-in.js';
 
 /** The settings that point Doorsill at a stand-in, as an operator's would point it at the real service. */
 export function linearSettings({ url, credentials }: LinearStandIn): Record<string, string> {

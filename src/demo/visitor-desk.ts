@@ -3,11 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import express, { Router } from 'express';
 import { z } from 'zod';
-import { messageOf } from '../domain/failures.js';
-import { outsideText, parseOrRefuse } from '../domain/fields.js';
-import type { ArtifactView } from '../sandbox/github/stand-in.js';
-import { listenOnLoopback } from '../sandbox/listen-on-loopback.js';
-import type { Teardown } from '../teardown.js';
+import { messageOf } from '../platform/failures.js';
+import { outsideText, parseOrRefuse } from '../platform/fields.js';
+import type { ArtifactView } from '../stand-ins/github/stand-in.js';
+import { listenOnLoopback } from '../stand-ins/listen-on-loopback.js';
+import type { Teardown } from '../platform/teardown.js';
 import type { Stage } from './stage.js';
 import { deskPage } from './visitor-desk-page.js';
 

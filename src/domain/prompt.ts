@@ -1,8 +1,8 @@
-import { systemAccounts } from './accounts.js';
-import type { InboxItem } from './conversation.js';
-import { renderNotification } from './forge/render.js';
-import { quote, quoteMessage } from './quote.js';
-import type { LeasedTurn } from './turns.js';
+import { systemAccounts } from '../accounts/account.js';
+import type { InboxItem } from '../conversations/topic.js';
+import { renderNotification } from '../subscriptions/render.js';
+import { quote, quoteMessage } from '../conversations/quote.js';
+import type { LeasedTurn } from '../turns/turn.js';
 
 /** A turn as text for a model. It opens with our own words: some agents run a leading `/` as a command. */
 export function renderPrompt(turn: LeasedTurn): string {

@@ -1,6 +1,6 @@
 // Tells the story of a delivery, from its workflow's steps and the rows that it led to.
-import type { ItemState } from './conversation.js';
-import type { Moment } from './operations.js';
+import type { ItemState } from '../conversations/topic.js';
+import type { Moment } from '../operations/work.js';
 
 /** One finished attempt at an activity. */
 export interface Step {

@@ -1,19 +1,19 @@
-import type { Config } from '../config.js';
-import { messageOf, Refusal } from '../domain/failures.js';
-import type { ForgeReader, ForgeReaders } from '../domain/forge/reader.js';
-import type { ForgeWriter } from '../domain/forge/write.js';
-import { OperatorError } from '../domain/operator-error.js';
-import type { Provider } from '../domain/webhooks.js';
-import { createGitHub, type GitHub } from '../github/client.js';
-import { appCredentials, readPrivateKey, tokenCredentials } from '../github/credentials.js';
-import { createGitHubReader } from '../github/reader.js';
-import { createGitHubWriter } from '../github/writer.js';
-import { type AppUser, appUserLookup } from '../linear/app-user.js';
-import { type AskLinear, createAsker } from '../linear/ask.js';
-import { type CallLinear, createLinearCaller } from '../linear/client.js';
-import { createLinearReader } from '../linear/reader.js';
-import { createLinearWriter } from '../linear/writer.js';
-import { openSecret, type SecretSource } from '../secrets.js';
+import type { Config } from '../platform/settings/config.js';
+import { messageOf, Refusal } from '../platform/failures.js';
+import type { ForgeReader, ForgeReaders } from '../providers/reader.js';
+import type { ForgeWriter } from '../providers/writer.js';
+import { OperatorError } from '../platform/operator-error.js';
+import type { Provider } from '../providers/webhook.js';
+import { createGitHub, type GitHub } from '../providers/github/client.js';
+import { appCredentials, readPrivateKey, tokenCredentials } from '../providers/github/credentials.js';
+import { createGitHubReader } from '../providers/github/reader.js';
+import { createGitHubWriter } from '../providers/github/writer.js';
+import { type AppUser, appUserLookup } from '../providers/linear/app-user.js';
+import { type AskLinear, createAsker } from '../providers/linear/ask.js';
+import { type CallLinear, createLinearCaller } from '../providers/linear/client.js';
+import { createLinearReader } from '../providers/linear/reader.js';
+import { createLinearWriter } from '../providers/linear/writer.js';
+import { openSecret, type SecretSource } from '../platform/settings/secrets.js';
 
 export interface Forge {
   reader: ForgeReader;

@@ -1,5 +1,5 @@
-import type { Check, Checks } from '../domain/forge/artifact.js';
-import type { CheckRun, CommitStatus } from './shapes.js';
+import type { Check, Checks } from '../providers/artifact.js';
+import type { CheckRun, CommitStatus } from '../providers/github/shapes.js';
 
 const passing = ['success', 'neutral', 'skipped'];
 const failing = ['failure', 'timed_out', 'action_required', 'startup_failure', 'error'];

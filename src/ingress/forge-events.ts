@@ -2,11 +2,11 @@ import type { Client } from '@temporalio/client';
 import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
-import type { ForgeEvent } from '../domain/forge/event.js';
-import type { Drop } from '../domain/webhooks.js';
-import type { Database } from '../store/database.js';
-import { areWatched } from '../store/forge/cursors.js';
-import { within } from '../temporal/deadline.js';
+import type { ForgeEvent } from '../providers/forge-event.js';
+import type { Drop } from '../providers/webhook.js';
+import type { Database } from '../platform/postgres/database.js';
+import { areWatched } from '../subscriptions/cursors.js';
+import { within } from '../platform/temporal/deadline.js';
 import { startForgeDelivery } from '../temporal/deliveries.js';
 
 /** Resolves, within `deadlineMs`, once Temporal holds the event, or with the reason why it need not. */

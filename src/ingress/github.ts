@@ -1,7 +1,7 @@
-import type { ForgeEvent } from '../domain/forge/event.js';
-import type { Secret } from '../domain/secret.js';
-import { readGitHubWebhook } from '../github/webhook.js';
-import { type Door, header } from './door.js';
+import type { ForgeEvent } from '../providers/forge-event.js';
+import type { Secret } from '../platform/settings/secret.js';
+import { readGitHubWebhook } from '../providers/github/webhook.js';
+import { type Door, header } from './endpoint.js';
 import type { HoldForgeEvent } from './forge-events.js';
 
 /** GitHub gives up after ten seconds, and does not send it again. */

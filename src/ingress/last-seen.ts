@@ -1,7 +1,7 @@
-import type { Provider, WebhookOutcome } from '../domain/webhooks.js';
-import type { Queryable } from '../store/database.js';
-import { recordWebhook } from '../store/last-webhooks.js';
-import { throttle } from '../throttle.js';
+import type { Provider, WebhookOutcome } from '../providers/webhook.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import { recordWebhook } from '../operations/last-webhooks.js';
+import { throttle } from '../platform/throttle.js';
 
 export type NoteWebhook = (provider: Provider, outcome: WebhookOutcome) => void;
 

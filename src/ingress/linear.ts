@@ -1,13 +1,13 @@
 import type { Client } from '@temporalio/client';
-import type { Secret } from '../domain/secret.js';
-import { refuseOversizedJson } from '../domain/json-limits.js';
+import type { Secret } from '../platform/settings/secret.js';
+import { refuseOversizedJson } from '../platform/json-limits.js';
 import type { LinearBehaviour } from '../domain/session/event.js';
-import type { Drop } from '../domain/webhooks.js';
-import { type LinearWebhook, readLinearWebhook } from '../linear/webhook.js';
-import type { Database } from '../store/database.js';
-import { within } from '../temporal/deadline.js';
+import type { Drop } from '../providers/webhook.js';
+import { type LinearWebhook, readLinearWebhook } from '../providers/linear/webhook.js';
+import type { Database } from '../platform/postgres/database.js';
+import { within } from '../platform/temporal/deadline.js';
 import { startAccessChange, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
-import { type Door, header } from './door.js';
+import { type Door, header } from './endpoint.js';
 import { forgeEventHolder } from './forge-events.js';
 
 /** Linear gives up after five seconds. A 503 before then tells it the same, and tells our log why. */

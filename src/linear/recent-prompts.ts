@@ -1,14 +1,14 @@
 // What a sweep reads to find prompts whose webhooks never came. Each is normalised by the webhook's own code.
 import { z } from 'zod';
-import type { Tally } from '../domain/forge/reader.js';
+import type { Tally } from '../providers/reader.js';
 import type { SessionEvent } from '../domain/session/event.js';
-import type { AppUser } from './app-user.js';
-import type { AskLinear } from './ask.js';
-import { isForApp, mentionEvent, triggeringComment } from './comment-triggers.js';
-import { changedSince, pageInfo, query, withLaterPages } from './queries.js';
-import { createdEvent, promptedEvent } from './session-events.js';
-import { agentSession, promptActivity } from './session-payload.js';
-import { id, pageOf } from './shapes.js';
+import type { AppUser } from '../providers/linear/app-user.js';
+import type { AskLinear } from '../providers/linear/ask.js';
+import { isForApp, mentionEvent, triggeringComment } from '../providers/linear/comment-triggers.js';
+import { changedSince, pageInfo, query, withLaterPages } from '../providers/linear/queries.js';
+import { createdEvent, promptedEvent } from '../providers/linear/session-events.js';
+import { agentSession, promptActivity } from '../providers/linear/session-payload.js';
+import { id, pageOf } from '../providers/linear/shapes.js';
 
 const issue = 'id identifier title url description';
 const prompts = `activities(filter: { type: { eq: "prompt" } }, first: 20, after: $afterPrompt) {

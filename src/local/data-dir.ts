@@ -1,6 +1,6 @@
 import { access, constants, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { removeClusterKeptElsewhere } from './postgres-cluster.js';
 import { lockHolder, tryLock } from './process-lock.js';
 import { stopRecordedProcess } from './server-process.js';

@@ -6,7 +6,7 @@ import { readdir, rm, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { installerEnvironment } from './child-environment.js';
 import type { LocalOptions } from './local-service.js';
 import { type Lock, tryLock } from './process-lock.js';

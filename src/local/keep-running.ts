@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { rename } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../domain/failures.js';
+import { messageOf } from '../platform/failures.js';
 import { ifMissing } from './error-code.js';
 import { launch, PortTakenError, type Server } from './launch.js';
 import type { LocalOptions } from './local-service.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import type { Ports } from './ports.js';
 import { type Command, type ServerName, type ServerProcess, serverFile, spawnServer } from './server-process.js';
 

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import getPort, { clearLockedPorts } from 'get-port';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { LOOPBACK, type Ports } from './ports.js';
 
 export interface PortClaim<Role extends string> {

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { chown, lstat, mkdtemp, readFile, readlink, rename, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { serverEnvironment } from './child-environment.js';
 import { hasCode, ifMissing } from './error-code.js';
 import type { LocalOptions } from './local-service.js';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { OperatorError } from '../domain/operator-error.js';
+import { OperatorError } from '../platform/operator-error.js';
 import { serverEnvironment } from './child-environment.js';
 import { condaInstallation } from './conda.js';
 import { findPrograms, homebrewPrefixes, pathDirectories } from './find-programs.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
-import { packageFile } from '../package-file.js';
+import { packageFile } from '../platform/package-file.js';
 import { serverEnvironment } from './child-environment.js';
 import { createDataDir } from './data-dir.js';
 import { keepRunning } from './keep-running.js';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { capReached } from '../domain/session/updates.js';
-import type { Transaction } from './database.js';
-import { postNotice } from './notices.js';
+import type { Transaction } from '../platform/postgres/database.js';
+import { postNotice } from '../conversations/notices.js';
 import { latestSessionIds } from './session/sessions.js';
 import { queueSessionUpdate } from './session/updates.js';
-import type { ServedTopic } from './topics.js';
+import type { ServedTopic } from '../conversations/topics.js';
 
 /** A person's item starts the count again. At the cap the topic offers nothing until it has one. */
 export async function countAutomaticTurn(

@@ -1,9 +1,9 @@
-import { type Account, systemAccounts } from '../domain/accounts.js';
-import { Refusal } from '../domain/failures.js';
-import { mentionedHandles } from '../domain/mentions.js';
-import { isMember } from './channels.js';
-import { prepared, theRow, type Transaction } from './database.js';
-import type { ServedTopic } from './topics.js';
+import { type Account, systemAccounts } from '../accounts/account.js';
+import { Refusal } from '../platform/failures.js';
+import { mentionedHandles } from '../conversations/mentions.js';
+import { isMember } from '../accounts/channels.js';
+import { prepared, theRow, type Transaction } from '../platform/postgres/database.js';
+import type { ServedTopic } from '../conversations/topics.js';
 
 export interface NewMessage {
   author: Account;

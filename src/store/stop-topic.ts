@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { systemAccounts } from '../domain/accounts.js';
+import { systemAccounts } from '../accounts/account.js';
 import { stopResponse } from '../domain/session/updates.js';
-import type { Disturbed, TurnKey } from '../domain/turns.js';
-import { abandonAsks } from './asks.js';
-import { type Database, theRow, transaction, type Transaction } from './database.js';
-import { postNotice } from './notices.js';
+import type { Disturbed, TurnKey } from '../turns/turn.js';
+import { abandonAsks } from '../conversations/asks.js';
+import { type Database, theRow, transaction, type Transaction } from '../platform/postgres/database.js';
+import { postNotice } from '../conversations/notices.js';
 import { waitingSessionIds } from './session/sessions.js';
 import { queueSessionUpdate } from './session/updates.js';
-import { lockTopic, type ServedTopic } from './topics.js';
+import { lockTopic, type ServedTopic } from '../conversations/topics.js';
 
 export interface Stop {
   /** Names it, so that a repeat is known. */

@@ -1,16 +1,16 @@
 // Each start resolves once Temporal holds the delivery, whether from this call or an earlier one.
 import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
-import type { Alert } from '../domain/alerts.js';
-import type { ForgeEvent } from '../domain/forge/event.js';
+import type { Alert } from '../providers/linear/alerts.js';
+import type { ForgeEvent } from '../providers/forge-event.js';
 import { type SessionEvent, sessionName, type Undelegation } from '../domain/session/event.js';
-import { checkIn } from '../store/claim-checks.js';
-import type { Queryable } from '../store/database.js';
+import { checkIn } from '../platform/postgres/claim-checks.js';
+import type { Queryable } from '../platform/postgres/database.js';
 import { accessChange } from '../workflows/access-change.js';
 import { forgeDelivery } from '../workflows/forge-delivery.js';
-import { searchAttributes } from '../workflows/search-attributes.js';
+import { searchAttributes } from '../platform/temporal/search-attributes.js';
 import { commentDelivery, sessionDelivery } from '../workflows/session-delivery.js';
 import { undelegation } from '../workflows/undelegation.js';
-import { startOptions } from './start-options.js';
+import { startOptions } from '../platform/temporal/start-options.js';
 
 /** Temporal's default would run a completed delivery again. With these, only a failed one runs again. */
 const oncePerDelivery = {

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { Refusal } from '../domain/failures.js';
-import type { Delivery, Moment, Work } from '../domain/operations.js';
+import { Refusal } from '../platform/failures.js';
+import type { Delivery, Moment, Work } from '../operations/work.js';
 import type { SessionDelivery } from '../domain/session/event.js';
 import { inOrder, itemMoments, stepMoments, updateMoment } from '../domain/timeline.js';
-import { claim } from '../store/claim-checks.js';
-import type { Queryable } from '../store/database.js';
+import { claim } from '../platform/postgres/claim-checks.js';
+import type { Queryable } from '../platform/postgres/database.js';
 import { traceItems, traceUpdates } from '../store/operations/trace.js';
-import { readRun } from './history.js';
-import { asWork, deliveryTypes, latestRun, type WorkSource } from './work.js';
+import { readRun } from '../operations/history.js';
+import { asWork, deliveryTypes, latestRun, type WorkSource } from '../operations/runs.js';
 
 const notifying = z.object({ notificationIds: z.array(z.string()) });
 

@@ -1,6 +1,6 @@
 import { ApplicationFailure, continueAsNew, workflowInfo } from '@temporalio/workflow';
 import { show } from './show.js';
-import { step } from './step.js';
+import { step } from './activities.js';
 import { historyLimit, listenForWake } from './wake.js';
 
 export const agentSessionId = (sessionId: string): string => `session/${sessionId}`;

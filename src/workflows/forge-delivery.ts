@@ -1,8 +1,8 @@
 import { sleep } from '@temporalio/workflow';
-import type { Checked } from '../domain/claim-check.js';
-import type { ForgeEvent, ReadRequest } from '../domain/forge/event.js';
+import type { Checked } from '../platform/postgres/claim-check.js';
+import type { ForgeEvent, ReadRequest } from '../providers/forge-event.js';
 import { show } from './show.js';
-import { slowly, step } from './step.js';
+import { slowly, step } from './activities.js';
 
 /** How long to let a provider's API catch up with its webhook. After that the sweep has it. */
 const lagWaits = ['1s', '5s', '30s'] as const;

@@ -1,7 +1,7 @@
 import { isCancellation } from '@temporalio/workflow';
-import type { Written } from '../domain/forge/write.js';
+import type { Written } from '../providers/writer.js';
 import { show } from './show.js';
-import { reasonFor, slowly, step } from './step.js';
+import { reasonFor, slowly, step } from './activities.js';
 
 export const forgeWriteId = (agent: string, requestId: string): string => `write/${agent}/${requestId}`;
 

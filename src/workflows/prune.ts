@@ -1,6 +1,6 @@
 import { continueAsNew, workflowInfo } from '@temporalio/workflow';
 import { show } from './show.js';
-import { slowly } from './step.js';
+import { slowly } from './activities.js';
 import { historyLimit } from './wake.js';
 
 export const pruneScheduleId = 'doorsill-prune';

@@ -1,7 +1,7 @@
 import { continueAsNew, sleep, workflowInfo } from '@temporalio/workflow';
-import type { Sweep } from '../domain/forge/sweep.js';
+import type { Sweep } from '../subscriptions/sweep.js';
 import { show } from './show.js';
-import { slowly, step } from './step.js';
+import { slowly, step } from './activities.js';
 
 export const reconcileScheduleId = 'doorsill-reconcile';
 

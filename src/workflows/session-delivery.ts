@@ -1,7 +1,7 @@
 import { ApplicationFailure, isCancellation, sleep } from '@temporalio/workflow';
 import type { Placement, SessionDelivery } from '../domain/session/event.js';
 import { show } from './show.js';
-import { once, reasonFor, step } from './step.js';
+import { once, reasonFor, step } from './activities.js';
 
 /** Acknowledges a Linear session, then puts its prompt in the inbox of the Manager who owns the issue. */
 export async function sessionDelivery(delivery: SessionDelivery): Promise<Placement | null> {

@@ -1,5 +1,5 @@
 import { setCurrentDetails, upsertSearchAttributes } from '@temporalio/workflow';
-import { labelPairs, type Labels } from './search-attributes.js';
+import { labelPairs, type Labels } from '../platform/temporal/search-attributes.js';
 
 /** Tells the Temporal UI where the running workflow stands, and why. */
 export function show(labels: Labels, details = ''): void {

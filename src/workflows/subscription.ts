@@ -1,7 +1,7 @@
 import { continueAsNew, defineSignal, setHandler, workflowInfo } from '@temporalio/workflow';
-import { type Awaited, type ForgeNotificationAck, overdueMs } from '../domain/forge/notification.js';
+import { type Awaited, type ForgeNotificationAck, overdueMs } from '../subscriptions/notification.js';
 import { show } from './show.js';
-import { step } from './step.js';
+import { step } from './activities.js';
 import { historyLimit, listenForWake } from './wake.js';
 
 export const subscriptionId = (id: string): string => `subscription/${id}`;

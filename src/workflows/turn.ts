@@ -1,7 +1,7 @@
 import { continueAsNew, sleep, workflowInfo } from '@temporalio/workflow';
-import type { TurnKey, TurnReading } from '../domain/turns.js';
+import type { TurnKey, TurnReading } from '../turns/turn.js';
 import { show } from './show.js';
-import { step } from './step.js';
+import { step } from './activities.js';
 import { listenForWake } from './wake.js';
 
 export const turnId = (id: string): string => `turn/${id}`;

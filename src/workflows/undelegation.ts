@@ -1,6 +1,6 @@
 import type { Undelegation } from '../domain/session/event.js';
 import { show } from './show.js';
-import { step } from './step.js';
+import { step } from './activities.js';
 
 /** Stops the topic, as a stop in its session would. */
 export async function undelegation(event: Undelegation): Promise<void> {

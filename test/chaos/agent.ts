@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import type { DoorsillClient, Notification } from '../../src/client/index.js';
-import { listenOnLoopback } from '../../src/sandbox/listen-on-loopback.js';
+import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
 import { type Exchange, markersIn } from './evidence.js';
 
 export const untilStopped = 'Work until you are stopped.';

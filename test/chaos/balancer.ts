@@ -1,6 +1,6 @@
 import { type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { listenOnLoopback } from '../../src/sandbox/listen-on-loopback.js';
+import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
 import type { Exchange } from './evidence.js';
 
 /** A load balancer in front of the servers. It tries the next if one drops a request, and notes what agents get. */

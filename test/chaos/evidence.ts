@@ -1,7 +1,7 @@
 // All that the checker may know: what the stand-ins sent, and what agents and providers received.
 import type { Subscription, Turn } from '../../src/client/index.js';
-import type { ArtifactView } from '../../src/sandbox/github/stand-in.js';
-import type { SeenEntry } from '../../src/sandbox/linear/stand-in.js';
+import type { ArtifactView } from '../../src/stand-ins/github/stand-in.js';
+import type { SeenEntry } from '../../src/stand-ins/linear/stand-in.js';
 
 /** Every text that a person writes has one, and the agent's answers repeat it. */
 export const markersIn = (text = ''): string[] => [...new Set(text.match(/\[e\d+\]/g))];

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { isRunning, pidOf } from '../../src/local/process-identity.js';
 import { recordedProcess, type ServerName } from '../../src/local/server-process.js';
-import type { GitHubFault } from '../../src/sandbox/github/stand-in.js';
-import type { LinearFault } from '../../src/sandbox/linear/stand-in.js';
+import type { GitHubFault } from '../../src/stand-ins/github/stand-in.js';
+import type { LinearFault } from '../../src/stand-ins/linear/stand-in.js';
 import { type Cluster, type Member, members } from './cluster.js';
 import { pick } from './plan.js';
 

@@ -1,4 +1,4 @@
-import type { Issue } from '../../src/sandbox/linear/stand-in.js';
+import type { Issue } from '../../src/stand-ins/linear/stand-in.js';
 import { type AnyWebhook, githubSubjects, inline, requestFor } from '../support/forge-subjects.js';
 import { untilStopped, wantsAnswer } from './agent.js';
 import type { Cluster } from './cluster.js';

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { openApiDocument } from '../../src/api/openapi.js';
 import { tools } from '../../src/api/tools/index.js';
 import * as client from '../../src/client/index.js';
-import { packageFile } from '../../src/package-file.js';
-import { clientSettings, serverSettings } from '../../src/settings.js';
+import { packageFile } from '../../src/platform/package-file.js';
+import { clientSettings, serverSettings } from '../../src/platform/settings/variables.js';
 import { commands } from '../support/commands.js';
 
 export type Interface = ReturnType<typeof currentInterface>;

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/platform/package-file.js';
 import { postgresTool } from '../support/backup.js';
 import { Deployment } from '../support/deployment.js';
 import { startServices } from '../support/services.js';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { DoorsillClient } from '../../src/client/index.js';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/platform/package-file.js';
 
 export const releaseFile = (...path: string[]): string => packageFile(['test/fixtures/releases', ...path].join('/'));
 export const releases = readdirSync(releaseFile());

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import type { LogEntry } from '../../src/client/index.js';
-import { logLimits } from '../../src/domain/turn-log.js';
+import { logLimits } from '../../src/turns/log-entry.js';
 import { Transcript } from '../../src/runner/acp-transcript.js';
 import { TurnLog } from '../../src/runner/turn-log.js';
 

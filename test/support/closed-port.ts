@@ -1,4 +1,4 @@
-import { listenOnLoopback } from '../../src/sandbox/listen-on-loopback.js';
+import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
 
 /** The host and port of a loopback server that has just closed. */
 export async function closedPort(): Promise<string> {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { Webhook } from '../../src/sandbox/linear/stand-in.js';
+import type { Webhook } from '../../src/stand-ins/linear/stand-in.js';
 import type { Deployment } from './deployment.js';
 import { seenIn } from './session-scenes.js';
 

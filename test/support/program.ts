@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { devNull } from 'node:os';
 import { createInterface } from 'node:readline';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/platform/package-file.js';
 
 export type Settings = Record<string, string | undefined>;
 export type LogLine = Record<string, unknown> & { msg: string };

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/platform/package-file.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import type { Program, Settings } from './program.js';
 import { scratchFolder } from './scratch-folder.js';

@@ -1,7 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadConfig } from '../../src/config.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
 import { removeDataDir } from '../../src/local/data-dir.js';
 import { startLocalPostgres } from '../../src/local/postgres.js';
 import { startLocalTemporal } from '../../src/local/temporal.js';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { searchAttributes } from '../../src/workflows/search-attributes.js';
+import { searchAttributes } from '../../src/platform/temporal/search-attributes.js';
 import type { Deployment } from './deployment.js';
 
 /**

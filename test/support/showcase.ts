@@ -1,7 +1,7 @@
 // A morning's work for a small team, made through the API and the stand-ins, with something on every page.
 import { DoorsillClient, type LogEntry } from '../../src/client/index.js';
-import { raiseAlert } from '../../src/store/alerts.js';
-import { webhooksMissed } from '../../src/domain/alerts.js';
+import { raiseAlert } from '../../src/platform/raise-alert.js';
+import { webhooksMissed } from '../../src/providers/linear/alerts.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import type { AnyWebhook } from './forge-subjects.js';
 import { nextTurn, turnScenes } from './turn-scenes.js';

@@ -1,5 +1,5 @@
 import type { DoorsillClient, Turn } from '../../src/client/index.js';
-import type { Issue, SessionWebhook } from '../../src/sandbox/linear/stand-in.js';
+import type { Issue, SessionWebhook } from '../../src/stand-ins/linear/stand-in.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import { sessionAtRest } from './session-at-rest.js';
 

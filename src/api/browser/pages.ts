@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import compression from 'compression';
 import express, { Router } from 'express';
-import { Unavailable } from '../../domain/failures.js';
-import { packageFile } from '../../package-file.js';
+import { Unavailable } from '../../platform/failures.js';
+import { packageFile } from '../../platform/package-file.js';
 
 const pages = ['/', '/sign-in', '/account', '/channels/*rest', '/topics/:id', '/operations{/*rest}'];
 

@@ -1,12 +1,12 @@
 import express, { Router } from 'express';
 import { z } from 'zod';
-import { Refusal } from '../../domain/failures.js';
-import { parseOrRefuse } from '../../domain/fields.js';
-import { signInDays } from '../../domain/sign-ins.js';
-import { redeemLinkCode } from '../../store/sign-ins.js';
+import { Refusal } from '../../platform/failures.js';
+import { parseOrRefuse } from '../../platform/fields.js';
+import { signInDays } from '../../accounts/sign-in.js';
+import { redeemLinkCode } from '../../accounts/sign-ins.js';
 import type { Cookies } from '../cookies.js';
 import type { ApiDependencies } from '../dependencies.js';
-import { linearSignIn, type LinearSignInApp } from './linear-sign-in.js';
+import { linearSignIn, type LinearSignInApp } from './oauth-sign-in.js';
 
 /** The ways in. They are outside `/api/v1`, all of which needs a token or a sign-in. */
 export function signInRouter(api: ApiDependencies, cookies: Cookies, linearApp: LinearSignInApp | undefined): Router {

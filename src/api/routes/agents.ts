@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { limitsOf } from '../../domain/forge/limits.js';
-import { teamKey } from '../../linear/shapes.js';
-import { addAgent } from '../../store/add-agent.js';
-import { listRoster, namedAgent, setLimits } from '../../store/agents.js';
-import { removeAgent } from '../../store/remove-agent.js';
-import { issueToken } from '../../store/tokens.js';
+import { limitsOf } from '../../accounts/limits.js';
+import { teamKey } from '../../providers/linear/shapes.js';
+import { addAgent } from '../../accounts/add-agent.js';
+import { listRoster, namedAgent, setLimits } from '../../accounts/agents.js';
+import { removeAgent } from '../../routing/remove-agent.js';
+import { issueToken } from '../../accounts/tokens.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { handle, handlePath, newHandle, optional } from '../schemas.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { answerAsk } from '../../store/answer-ask.js';
-import { getAsk, listOpenAsks, noSuchAsk } from '../../store/asks.js';
-import { openAsk } from '../../store/open-ask.js';
-import { getOwnTurn } from '../../store/turns.js';
+import { answerAsk } from '../../conversations/answer-ask.js';
+import { getAsk, listOpenAsks, noSuchAsk } from '../../conversations/asks.js';
+import { openAsk } from '../../turns/open-ask.js';
+import { getOwnTurn } from '../../turns/turns.js';
 import * as answers from '../answers.js';
 import { longPoll } from '../long-poll.js';
 import { type Route, route } from '../route.js';

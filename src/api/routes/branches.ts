@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/failures.js';
+import { Refusal } from '../../platform/failures.js';
 import { configured, githubOf } from '../../forge/forges.js';
-import { locatePlace } from '../../forge/locate.js';
-import { refresh } from '../../forge/refresh.js';
-import { openPullsFrom } from '../../github/branch-pulls.js';
-import { linkByBranch, registerBranch } from '../../store/forge/branches.js';
+import { locatePlace } from '../../subscriptions/locate.js';
+import { refresh } from '../../subscriptions/refresh.js';
+import { openPullsFrom } from '../../providers/github/branch-pulls.js';
+import { linkByBranch, registerBranch } from '../../subscriptions/branches.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { branchName, idPath } from '../schemas.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Unavailable } from '../../domain/failures.js';
-import { recentSweeps } from '../../store/forge/sweeps.js';
-import { sweepsKey } from '../../store/wake-ups.js';
-import { requestSweep } from '../../temporal/schedule.js';
+import { Unavailable } from '../../platform/failures.js';
+import { recentSweeps } from '../../subscriptions/sweeps.js';
+import { sweepsKey } from '../../platform/postgres/wake-ups.js';
+import { requestSweep } from '../../operations/schedules.js';
 import * as answers from '../answers.js';
 import { longPoll } from '../long-poll.js';
 import { type Route, route } from '../route.js';

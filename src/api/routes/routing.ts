@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/failures.js';
-import { parseReference } from '../../domain/forge/reference.js';
+import { Refusal } from '../../platform/failures.js';
+import { parseReference } from '../../providers/reference.js';
 import { ruleKinds } from '../../domain/routing.js';
 import { configured } from '../../forge/forges.js';
-import { linearTimeoutMs } from '../../linear/ask.js';
-import { findRuleSubject, readRoutingFacts } from '../../linear/routing-reads.js';
-import { listRules, removeRule, setRule } from '../../store/routing-rules.js';
-import { findPlacedIssue } from '../../store/session/issues.js';
+import { linearTimeoutMs } from '../../providers/linear/ask.js';
+import { findRuleSubject, readRoutingFacts } from '../../providers/linear/routing-reads.js';
+import { listRules, removeRule, setRule } from '../../routing/rules.js';
+import { findPlacedIssue } from '../../conversations/issues.js';
 import { resolveResponder } from '../../store/session/place.js';
 import { type Route, route } from '../route.js';
 import { handle, idPath, prose } from '../schemas.js';

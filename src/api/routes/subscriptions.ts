@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { getSubscription, listSubscriptions } from '../../store/forge/subscriptions.js';
+import { getSubscription, listSubscriptions } from '../../subscriptions/subscriptions.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';

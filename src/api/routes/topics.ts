@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { outsideText } from '../../domain/fields.js';
-import { handOff } from '../../store/hand-off.js';
-import { listMessages, listTopics } from '../../store/read-topics.js';
-import { say } from '../../store/say.js';
+import { outsideText } from '../../platform/fields.js';
+import { handOff } from '../../routing/hand-off.js';
+import { listMessages, listTopics } from '../../conversations/read-topics.js';
+import { say } from '../../conversations/say.js';
 import { stopTopicNow } from '../../store/stop-topic.js';
-import { getOwnTopic, noSuchTopic } from '../../store/topics.js';
+import { getOwnTopic, noSuchTopic } from '../../conversations/topics.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { handle, idPath, messageText, optional, ownId, pageSize, requestId } from '../schemas.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { outsideText } from '../../domain/fields.js';
-import { shorten } from '../../domain/text.js';
-import { logLimits } from '../../domain/turn-log.js';
-import { getOwnTopic } from '../../store/topics.js';
-import { appendToLog, listTurns, readLog } from '../../store/turn-log.js';
+import { outsideText } from '../../platform/fields.js';
+import { shorten } from '../../platform/text.js';
+import { logLimits } from '../../turns/log-entry.js';
+import { getOwnTopic } from '../../conversations/topics.js';
+import { appendToLog, listTurns, readLog } from '../../turns/turn-log.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { issueToken } from '../../store/tokens.js';
-import { addUser, listUsers, namedUser, removeUser, setAdmin } from '../../store/users.js';
+import { issueToken } from '../../accounts/tokens.js';
+import { addUser, listUsers, namedUser, removeUser, setAdmin } from '../../accounts/users.js';
 import { type Route, route } from '../route.js';
 import { handlePath, newHandle } from '../schemas.js';
 

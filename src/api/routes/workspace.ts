@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { id, text, time, topic } from '../../domain/shapes.js';
-import { getTopic } from '../../store/topics.js';
-import { listNotifications, readContext } from '../../store/workspace/context.js';
-import { listChannels } from '../../store/workspace/presence.js';
-import { markRead } from '../../store/workspace/read-marks.js';
-import { searchMessages } from '../../store/workspace/search.js';
+import { id, text, time, topic } from '../../platform/shapes.js';
+import { getTopic } from '../../conversations/topics.js';
+import { listNotifications, readContext } from '../../subscriptions/read-context.js';
+import { listChannels } from '../../accounts/presence.js';
+import { markRead } from '../../conversations/read-marks.js';
+import { searchMessages } from '../../conversations/search.js';
 import * as answers from '../answers.js';
 import { idOf } from '../callers.js';
 import { streamChanges } from '../change-stream.js';

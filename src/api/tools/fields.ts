@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/failures.js';
-import type { ArtifactKind } from '../../domain/forge/artifact.js';
-import type { Wanted } from '../../domain/forge/reader.js';
-import { parseReference, type Reference } from '../../domain/forge/reference.js';
-import * as shapes from '../../domain/shapes.js';
-import type { Provider } from '../../domain/webhooks.js';
+import { Refusal } from '../../platform/failures.js';
+import type { ArtifactKind } from '../../providers/artifact.js';
+import type { Wanted } from '../../providers/reader.js';
+import { parseReference, type Reference } from '../../providers/reference.js';
+import * as shapes from '../../platform/shapes.js';
+import type { Provider } from '../../providers/webhook.js';
 import { ownId, requestId } from '../schemas.js';
 
 const repoForms = { github: 'owner/name on GitHub', linear: 'a team key on Linear, such as ENG' };

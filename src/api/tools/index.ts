@@ -1,6 +1,6 @@
 import type { Request } from 'express';
 import { z } from 'zod';
-import { parseOrRefuse } from '../../domain/fields.js';
+import { parseOrRefuse } from '../../platform/fields.js';
 import { ownId } from '../schemas.js';
 import { readTools } from './read-tools.js';
 import { subscriptionTools } from './subscription-tools.js';

@@ -1,5 +1,5 @@
-import { Refusal } from '../../domain/failures.js';
-import { faultsOf } from '../../domain/fields.js';
+import { Refusal } from '../../platform/failures.js';
+import { faultsOf } from '../../platform/fields.js';
 import type { Tool } from './tool.js';
 
 /** A tool that does not take the first two can tell them from the rest. Gemini CLI adds the third to any call. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/failures.js';
+import { Refusal } from '../../platform/failures.js';
 import { githubOf } from '../../forge/forges.js';
-import { locatePlace, locateTarget } from '../../forge/locate.js';
-import { readForAgent } from '../../forge/read-for-agent.js';
-import { refuseStrangersCommit } from '../../forge/vet-commit.js';
-import { readCheckLog } from '../../github/check-log.js';
+import { locatePlace, locateTarget } from '../../subscriptions/locate.js';
+import { readForAgent } from '../../subscriptions/read-for-agent.js';
+import { refuseStrangersCommit } from '../../subscriptions/vet-commit.js';
+import { readCheckLog } from '../../providers/github/check-log.js';
 import * as answers from '../answers.js';
 import { artifactFields, artifactNamed, placeNamed, repo } from './fields.js';
 import { type Tool, tool } from './tool.js';

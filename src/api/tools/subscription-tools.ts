@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseOrRefuse } from '../../domain/fields.js';
-import { listSubscriptions } from '../../store/forge/subscriptions.js';
+import { parseOrRefuse } from '../../platform/fields.js';
+import { listSubscriptions } from '../../subscriptions/subscriptions.js';
 import * as answers from '../answers.js';
 import { subscribeAgent, unsubscribeAgent } from '../subscribing.js';
 import { subscriptionRequest } from '../subscription-request.js';

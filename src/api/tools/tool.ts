@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { Account } from '../../domain/accounts.js';
-import { Refusal } from '../../domain/failures.js';
-import { digest } from '../../domain/forge/snapshot.js';
-import { findFirstLeasedItemId } from '../../store/inbox.js';
+import type { Account } from '../../accounts/account.js';
+import { Refusal } from '../../platform/failures.js';
+import { digest } from '../../providers/snapshot.js';
+import { findFirstLeasedItemId } from '../../turns/inbox.js';
 import type { ApiDependencies } from '../dependencies.js';
 
 export interface ToolCall<Input> {

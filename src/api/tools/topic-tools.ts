@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { shorten } from '../../domain/text.js';
-import { listRoster } from '../../store/agents.js';
-import { handOff } from '../../store/hand-off.js';
-import { openAsk } from '../../store/open-ask.js';
-import { listMessages } from '../../store/read-topics.js';
-import { say } from '../../store/say.js';
-import { getOwnTopic } from '../../store/topics.js';
+import { shorten } from '../../platform/text.js';
+import { listRoster } from '../../accounts/agents.js';
+import { handOff } from '../../routing/hand-off.js';
+import { openAsk } from '../../turns/open-ask.js';
+import { listMessages } from '../../conversations/read-topics.js';
+import { say } from '../../conversations/say.js';
+import { getOwnTopic } from '../../conversations/topics.js';
 import * as answers from '../answers.js';
 import { handle, messageText, prose } from '../schemas.js';
 import { wake } from '../wake.js';

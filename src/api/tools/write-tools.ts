@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/failures.js';
-import { outsideText } from '../../domain/fields.js';
-import { locatePlace, locateTarget } from '../../forge/locate.js';
-import { findBranchOfTopic } from '../../store/forge/branches.js';
-import { getOwnTopic } from '../../store/topics.js';
+import { Refusal } from '../../platform/failures.js';
+import { outsideText } from '../../platform/fields.js';
+import { locatePlace, locateTarget } from '../../subscriptions/locate.js';
+import { findBranchOfTopic } from '../../subscriptions/branches.js';
+import { getOwnTopic } from '../../conversations/topics.js';
 import { branchName, prose } from '../schemas.js';
 import { artifactFields, artifactNamed, placeNamed, repeatable, repo } from './fields.js';
 import { type Tool, tool } from './tool.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Unavailable } from '../../domain/failures.js';
-import type { WriteRequest } from '../../domain/forge/write.js';
-import * as shapes from '../../domain/shapes.js';
-import { getWrite, recordWrite } from '../../store/forge/writes.js';
-import { getOwnTopic } from '../../store/topics.js';
-import { runWrite } from '../../temporal/writes.js';
+import { Unavailable } from '../../platform/failures.js';
+import type { WriteRequest } from '../../providers/writer.js';
+import * as shapes from '../../platform/shapes.js';
+import { getWrite, recordWrite } from '../../writes/writes.js';
+import { getOwnTopic } from '../../conversations/topics.js';
+import { runWrite } from '../../writes/run-write.js';
 import type { ToolCall } from './tool.js';
 
 export const writeResult = z.object({

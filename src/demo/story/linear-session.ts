@@ -1,4 +1,4 @@
-import type { LinearStandIn } from '../../sandbox/linear/stand-in.js';
+import type { LinearStandIn } from '../../stand-ins/linear/stand-in.js';
 import type { Look, Screen, Style } from '../screen.js';
 import { type Story, textOf } from './sights.js';
 

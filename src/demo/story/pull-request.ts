@@ -1,4 +1,4 @@
-import type { ArtifactView } from '../../sandbox/github/stand-in.js';
+import type { ArtifactView } from '../../stand-ins/github/stand-in.js';
 import { lines } from '../lines.js';
 import { activitySince, describeCommit, findToolCall, hasHeardChecksPass, type Story, textOf } from './sights.js';
 

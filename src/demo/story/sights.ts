@@ -1,6 +1,6 @@
 // Where the story looks to see what has happened.
 import type { ToolCall } from '../../client/index.js';
-import type { Activity, Issue } from '../../sandbox/linear/stand-in.js';
+import type { Activity, Issue } from '../../stand-ins/linear/stand-in.js';
 import type { Narrator } from '../narrator.js';
 import type { Stage } from '../stage.js';
 

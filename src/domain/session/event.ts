@@ -1,4 +1,4 @@
-import type { Checked } from '../claim-check.js';
+import type { Checked } from '../../platform/postgres/claim-check.js';
 
 export interface LinearIssue {
   id: string;

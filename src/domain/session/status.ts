@@ -1,5 +1,5 @@
 // Decides what a session is told next, from its rows alone. So whatever was missed, the next look puts it right.
-import { digest } from '../forge/snapshot.js';
+import { digest } from '../../providers/snapshot.js';
 import type { LinearBehaviour } from './event.js';
 import type { SessionUpdate } from './updates.js';
 

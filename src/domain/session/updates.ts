@@ -1,8 +1,8 @@
 // All that Doorsill says in Linear.
-import { askText, type Question } from '../asks.js';
-import { shorten } from '../text.js';
-import type { PlanStep } from '../turn-log.js';
-import { turnLimits } from '../turns.js';
+import { askText, type Question } from '../../conversations/ask.js';
+import { shorten } from '../../platform/text.js';
+import type { PlanStep } from '../../turns/log-entry.js';
+import { turnLimits } from '../../turns/turn.js';
 
 /** Something to tell a Linear session. One cause makes one update, however often it is queued. */
 export interface SessionUpdate {

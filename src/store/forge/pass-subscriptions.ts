@@ -1,4 +1,4 @@
-import type { Transaction } from '../database.js';
+import type { Transaction } from '../../platform/postgres/database.js';
 
 /**
  * Gives an agent's subscriptions and branches, in one topic or in all, to another. Call it before their items are

@@ -1,5 +1,5 @@
-import type { Change } from '../../domain/forge/changes.js';
-import type { Queryable } from '../database.js';
+import type { Change } from '../../subscriptions/change.js';
+import type { Queryable } from '../../platform/postgres/database.js';
 
 /** Those of the changes that the subscription has not had from a webhook in the moment since it was made. */
 export async function notYetHeard(db: Queryable, subscriptionId: string, changes: Change[]): Promise<Change[]> {

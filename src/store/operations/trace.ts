@@ -1,6 +1,6 @@
-import { systemAccounts } from '../../domain/accounts.js';
+import { systemAccounts } from '../../accounts/account.js';
 import type { TracedItem, TracedUpdate } from '../../domain/timeline.js';
-import type { Queryable } from '../database.js';
+import type { Queryable } from '../../platform/postgres/database.js';
 
 /** The inbox items of a Linear prompt, or of notifications. */
 export async function traceItems(

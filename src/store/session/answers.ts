@@ -1,9 +1,9 @@
-import { systemAccounts } from '../../domain/accounts.js';
-import { chosenOption } from '../../domain/asks.js';
+import { systemAccounts } from '../../accounts/account.js';
+import { chosenOption } from '../../conversations/ask.js';
 import type { SessionEvent } from '../../domain/session/event.js';
-import { recordAnswer } from '../answer-ask.js';
-import { getAsk } from '../asks.js';
-import type { Transaction } from '../database.js';
+import { recordAnswer } from '../../conversations/answer-ask.js';
+import { getAsk } from '../../conversations/asks.js';
+import type { Transaction } from '../../platform/postgres/database.js';
 
 /**
  * Settles the ask that a new prompt answers: the oldest open one of its session or thread, if it was shown first.

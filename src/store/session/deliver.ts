@@ -1,12 +1,12 @@
-import { systemAccounts } from '../../domain/accounts.js';
+import { systemAccounts } from '../../accounts/account.js';
 import type { Placement, SessionEvent } from '../../domain/session/event.js';
 import { acknowledgement, droppedResponse, promptMark, type SessionUpdate } from '../../domain/session/updates.js';
-import { addMember } from '../channels.js';
-import { type Database, transaction, type Transaction } from '../database.js';
+import { addMember } from '../../accounts/channels.js';
+import { type Database, transaction, type Transaction } from '../../platform/postgres/database.js';
 import { postMessage } from '../messages.js';
-import type { ServedTopic } from '../topics.js';
+import type { ServedTopic } from '../../conversations/topics.js';
 import { answerFromLinear } from './answers.js';
-import { lockIssue } from './issues.js';
+import { lockIssue } from '../../conversations/issues.js';
 import { type Arrival, placeSession } from './place.js';
 import { lockSession } from './sessions.js';
 import { isAnsweredSince, markSentAfterAll, queueSessionUpdate } from './updates.js';

@@ -1,16 +1,16 @@
-import { systemAccounts } from '../../domain/accounts.js';
-import { Refusal } from '../../domain/failures.js';
+import { systemAccounts } from '../../accounts/account.js';
+import { Refusal } from '../../platform/failures.js';
 import { matchingRule, type RoutingLookup } from '../../domain/routing.js';
 import { type SessionEvent, sessionName } from '../../domain/session/event.js';
 import { acknowledgement, topicLink } from '../../domain/session/updates.js';
-import { findSupervisor, getAgent, managerOf, namedAgent } from '../agents.js';
-import { addMember, findRoutingChannelId } from '../channels.js';
-import type { Queryable, Transaction } from '../database.js';
+import { findSupervisor, getAgent, managerOf, namedAgent } from '../../accounts/agents.js';
+import { addMember, findRoutingChannelId } from '../../accounts/channels.js';
+import type { Queryable, Transaction } from '../../platform/postgres/database.js';
 import { postMessage } from '../messages.js';
-import { findOwnerId } from '../ownership.js';
-import { listRules } from '../routing-rules.js';
-import { getOrCreateTopic, lockTopic, type ServedTopic, unusedTopicName } from '../topics.js';
-import { addRoutingReason, findIssueOfTopic, setIssueTopic } from './issues.js';
+import { findOwnerId } from '../../subscriptions/ownership.js';
+import { listRules } from '../../routing/rules.js';
+import { getOrCreateTopic, lockTopic, type ServedTopic, unusedTopicName } from '../../conversations/topics.js';
+import { addRoutingReason, findIssueOfTopic, setIssueTopic } from '../../conversations/issues.js';
 import { lockSession, setSessionTopic } from './sessions.js';
 import { queueSessionUpdate, type UpdateState } from './updates.js';
 

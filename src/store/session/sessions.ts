@@ -1,6 +1,6 @@
 import type { SessionEvent } from '../../domain/session/event.js';
-import { type Queryable, theRow, type Transaction } from '../database.js';
-import { lockIssue } from './issues.js';
+import { type Queryable, theRow, type Transaction } from '../../platform/postgres/database.js';
+import { lockIssue } from '../../conversations/issues.js';
 
 export async function isKnownSession(db: Queryable, sessionId: string): Promise<boolean> {
   return (await db.query('SELECT FROM linear_agent_sessions WHERE id = $1', [sessionId])).rowCount === 1;

@@ -1,6 +1,6 @@
 import type { Thread } from '../../domain/session/event.js';
 import type { SessionStanding } from '../../domain/session/status.js';
-import { prepared, type Queryable, theRow } from '../database.js';
+import { prepared, type Queryable, theRow } from '../../platform/postgres/database.js';
 
 export interface SessionRow extends SessionStanding {
   issueId: string | null;

@@ -1,10 +1,10 @@
 import type { SessionEvent, Undelegation } from '../../domain/session/event.js';
 import { promptMark } from '../../domain/session/updates.js';
-import type { Disturbed } from '../../domain/turns.js';
-import { type Database, transaction } from '../database.js';
+import type { Disturbed } from '../../turns/turn.js';
+import { type Database, transaction } from '../../platform/postgres/database.js';
 import { stopTopic } from '../stop-topic.js';
-import { lockTopic } from '../topics.js';
-import { lockIssue, recordUndelegation } from './issues.js';
+import { lockTopic } from '../../conversations/topics.js';
+import { lockIssue, recordUndelegation } from '../../conversations/issues.js';
 import { type Arrival, placeSession } from './place.js';
 import { latestSessionIds } from './sessions.js';
 import { isAnsweredSince, queueSessionUpdate } from './updates.js';

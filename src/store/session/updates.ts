@@ -1,5 +1,5 @@
 import { acknowledgement, type SessionUpdate } from '../../domain/session/updates.js';
-import type { Queryable } from '../database.js';
+import type { Queryable } from '../../platform/postgres/database.js';
 
 export type UpdateState = 'due' | 'sent' | 'skipped' | 'refused';
 

@@ -7,7 +7,7 @@ import { useAction } from '../data/use-action.js';
 import { useDraft } from '../data/use-draft.js';
 import { useKey } from '../parts/use-key.js';
 import { MessageField } from './message-field.js';
-import { Standing } from './standing.js';
+import { Standing } from './topic-status.js';
 
 export function Composer({ topic, onSent }: { topic: TopicSummary; onSent: () => void }): ReactNode {
   const form = useRef<HTMLFormElement>(null);

@@ -1,0 +1,62 @@
+import type { Agent, RosterEntry } from './account.js';
+import { Refusal } from '../platform/failures.js';
+import type { Limits } from './limits.js';
+import { type Queryable, theRow } from '../platform/postgres/database.js';
+
+const agentsWithHomes = `agents JOIN accounts USING (id)
+  JOIN channels home ON home.agent_id = agents.id AND home.kind = 'home'`;
+const selectAgents = `SELECT agents.id, handle, role, parent_id AS "parentId", home.id AS "homeChannelId"
+  FROM ${agentsWithHomes}`;
+
+/** The agent that a request names in `field`. */
+export async function namedAgent(db: Queryable, handle: string, field?: string): Promise<Agent> {
+  const { rows } = await db.query<Agent>(`${selectAgents} WHERE handle = $1`, [handle]);
+  if (rows[0]) return rows[0];
+  const message = `There is no agent named ${handle}.`;
+  throw field ? new Refusal('invalid', `${field}: ${message}`) : new Refusal('not-found', message);
+}
+
+export async function getAgent(db: Queryable, id: string): Promise<Agent> {
+  return theRow(await db.query<Agent>(`${selectAgents} WHERE agents.id = $1`, [id]));
+}
+
+export async function findSupervisor(db: Queryable): Promise<Agent | undefined> {
+  return (await db.query<Agent>(`${selectAgents} WHERE parent_id IS NULL`)).rows[0];
+}
+
+/** The agent itself if it is a Manager, else the nearest one above it. */
+export async function managerOf(db: Queryable, agent: Agent): Promise<Agent> {
+  if (agent.role === 'manager' || agent.parentId === null) return agent;
+  return managerOf(db, await getAgent(db, agent.parentId));
+}
+
+export async function managersBelowSupervisor(db: Queryable): Promise<string[]> {
+  const { rows } = await db.query<{ handle: string }>(
+    `SELECT handle FROM agents JOIN accounts USING (id) WHERE role = 'manager' AND parent_id IS NOT NULL ORDER BY handle`,
+  );
+  return rows.map(({ handle }) => handle);
+}
+
+export async function listRoster(db: Queryable): Promise<RosterEntry[]> {
+  const { rows } = await db.query<RosterEntry>(
+    `SELECT agents.id, accounts.handle, role, limits, parent.handle AS parent, home.id AS "homeChannelId",
+       (SELECT json_build_object(
+           'pending', count(*) FILTER (WHERE state = 'pending'),
+           'leased', count(*) FILTER (WHERE state = 'leased'),
+           'parked', count(*) FILTER (WHERE state = 'parked'))
+         FROM inbox_items WHERE agent_id = agents.id AND state IN ('pending', 'leased', 'parked')) AS inbox
+     FROM ${agentsWithHomes} LEFT JOIN accounts parent ON parent.id = agents.parent_id
+     ORDER BY accounts.created_at`,
+  );
+  return rows;
+}
+
+export async function findLimits(db: Queryable, agentId: string): Promise<Limits> {
+  const { rows } = await db.query<{ limits: Limits }>('SELECT limits FROM agents WHERE id = $1', [agentId]);
+  if (!rows[0]) throw new Refusal('forbidden', 'This agent has been removed.');
+  return rows[0].limits;
+}
+
+export async function setLimits(db: Queryable, agentId: string, limits: Limits): Promise<void> {
+  await db.query('UPDATE agents SET limits = $2 WHERE id = $1', [agentId, limits]);
+}

@@ -1,0 +1,62 @@
+import type { Ask } from './ask.js';
+import { Refusal } from '../platform/failures.js';
+import type { Queryable } from '../platform/postgres/database.js';
+
+/** A row of `asks`, as the API shows it. */
+export const askJson = `json_build_object('id', asks.id, 'topicId', asks.topic_id, 'questions', questions,
+  'agent', (SELECT handle FROM accounts WHERE id = asks.agent_id), 'permission', waiting_turn_id IS NOT NULL,
+  'state', asks.state, 'answers', answers, 'answeredBy', answered_by, 'createdAt', asks.created_at)`;
+
+export async function getAsk(db: Queryable, id: string): Promise<{ ask: Ask; agentId: string }> {
+  const { rows } = await db.query<{ ask: Ask; agentId: string }>(
+    `SELECT ${askJson} AS ask, agent_id AS "agentId" FROM asks WHERE id = $1`,
+    [id],
+  );
+  if (!rows[0]) throw noSuchAsk(id);
+  return rows[0];
+}
+
+export function noSuchAsk(id: string): Refusal {
+  return new Refusal('not-found', `You have no ask ${id}.`);
+}
+
+export async function listOpenAsks(db: Queryable): Promise<(Ask & { topic: string })[]> {
+  const { rows } = await db.query<{ ask: Ask; topic: string }>(
+    `SELECT ${askJson} AS ask, name AS topic FROM asks JOIN topics ON topics.id = topic_id
+     WHERE state = 'open' ORDER BY asks.created_at`,
+  );
+  return rows.map(({ ask, topic }) => ({ ...ask, topic }));
+}
+
+/** Whether the agent left a question for a later turn. A request for permission is settled within its own. */
+export async function hasAskedIn(db: Queryable, turnId: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM asks JOIN turns USING (topic_id, agent_id)
+     WHERE turns.id = $1 AND waiting_turn_id IS NULL AND asks.created_at >= started_at`,
+    [turnId],
+  );
+  return rowCount !== 0;
+}
+
+export interface AskFilter {
+  topicId?: string;
+  agentId?: string;
+  /** The turn that waits for it, or null for asks that no turn waits for. */
+  turnId?: string | null;
+  olderThanDays?: number;
+}
+
+/** Closes the open asks that nobody waits for any more. Returns their topics. */
+export async function abandonAsks(
+  db: Queryable,
+  { topicId, agentId, turnId, olderThanDays = 0 }: AskFilter,
+): Promise<string[]> {
+  const { rows } = await db.query<{ topicId: string }>(
+    `UPDATE asks SET state = 'abandoned'
+     WHERE state = 'open' AND topic_id = coalesce($1, topic_id) AND agent_id = coalesce($2, agent_id)
+       AND ($3 OR waiting_turn_id IS NOT DISTINCT FROM $4) AND created_at <= clock_timestamp() - make_interval(days => $5)
+     RETURNING topic_id AS "topicId"`,
+    [topicId, agentId, turnId === undefined, turnId, olderThanDays],
+  );
+  return [...new Set(rows.map((row) => row.topicId))];
+}

@@ -1,0 +1,85 @@
+import type { Caller } from '../accounts/account.js';
+import type { PostedMessage, TopicSummary } from './topic.js';
+import { askJson } from './asks.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import { visibleToAgent } from './topics.js';
+import { unreadJson } from './read-marks.js';
+
+export interface TopicFilter {
+  id?: string;
+  /** In any letter case. */
+  name?: string;
+  channelId?: string;
+  /** Part of its name or title. */
+  search?: string;
+  held?: 'stopped' | 'cap';
+  limit: number;
+}
+
+const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap THEN 'cap' END`;
+const title = `coalesce((SELECT title FROM linear_issues WHERE topic_id = topics.id), (
+  SELECT snapshot #>> '{fields,title}' FROM agent_forge_subscriptions JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
+  WHERE topic_id = topics.id ORDER BY created_at LIMIT 1))`;
+
+/** The most recently active first. */
+export async function listTopics(
+  db: Queryable,
+  caller: Caller,
+  { id, name, channelId, search, held, limit }: TopicFilter,
+): Promise<TopicSummary[]> {
+  const agentId = caller !== 'admin' && caller.kind === 'agent' ? caller.id : null;
+  const { rows } = await db.query<TopicSummary>(
+    `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
+       ${holding} AS held, ${title} AS title, ${unreadJson('$8::uuid')} AS unread,
+       EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open') AS asking,
+       EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
+       (SELECT json_build_object('pending', count(*) FILTER (WHERE state = 'pending'), 'parked', count(*) FILTER (WHERE state = 'parked'))
+         FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'parked')) AS inbox,
+       to_json(tools_listed_at) #>> '{}' AS "toolsListedAt", coalesce(latest.position, 0)::float8 AS "lastPosition",
+       to_json(coalesce(latest.created_at, topics.created_at)) #>> '{}' AS "updatedAt"
+     FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = channels.agent_id
+       LEFT JOIN LATERAL (
+         SELECT position, created_at FROM messages WHERE topic_id = topics.id ORDER BY position DESC LIMIT 1) latest ON true
+     WHERE ($1::uuid IS NULL OR ${visibleToAgent('$1')}) AND ($2::uuid IS NULL OR topics.id = $2)
+       AND ($3::text IS NULL OR lower(topics.name) = lower($3)) AND ($5::uuid IS NULL OR channel_id = $5)
+       AND ($6::text IS NULL OR strpos(lower(concat_ws(' ', topics.name, ${title})), lower($6)) > 0)
+       AND ($7::text IS NULL OR ${holding} = $7)
+     ORDER BY coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
+    [
+      agentId,
+      id,
+      name,
+      limit,
+      channelId,
+      search,
+      held,
+      caller !== 'admin' && caller.kind === 'user' ? caller.id : null,
+    ],
+  );
+  return rows;
+}
+
+export interface MessagePage {
+  /** Positions. With `after` the page is the earliest messages that fit, and otherwise the latest. */
+  before?: number;
+  after?: number;
+  limit: number;
+}
+
+/** Oldest first. */
+export async function listMessages(
+  db: Queryable,
+  topicId: string,
+  { before, after, limit }: MessagePage,
+): Promise<PostedMessage[]> {
+  const { rows } = await db.query<PostedMessage & { onBehalfOf: string | null; ask: PostedMessage['ask'] | null }>(
+    `SELECT messages.id, position::float8, handle AS author, kind AS "authorKind", text, on_behalf_of AS "onBehalfOf",
+       to_json(messages.created_at) #>> '{}' AS "createdAt", (SELECT ${askJson} FROM asks WHERE asks.id = messages.id) AS ask
+     FROM messages JOIN accounts ON accounts.id = author_id
+     WHERE topic_id = $1 AND position < $2::bigint AND position > $3::bigint
+     ORDER BY messages.position ${after === undefined ? 'DESC' : ''} LIMIT $4`,
+    [topicId, before ?? Number.MAX_SAFE_INTEGER, after ?? 0, limit],
+  );
+  const messages = rows.map((row) => ({ ...row, onBehalfOf: row.onBehalfOf ?? undefined, ask: row.ask ?? undefined }));
+  return after === undefined ? messages.reverse() : messages;
+}

@@ -1,0 +1,96 @@
+import type { Caller } from '../accounts/account.js';
+import type { Topic } from './topic.js';
+import { Refusal } from '../platform/failures.js';
+import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+
+export interface ServedTopic extends Topic {
+  channel: string;
+  channelKind: 'home' | 'routing';
+  /** The agent that serves the topic's channel. */
+  agentId: string;
+  agent: string;
+  handedOffBy: string | null;
+}
+
+/** A row of `topics`, as a link needs it. */
+export const topicJson = `json_build_object('id', topics.id, 'name', topics.name, 'channelId', topics.channel_id)`;
+
+export async function getTopic(db: Queryable, id: string): Promise<ServedTopic> {
+  const { rows } = await db.query<ServedTopic>(
+    prepared(`SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
+       agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy"
+     FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = agent_id
+     WHERE topics.id = $1`),
+    [id],
+  );
+  if (!rows[0]) throw noSuchTopic(id);
+  return rows[0];
+}
+
+/** Also the answer for a topic that the caller may not see. */
+export function noSuchTopic(id: string): Refusal {
+  return new Refusal('not-found', `You have no topic ${id}.`);
+}
+
+/** Posts, leases, turn ends and hand-offs in one topic take turns on this lock. */
+export async function lockTopic(tx: Transaction, id: string): Promise<ServedTopic> {
+  // Two statements: a join in the locking one would lose the row if the topic moved while we waited.
+  await tx.query('SELECT FROM topics WHERE id = $1 FOR NO KEY UPDATE', [id]);
+  return getTopic(tx, id);
+}
+
+export async function lockOwnTopic(tx: Transaction, id: string, caller: Caller): Promise<ServedTopic> {
+  return ifVisible(tx, await lockTopic(tx, id), caller);
+}
+
+export async function getOwnTopic(db: Queryable, id: string, caller: Caller): Promise<ServedTopic> {
+  return ifVisible(db, await getTopic(db, id), caller);
+}
+
+/** SQL over `topics`. An agent sees its own channels, and the topics elsewhere that it was called into. */
+export function visibleToAgent(agentId: string): string {
+  return `(EXISTS (SELECT FROM channels WHERE channels.id = topics.channel_id AND agent_id = ${agentId})
+    OR EXISTS (SELECT FROM topic_guests WHERE topic_id = topics.id AND agent_id = ${agentId}))`;
+}
+
+async function ifVisible(db: Queryable, topic: ServedTopic, caller: Caller): Promise<ServedTopic> {
+  if (caller === 'admin' || caller.kind === 'user' || caller.id === topic.agentId) return topic;
+  const { rowCount } = await db.query(`SELECT FROM topics WHERE id = $1 AND ${visibleToAgent('$2')}`, [
+    topic.id,
+    caller.id,
+  ]);
+  if (rowCount === 0) throw noSuchTopic(topic.id);
+  return topic;
+}
+
+/** Matches the name in any letter case. The row stays locked until the transaction ends. */
+export async function getOrCreateTopic(tx: Transaction, channelId: string, name: string): Promise<string> {
+  const result = await tx.query<{ id: string }>(
+    `INSERT INTO topics (channel_id, name) VALUES ($1, $2)
+     ON CONFLICT (channel_id, lower(name)) DO UPDATE SET name = topics.name RETURNING id`,
+    [channelId, name],
+  );
+  return theRow(result).id;
+}
+
+/** `name`, or `name (2)` and so on, when another conversation in the channel has it. */
+export async function unusedTopicName(db: Queryable, channelId: string, name: string): Promise<string> {
+  for (let copy = 1; ; copy++) {
+    const candidate = copy === 1 ? name : `${name} (${copy})`;
+    const { rowCount } = await db.query('SELECT FROM topics WHERE channel_id = $1 AND lower(name) = lower($2)', [
+      channelId,
+      candidate,
+    ]);
+    if (rowCount === 0) return candidate;
+  }
+}
+
+/** The topic keeps its ID, so links to it keep working. */
+export async function moveTopic(tx: Transaction, topic: Pick<Topic, 'id' | 'name'>, channelId: string): Promise<void> {
+  const name = await unusedTopicName(tx, channelId, topic.name);
+  await tx.query('UPDATE topics SET channel_id = $2, name = $3 WHERE id = $1', [topic.id, channelId, name]);
+}
+
+export async function markToolsListed(db: Queryable, id: string, agentId: string): Promise<void> {
+  await db.query(`UPDATE topics SET tools_listed_at = now() WHERE id = $1 AND ${visibleToAgent('$2')}`, [id, agentId]);
+}

@@ -1,0 +1,125 @@
+import type { IncomingMessage as Request, RequestListener, ServerResponse as Response } from 'node:http';
+import { promisify } from 'node:util';
+import express from 'express';
+import type { Logger } from 'pino';
+import { messageOf } from '../platform/failures.js';
+import type { Secret } from '../platform/settings/secret.js';
+import { type Drop, type Provider, type RejectionReason, rejections } from '../providers/webhook.js';
+import type { Metrics } from '../platform/metrics.js';
+import { requestFaultStatus, sendJson, sendProblem } from '../platform/http/problem.js';
+import { capacityInWords, doorCapacity } from './capacity.js';
+import type { NoteWebhook } from './last-seen.js';
+import { isSignedBy } from './signature.js';
+
+/** What differs between providers. `Event` is what a verified webhook normalises to. */
+export interface Door<Event extends object> {
+  provider: Provider;
+  secret: Secret;
+  deliveryHeader: string;
+  signature(request: Request): string | undefined;
+  /** Throws, naming the cause, if the body is malformed. */
+  read(body: Buffer, request: Request): Event | Drop;
+  /** Resolves once Temporal holds the delivery, or with the reason why it need not. */
+  hold(deliveryId: string, event: Event): Promise<Drop | undefined>;
+}
+
+interface Witnesses {
+  log: Logger;
+  metrics: Metrics;
+  note: NoteWebhook;
+}
+
+export function header(request: Request, name: string): string | undefined {
+  return request.headers[name.toLowerCase()]?.toString();
+}
+
+class Rejection extends Error {
+  constructor(
+    readonly reason: RejectionReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const readBytes = promisify(express.raw({ type: () => true, limit: '5mb', inflate: false }));
+
+/** Verifies, normalises, starts the workflow, answers. Every webhook ends in exactly one counter. */
+export function webhookHandler<Event extends object>(
+  door: Door<Event>,
+  { log, metrics, note }: Witnesses,
+): RequestListener {
+  const { provider } = door;
+  const admit = doorCapacity();
+  return (request, response) => void handle(request, response);
+
+  async function handle(request: Request, response: Response): Promise<void> {
+    const deliveryId = header(request, door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
+    try {
+      if (!admit(request, response))
+        throw new Rejection('busy', `Too many webhooks at once. The limit is ${capacityInWords}. Send it again.`);
+      const body = await verifiedBody(door, request, response);
+      if (!deliveryId) {
+        throw new Rejection('bad_delivery_id', `${door.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);
+      }
+      const event = await orReject('malformed', 'The body is malformed: ', () => door.read(body, request));
+      const dropped = 'drop' in event ? event : await orReject('not_held', '', () => door.hold(deliveryId, event));
+
+      sendJson(response, 200, dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });
+      note(provider, dropped?.drop === 'stale_timestamp' ? dropped.drop : 'handled');
+      if (dropped) {
+        metrics.webhooksDropped.inc({ provider, reason: dropped.drop });
+        // On a busy installation, most webhooks are dropped.
+        const level = dropped.drop === 'stale_timestamp' ? 'warn' : 'debug';
+        log[level]({ provider, deliveryId, reason: dropped.drop }, `Webhook dropped. ${dropped.detail}`);
+      } else {
+        metrics.webhooksAccepted.inc({ provider });
+        log.info({ provider, deliveryId }, 'Webhook accepted');
+      }
+    } catch (error) {
+      if (!(error instanceof Rejection)) {
+        log.error({ err: error, provider, deliveryId }, 'Webhook failed');
+        return void response.destroy();
+      }
+      // What has no signature at all is a passing scanner's, not the provider's.
+      if (door.signature(request)) note(provider, error.reason);
+      metrics.webhooksRejected.inc({ provider, reason: error.reason });
+      log.warn({ provider, deliveryId, reason: error.reason }, `Webhook rejected. ${error.message}`);
+      sendProblem(response, rejections[error.reason], publicDetail(error));
+    }
+  }
+}
+
+async function verifiedBody<Event extends object>(
+  door: Door<Event>,
+  request: Request,
+  response: Response,
+): Promise<Buffer> {
+  await readBytes(request, response).catch((error: unknown) => {
+    throw requestFaultStatus(error) === 413
+      ? new Rejection('too_large', 'The body is over the limit of 5 MiB.')
+      : new Rejection('incomplete', `The body could not be read: ${messageOf(error)}`);
+  });
+  const body = 'body' in request && Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+  const secret = await orReject('no_secret', '', () => door.secret.read());
+  if (isSignedBy(secret, body, door.signature(request))) return body;
+  throw new Rejection('bad_signature', `The signature is missing, or was not made with ${door.secret.name}.`);
+}
+
+async function orReject<Result>(
+  reason: RejectionReason,
+  lead: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Rejection(reason, lead + messageOf(error));
+  }
+}
+
+/** Our own troubles can name paths and addresses, which are for the log. */
+function publicDetail({ reason, message }: Rejection): string {
+  if (reason === 'no_secret') return 'Doorsill has no signing secret to check this with.';
+  return reason === 'not_held' ? 'Doorsill could not store this in time. Send it again.' : message;
+}

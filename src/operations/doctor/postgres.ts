@@ -1,0 +1,40 @@
+import type { Config } from '../../platform/settings/config.js';
+import { packageFile } from '../../platform/package-file.js';
+import { openDatabase, ping } from '../../platform/postgres/database.js';
+import { pendingMigrations } from '../../platform/postgres/migrate.js';
+import { examine, failure, type Finding, ok } from './finding.js';
+import { examineLastWebhook } from './last-webhook.js';
+import { examineWork } from './work.js';
+
+/** Postgres, and then all that its rows can tell. */
+export async function* examinePostgres(config: Config, url: string | undefined): AsyncGenerator<Finding> {
+  if (!url) {
+    yield {
+      check: 'Postgres',
+      ...failure('None is running from the data directory.', 'Run `doorsill start`, or set DATABASE_URL.'),
+    };
+    return;
+  }
+  const db = openDatabase(url, () => undefined);
+  try {
+    const fix = config.databaseUrl ? 'Start it, or correct DATABASE_URL.' : 'Run `doorsill start`.';
+    const reached = await examine('Postgres', fix, () => ping(db).then(() => ok('It answers.')));
+    yield reached;
+    if (reached.status !== 'ok') return;
+
+    const migrated = await examine('Migrations', 'Run the release that this database belongs to.', async () => {
+      const { length } = await pendingMigrations(db, packageFile('migrations'));
+      return length === 0
+        ? ok('Up to date.')
+        : failure(`${length} have not been applied.`, 'Run `doorsill migrate`, or restart Doorsill.');
+    });
+    yield migrated;
+    if (migrated.status !== 'ok') return;
+
+    if (config.linear.enabled) yield examineLastWebhook(db, 'linear', config);
+    if (config.github.enabled) yield examineLastWebhook(db, 'github', config);
+    yield* examineWork(db, config);
+  } finally {
+    await db.end();
+  }
+}

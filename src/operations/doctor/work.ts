@@ -1,0 +1,50 @@
+import type { Config } from '../../platform/settings/config.js';
+import { listRoster } from '../../accounts/agents.js';
+import { listAlerts } from '../../platform/raise-alert.js';
+import type { Queryable } from '../../platform/postgres/database.js';
+import { recentSweeps } from '../../subscriptions/sweeps.js';
+import { findUntakenWork } from '../../turns/inbox.js';
+import { examine, failure, type Finding, ok, span, warning } from './finding.js';
+
+/** A runner that is there takes work within a second. */
+const patienceSeconds = 30;
+const checkPostgres = 'Check Postgres.';
+
+export async function* examineWork(db: Queryable, { reconcileMinutes }: Config): AsyncGenerator<Finding> {
+  yield examine('Agents', checkPostgres, async () => {
+    const { length } = await listRoster(db);
+    if (length === 0) return failure('There is none to take a delegation.', 'Run `doorsill agent add NAME`.');
+    const absent = (await findUntakenWork(db)).filter(({ seconds, isBusy }) => seconds > patienceSeconds && !isBusy);
+    if (absent.length === 0) return ok(`${length} registered, and no work is waiting for a runner.`);
+    return failure(
+      absent.map(({ agent, seconds }) => `Work has waited ${span(seconds)} for @${agent}.`).join(' '),
+      "Start `doorsill run` with that agent's token.",
+    );
+  });
+
+  yield examine('Parked work', checkPostgres, async () => {
+    const parked = (await listRoster(db)).filter(({ inbox }) => inbox.parked > 0);
+    if (parked.length === 0) return ok('None.');
+    return warning(
+      parked.map(({ handle, inbox }) => `@${handle} has ${inbox.parked}.`).join(' '),
+      'See why with `doorsill parked list`, then release or discard it.',
+    );
+  });
+
+  yield examine('Last sweep', checkPostgres, async () => {
+    const sweep = (await recentSweeps(db, 10)).find(({ endedAt }) => endedAt);
+    const lookAtIt = 'Run `doorsill reconcile`, and read the log of the worker.';
+    if (!sweep?.endedAt) return warning('None has ended yet.', lookAtIt);
+    const seconds = (Date.now() - Date.parse(sweep.endedAt)) / 1000;
+    const ended = `It ended ${span(seconds)} ago.`;
+    if (seconds > 3 * reconcileMinutes * 60) return failure(ended, lookAtIt);
+    const troubles = [
+      ...(sweep.failures ? [`${sweep.failures} could not be read.`] : []),
+      ...Object.values(sweep.cutShort),
+    ];
+    return troubles.length > 0 ? warning([ended, ...troubles].join(' '), lookAtIt) : ok(ended);
+  });
+
+  for (const { id, message, remedy } of await listAlerts(db))
+    yield { check: 'Alert', ...warning(message, `${remedy} Then run \`doorsill alerts dismiss ${id}\`.`) };
+}

@@ -1,0 +1,30 @@
+import { overdueMs } from '../subscriptions/notification.js';
+import type { Cursor } from '../providers/reader.js';
+import { targetName } from '../subscriptions/subscription.js';
+import type { OverdueSubscription } from './work.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import { notificationsWithItems } from '../subscriptions/acknowledgements.js';
+import { topicJson } from '../conversations/topics.js';
+
+/** Those whose agent has left a notification unacknowledged for too long. The longest wait comes first. */
+export async function listOverdue(db: Queryable, limit: number): Promise<OverdueSubscription[]> {
+  const { rows } = await db.query<OverdueSubscription & Cursor>(
+    `SELECT subscription.id, handle AS agent, ${topicJson} AS topic, provider, cursor.kind, artifact_id AS "artifactId",
+       repo, number, to_json(since) #>> '{}' AS "waitingSince", unacknowledged, parked
+     FROM agent_forge_subscriptions subscription JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
+       JOIN accounts ON accounts.id = subscription.agent_id JOIN topics ON topics.id = subscription.topic_id,
+       LATERAL (
+         SELECT min(notification.created_at) AS since, count(*)::int AS unacknowledged,
+           count(*) FILTER (WHERE state = 'parked')::int AS parked
+         FROM ${notificationsWithItems}
+         WHERE subscription_id = subscription.id AND sequence > delivered_sequence
+           AND state IN ('pending', 'leased', 'parked')) waiting
+     WHERE delivered_sequence < last_sequence AND since < now() - $1 * interval '1 millisecond'
+     ORDER BY since LIMIT $2`,
+    [overdueMs, limit],
+  );
+  return rows.map((row) => {
+    const { id, agent, topic, waitingSince, unacknowledged, parked } = row;
+    return { id, name: targetName(row), agent, topic, waitingSince, unacknowledged, parked };
+  });
+}

@@ -1,0 +1,36 @@
+import type { Queryable } from '../platform/postgres/database.js';
+
+const isDelivered = `NOT EXISTS (SELECT FROM agent_forge_subscriptions
+  WHERE id = forge_notifications.subscription_id AND delivered_sequence < forge_notifications.sequence)`;
+
+/**
+ * Which rows of each table are finished with, in an order that foreign keys allow. `$1` is the cut-off.
+ * Not here, since they are what makes a repeat harmless: messages, snapshots, forge writes and session updates.
+ */
+const finished = {
+  turn_log: 'turn_id IN (SELECT id FROM turns WHERE ended_at < $1)',
+  inbox_items: `state IN ('done', 'dropped') AND created_at < $1
+    AND NOT EXISTS (SELECT FROM turns WHERE id = turn_id AND (settled_at IS NULL OR settled_at >= $1))
+    AND NOT EXISTS (SELECT FROM forge_notifications WHERE id = notification_id AND NOT (${isDelivered}))`,
+  forge_notifications: `created_at < $1 AND ${isDelivered}
+    AND NOT EXISTS (SELECT FROM inbox_items WHERE notification_id = forge_notifications.id)`,
+  turns: `settled_at < $1 AND NOT EXISTS (SELECT FROM inbox_items WHERE turn_id = turns.id)
+    AND NOT EXISTS (SELECT FROM turn_log WHERE turn_id = turns.id)
+    AND NOT EXISTS (SELECT FROM asks WHERE waiting_turn_id = turns.id)`,
+  registered_branches: `created_at < $1
+    AND NOT EXISTS (SELECT FROM turns WHERE topic_id = registered_branches.topic_id AND started_at >= $1)`,
+  claim_checks: 'created_at < $1',
+  sweeps: 'started_at < $1 AND id < (SELECT max(id) FROM sweeps)',
+};
+
+/** Deletes up to `limit` rows, from the first table that has any. Returns how many. */
+export async function pruneBatch(db: Queryable, cutOff: Date, limit: number): Promise<number> {
+  for (const [table, condition] of Object.entries(finished)) {
+    const { rowCount } = await db.query(
+      `DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM ${table} WHERE ${condition} LIMIT $2))`,
+      [cutOff, limit],
+    );
+    if (rowCount) return rowCount;
+  }
+  return 0;
+}

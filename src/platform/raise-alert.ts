@@ -1,0 +1,20 @@
+import type { Alert } from '../providers/linear/alerts.js';
+import type { Queryable } from './postgres/database.js';
+
+export async function raiseAlert(db: Queryable, { id, message, remedy }: Alert): Promise<void> {
+  await db.query(
+    `INSERT INTO alerts (id, message, remedy) VALUES ($1, $2, $3)
+     ON CONFLICT (id) DO UPDATE SET message = $2, remedy = $3, raised_at = now()`,
+    [id, message, remedy],
+  );
+}
+
+export async function listAlerts(db: Queryable): Promise<(Alert & { raisedAt: string })[]> {
+  const query = `SELECT id, message, remedy, to_json(raised_at) #>> '{}' AS "raisedAt" FROM alerts ORDER BY raised_at DESC`;
+  return (await db.query<Alert & { raisedAt: string }>(query)).rows;
+}
+
+/** False if there was none. */
+export async function dismissAlert(db: Queryable, id: string): Promise<boolean> {
+  return (await db.query('DELETE FROM alerts WHERE id = $1', [id])).rowCount === 1;
+}

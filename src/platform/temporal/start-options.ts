@@ -1,0 +1,26 @@
+import type { WorkflowOptions } from '@temporalio/client';
+import { labelPairs, type Labels } from './search-attributes.js';
+
+/** Sessions have a queue of their own, so that no backlog elsewhere can spend Linear's ten seconds. */
+export const taskQueues = { sessions: 'doorsill-sessions', forge: 'doorsill-forge' } as const;
+
+export type StartOptions = Pick<
+  WorkflowOptions,
+  'workflowId' | 'taskQueue' | 'staticSummary' | 'typedSearchAttributes' | 'workflowTaskTimeout'
+>;
+
+export function startOptions(
+  queue: keyof typeof taskQueues,
+  workflowId: string,
+  summary: string,
+  labels: Labels,
+): StartOptions {
+  return {
+    workflowId,
+    taskQueue: taskQueues[queue],
+    staticSummary: summary,
+    typedSearchAttributes: labelPairs(labels),
+    // How long work waits on a worker that died with it. The default is ten seconds.
+    workflowTaskTimeout: '3s',
+  };
+}

@@ -1,0 +1,98 @@
+import type { Account } from '../accounts/account.js';
+import { Refusal } from '../platform/failures.js';
+import type { Member } from '../providers/container.js';
+import { emptySnapshot } from '../providers/snapshot.js';
+import type { Place } from '../providers/writer.js';
+import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { findOwnerId } from './ownership.js';
+import { lockOwnTopic, lockTopic } from '../conversations/topics.js';
+import { insertSubscription } from './subscriptions.js';
+
+export function registerBranch(
+  db: Database,
+  agent: Account,
+  topicId: string,
+  place: Place,
+  branch: string,
+): Promise<void> {
+  return transaction(db, async (tx) => {
+    await lockOwnTopic(tx, topicId, agent);
+    const { rowCount } = await tx.query(
+      `INSERT INTO registered_branches AS known (repo_id, branch, repo, topic_id, agent_id) VALUES ($1, $2, $3, $4, $5)
+       ON CONFLICT (repo_id, branch) DO UPDATE SET repo = $3 WHERE known.topic_id = $4`,
+      [place.id, branch, place.repo, topicId, agent.id],
+    );
+    if (rowCount === 0) throw new Refusal('conflict', 'branch: It is registered for another topic.');
+  });
+}
+
+export async function findBranchOfTopic(
+  db: Queryable,
+  topicId: string,
+): Promise<{ repo: string; branch: string } | undefined> {
+  const { rows } = await db.query<{ repo: string; branch: string }>(
+    'SELECT repo, branch FROM registered_branches WHERE topic_id = $1 ORDER BY created_at DESC LIMIT 1',
+    [topicId],
+  );
+  return rows[0];
+}
+
+/**
+ * Links a pull request to the topic that registered its branch, unless it has an owner already.
+ * Returns its cursor while the read that starts the subscription is still to be made.
+ */
+export async function linkByBranch(db: Database, repoId: string, member: Member): Promise<string | undefined> {
+  const { artifactId, address, nodeId = null, branch, isOpen, description } = member;
+  const findRegistration = async (queryable: Queryable) => {
+    const { rows } = await queryable.query<{ topicId: string; agentId: string }>(
+      `SELECT topic_id AS "topicId", agent_id AS "agentId" FROM registered_branches
+       WHERE repo_id = $1 AND branch = $2 AND ($3 OR created_at < to_timestamp($4::float8 / 1000) + interval '1 minute')`,
+      [repoId, branch, isOpen, description.at],
+    );
+    return rows[0];
+  };
+  const found = branch && (await findRegistration(db));
+  if (!found) return undefined;
+
+  return transaction(db, async (tx) => {
+    // A hand-off may have passed it on while we waited.
+    await lockTopic(tx, found.topicId);
+    const { topicId, agentId } = (await findRegistration(tx)) ?? found;
+    const identity = {
+      provider: 'github',
+      scope: 'artifact',
+      kind: 'pull_request',
+      artifactId,
+      repoId,
+      nodeId,
+    } as const;
+    if (!(await findOwnerId(tx, identity))) {
+      const target = { ...identity, repo: address.repo, number: address.number, snapshot: emptySnapshot(address) };
+      await insertSubscription(tx, agentId, target, { topicId, linked: true });
+    }
+    const { rows } = await tx.query<{ id: string }>(
+      `SELECT cursor.id FROM forge_artifact_cursors cursor JOIN agent_forge_subscriptions ON cursor_id = cursor.id
+       WHERE provider = 'github' AND artifact_id = $1 AND delivered_revision IS NULL LIMIT 1`,
+      [artifactId],
+    );
+    return rows[0]?.id;
+  });
+}
+
+export interface BranchedRepository {
+  id: string;
+  full_name: string;
+  checkedAt: Date;
+}
+
+export async function repositoriesWithBranches(db: Queryable): Promise<BranchedRepository[]> {
+  const { rows } = await db.query<BranchedRepository>(
+    `SELECT repo_id AS id, (array_agg(repo ORDER BY created_at DESC))[1] AS full_name, min(checked_at) AS "checkedAt"
+     FROM registered_branches GROUP BY repo_id ORDER BY "checkedAt"`,
+  );
+  return rows;
+}
+
+export async function markBranchesChecked(db: Queryable, repoId: string): Promise<void> {
+  await db.query('UPDATE registered_branches SET checked_at = now() WHERE repo_id = $1', [repoId]);
+}

@@ -1,0 +1,128 @@
+import type { Observation } from '../providers/artifact.js';
+import { type Change, saidSoFar } from './change.js';
+import {
+  afterListing,
+  type ContainerListing,
+  containerRevision,
+  type Member,
+  opening,
+} from '../providers/container.js';
+import { observe } from './observe.js';
+import type { Cursor, Etags } from '../providers/reader.js';
+import { revisionOf } from '../providers/snapshot.js';
+import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import { announceEnd } from '../turns/announce-turn.js';
+import { type CursorKey, lockCursor, saveCursor } from './cursors.js';
+import { dispatch, lockSubscribers, startSubscribers } from './dispatch.js';
+import { notYetHeard } from '../store/forge/replay.js';
+
+export interface Committed {
+  cursorId: string;
+  subscribers: number;
+  /** What subscribers were told. */
+  changes: Change[];
+  notificationIds: string[];
+  /** Subscriptions whose workflows have work, from this commit or from one whose answer was lost. */
+  toWake: string[];
+  tied?: boolean;
+}
+
+/** Applies an observation and writes its notifications, in one transaction. Resolves with nothing if nobody listens. */
+export function commitObservation(
+  db: Database,
+  key: CursorKey,
+  observation: Observation,
+  read?: { etags: Etags; pulse: string | null; replays: boolean },
+): Promise<Committed | undefined> {
+  return transaction(db, async (tx) => {
+    const before = await lockCursor(tx, key);
+    if (before?.scope !== 'artifact') return undefined;
+    const observed = observe(before.snapshot, observation);
+    if (!observed) return commit(tx, before, before, [], false);
+
+    const { snapshot, changes, tied } = observed;
+    const { repo, number } = snapshot.fields.address;
+    const revision = revisionOf(snapshot);
+    const isWhole = observation.read?.part === 'whole';
+    const etags = isWhole && read ? read.etags : { ...before.etags, ...read?.etags };
+    // If a webhook's change is undone in silence, the old pulse would match again and hide that.
+    const kept = revision === before.revision ? before.pulse : null;
+    const pulse = tied ? null : isWhole && read ? read.pulse : kept;
+    const replay = isWhole && read?.replays ? saidSoFar(snapshot, observation) : undefined;
+    const after = { ...before, repo, number, snapshot, revision, etags, pulse };
+    return { ...(await commit(tx, before, after, changes, isWhole, replay)), tied };
+  });
+}
+
+/** The same for a container: one member from a webhook, or a read's listing. */
+export function commitMembers(
+  db: Database,
+  key: CursorKey,
+  seen: Member | (ContainerListing & { etags: Etags }),
+): Promise<Committed | undefined> {
+  return transaction(db, async (tx) => {
+    const before = await lockCursor(tx, key);
+    if (before?.scope !== 'container') return undefined;
+    const listing = 'members' in seen ? seen : undefined;
+    const { oldThrough, opened } = before.snapshot;
+    // Until the first read, a Linear update cannot be told from an arrival.
+    if (!listing && oldThrough === undefined && before.provider === 'linear')
+      return commit(tx, before, before, [], false);
+
+    const candidates = ('members' in seen ? seen.members : [seen]).filter(
+      ({ address }) => address.number > (oldThrough ?? 0),
+    );
+    const added = await addMembers(tx, before.id, candidates);
+    const changes = listing && oldThrough === undefined ? [] : added.map(opening);
+    const snapshot = {
+      ...(listing ? afterListing(before.snapshot, listing) : before.snapshot),
+      opened: opened + changes.length,
+    };
+    const after = { ...before, snapshot, revision: containerRevision(snapshot), etags: listing?.etags ?? before.etags };
+    return commit(tx, before, after, changes, listing !== undefined);
+  });
+}
+
+async function addMembers(tx: Transaction, cursorId: string, members: Member[]): Promise<Member[]> {
+  const { rows } = await tx.query<{ id: string }>(
+    `INSERT INTO forge_container_members (cursor_id, artifact_id) SELECT $1, unnest($2::text[])
+     ON CONFLICT DO NOTHING RETURNING artifact_id AS id`,
+    [cursorId, members.map(({ artifactId }) => artifactId)],
+  );
+  const added = new Set(rows.map(({ id }) => id));
+  return members.filter(({ artifactId }) => added.delete(artifactId));
+}
+
+async function commit(
+  tx: Transaction,
+  before: Cursor,
+  after: Cursor,
+  changes: Change[],
+  isRead: boolean,
+  replay?: Change[],
+): Promise<Committed> {
+  if (after !== before) await saveCursor(tx, after, isRead);
+  const subscribers = await lockSubscribers(tx, after.id);
+  // A read is what a new subscriber is shown as the current state, so it is no news to that one.
+  const starting = subscribers.filter(({ started, linked }) => isRead && !started && (!linked || replay));
+  const isNews = after.revision !== before.revision && !(isRead && isFirstRead(before));
+  const told = isNews ? subscribers.filter((one) => !starting.includes(one)) : [];
+  const notificationIds = await dispatch(tx, after, told, changes);
+  for (const { id, topicId, linked, lastSequence } of after.kind === 'pull_request' ? told : []) {
+    if (linked) await announceEnd(tx, topicId, `${id}/${lastSequence}`, changes);
+  }
+  await startSubscribers(tx, starting, after.revision);
+  const linking = starting.filter(({ linked }) => linked);
+  for (const one of linking) await dispatch(tx, after, [one], await notYetHeard(tx, one.id, replay ?? []));
+  return {
+    cursorId: after.id,
+    subscribers: subscribers.length,
+    changes: told.length > 0 ? changes : [],
+    notificationIds,
+    toWake: subscribers.filter((one) => one.behind || told.includes(one) || linking.includes(one)).map(({ id }) => id),
+  };
+}
+
+function isFirstRead(cursor: Cursor): boolean {
+  return cursor.scope === 'artifact' && cursor.snapshot.reads.whole === 0;
+}

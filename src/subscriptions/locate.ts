@@ -1,0 +1,37 @@
+// Every way from an agent to a provider begins here, so that its limits hold for all of them.
+import type { Account } from '../accounts/account.js';
+import { refuseUnlessAllowed } from '../accounts/limits.js';
+import type { Target, Wanted } from '../providers/reader.js';
+import type { Place } from '../providers/writer.js';
+import { findLimits } from '../accounts/agents.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import { configured, type Forges } from '../forge/forges.js';
+
+export async function locateTarget<Asked extends Wanted>(
+  db: Queryable,
+  forges: Forges,
+  agent: Account,
+  wanted: Asked,
+): Promise<Target & { scope: Asked['scope'] }> {
+  return withinLimits(db, agent, wanted, () => configured(forges.open, wanted.provider).reader.locate(wanted));
+}
+
+export function locatePlace(db: Queryable, forges: Forges, agent: Account, named: Named): Promise<Place> {
+  return withinLimits(db, agent, named, () => configured(forges.open, named.provider).writer.locatePlace(named.repo));
+}
+
+type Named = Pick<Place, 'provider' | 'repo'>;
+
+/** Both names count: an old one can lead to a repository or team that is not allowed. */
+async function withinLimits<Found extends Named>(
+  db: Queryable,
+  agent: Account,
+  named: Named,
+  locate: () => Promise<Found>,
+): Promise<Found> {
+  const limits = await findLimits(db, agent.id);
+  refuseUnlessAllowed(limits, named);
+  const found = await locate();
+  refuseUnlessAllowed(limits, found);
+  return found;
+}

@@ -1,0 +1,96 @@
+import type { Logger } from 'pino';
+import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
+import type { ForgeReaders, Tally } from '../providers/reader.js';
+import { targetName } from './subscription.js';
+import { allowanceOf } from './sweep.js';
+import type { Provider } from '../providers/webhook.js';
+import type { Database } from '../platform/postgres/database.js';
+import type { Committed } from './commit.js';
+import { recordRefusal } from './refusals.js';
+import { addToSweep, cutSweepShort, markSwept, nextTargets, type SweepTarget } from './sweeps.js';
+import { configured } from '../forge/forges.js';
+import { isRateLimit, refresh, tryPulses } from './refresh.js';
+
+interface Sweeping {
+  db: Database;
+  readers: ForgeReaders;
+  log: Logger;
+  sweepId: number;
+  /** Aborted when the worker stops. The next attempt goes on from the same target. */
+  signal: AbortSignal;
+  onCommit(committed: Committed): void;
+}
+
+const batchSize = 100;
+/** So many unanswered reads in a row are an outage, and not bad targets. */
+const outageAfter = 10;
+
+/** Checks the next targets of a sweep. `reads` is how many of them had to be read. */
+export async function sweepBatch(sweeping: Sweeping): Promise<{ more: boolean; reads: number }> {
+  const { db, readers, log, sweepId } = sweeping;
+  const targets = await nextTargets(db, sweepId, Object.keys(readers) as Provider[], batchSize);
+  let reads = 0;
+  for (const provider of new Set(targets.map((target) => target.provider))) {
+    const own = targets.filter((target) => target.provider === provider);
+    const progress = { reads: 0, unanswered: 0 };
+    for (const allowance of new Set(own.map(allowanceOf))) {
+      if (progress.unanswered === outageAfter) break;
+      const sharing = own.filter((target) => allowanceOf(target) === allowance);
+      await sweepTargets(sweeping, provider, sharing, progress).catch(async (error: unknown) => {
+        if (!(error instanceof Unavailable)) throw error;
+        const left = isRateLimit(error) ? allowance : provider;
+        log.warn({ sweepId, provider }, `The sweep leaves the rest of ${left} until next time. ${error.message}`);
+        await cutSweepShort(db, sweepId, left, error.message);
+      });
+    }
+    reads += progress.reads;
+  }
+  return { more: targets.length === batchSize, reads };
+}
+
+async function sweepTargets(
+  sweeping: Sweeping,
+  provider: Provider,
+  targets: SweepTarget[],
+  progress: { reads: number; unanswered: number },
+): Promise<void> {
+  const { db, readers, log, sweepId, signal } = sweeping;
+  const artifacts = targets.filter((target) => target.scope === 'artifact');
+  const warn = (error: unknown): void => log.warn({ sweepId, provider }, `Reading a whole batch. ${messageOf(error)}`);
+  const pulses = await counted(sweeping, async (tally) =>
+    artifacts.length === 0 ? undefined : tryPulses(configured(readers, provider), artifacts, tally, warn),
+  );
+  const unchanged = targets.filter(({ id, due, pulse }) => !due && pulses?.get(id)?.digest === pulse);
+  await markSwept(
+    db,
+    sweepId,
+    unchanged.map(({ id }) => id),
+  );
+  await addToSweep(db, sweepId, { targets: unchanged.length });
+
+  for (const target of targets.filter((one) => !unchanged.includes(one))) {
+    signal.throwIfAborted();
+    progress.reads += 1;
+    const read = { cursorId: target.id, part: 'whole', pulse: pulses?.get(target.id) ?? null } as const;
+    const outcome = await counted(sweeping, (tally) => refresh(db, readers, { ...read, tally })).then(
+      (committed) => ({ committed, error: undefined }),
+      (error: unknown) => ({ committed: undefined, error }),
+    );
+    const { committed, error } = outcome;
+    if (isRateLimit(error)) throw error;
+    if (error) log.warn({ sweepId, provider, target: targetName(target) }, `Could not read it. ${messageOf(error)}`);
+    if (committed) sweeping.onCommit(committed);
+    // What has an alert of its own would otherwise fail every sweep, and hide new failures.
+    const isReported = error instanceof Refusal && (await recordRefusal(db, target.id, error.message));
+    const failures = error && !isReported ? 1 : 0;
+    await markSwept(db, sweepId, [target.id], error !== undefined);
+    await addToSweep(db, sweepId, { targets: 1, failures, diffs: committed?.changes.length ? 1 : 0 });
+    progress.unanswered = error instanceof Unavailable ? progress.unanswered + 1 : 0;
+    if (progress.unanswered === outageAfter) throw error;
+  }
+}
+
+async function counted<Result>({ db, sweepId }: Sweeping, work: (tally: Tally) => Promise<Result>): Promise<Result> {
+  const tally = { requests: 0, notModified: 0 };
+  return work(tally).finally(() => addToSweep(db, sweepId, tally));
+}

@@ -1,0 +1,27 @@
+import type { Provider } from '../providers/webhook.js';
+
+export const sweepCounts = [
+  'targets',
+  'requests',
+  'notModified',
+  'diffs',
+  'catchUps',
+  'recovered',
+  'failures',
+] as const;
+export type SweepCounts = Record<(typeof sweepCounts)[number], number>;
+
+export interface Sweep extends SweepCounts {
+  id: number;
+  startedAt: string;
+  endedAt: string | null;
+  /** How many targets it set out to check. */
+  total: number;
+  /** For each provider or allowance that it gave up on until the next sweep, why. */
+  cutShort: Record<string, string>;
+}
+
+/** Names what shares one rate limit. On GitHub that is an installation, of which an owner has one. */
+export function allowanceOf({ provider, repo }: { provider: Provider; repo: string }): string {
+  return provider === 'github' ? `github/${repo.slice(0, repo.indexOf('/')).toLowerCase()}` : provider;
+}

@@ -1,0 +1,86 @@
+import type { Cursor } from '../providers/reader.js';
+import type { Sweep, SweepCounts } from './sweep.js';
+import type { Provider } from '../providers/webhook.js';
+import { type Queryable, theRow } from '../platform/postgres/database.js';
+import { sweepsKey, wakeUp } from '../platform/postgres/wake-ups.js';
+import { cursorColumns } from './cursors.js';
+
+const sweepColumns = `id::float8, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
+  total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort"`;
+
+/** GitHub never brings back what was deleted or transferred. */
+const sweepable = `provider = ANY ($2) AND coalesce(snapshot #>> '{fields,state,gone}', '') NOT IN ('deleted', 'transferred')`;
+
+/** Its rotating read takes the share of a day that has passed since the last sweep, and all that is a day old. */
+export async function beginSweep(db: Queryable, runId: string, providers: Provider[]): Promise<number> {
+  const result = await db.query<{ id: number }>(
+    `WITH targets AS (SELECT read_at FROM forge_artifact_cursors WHERE ${sweepable}),
+       share AS (SELECT coalesce(extract(epoch FROM now() - max(started_at)) / 86400, 0) AS of_day FROM sweeps),
+       rotated AS (
+         SELECT read_at FROM targets ORDER BY read_at LIMIT (SELECT round(count(*) * max(of_day)) FROM targets, share))
+     INSERT INTO sweeps (run_id, total, rotate_through)
+     VALUES ($1, (SELECT count(*) FROM targets), greatest(now() - interval '1 day', (SELECT max(read_at) FROM rotated)))
+     ON CONFLICT (run_id) DO UPDATE SET run_id = $1 RETURNING id::float8`,
+    [runId, providers],
+  );
+  await wakeUp(db, sweepsKey);
+  return theRow(result).id;
+}
+
+/** `due`: it is read whatever its pulse says. */
+export type SweepTarget = Cursor & { due: boolean };
+
+/** The least recently read of those that the sweep has yet to check. */
+export async function nextTargets(
+  db: Queryable,
+  sweepId: number,
+  providers: Provider[],
+  limit: number,
+): Promise<SweepTarget[]> {
+  const { rows } = await db.query<SweepTarget>(
+    `SELECT ${cursorColumns}, read_at <= (SELECT rotate_through FROM sweeps WHERE id = $1) OR EXISTS (
+         SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id AND delivered_revision IS NULL) AS due
+     FROM forge_artifact_cursors cursor
+     WHERE last_sweep_id < $1 AND ${sweepable}
+       AND NOT (SELECT cut_short FROM sweeps WHERE id = $1) ?| ARRAY[provider, provider || '/' || lower(split_part(repo, '/', 1))]
+     ORDER BY read_at LIMIT $3`,
+    [sweepId, providers, limit],
+  );
+  return rows;
+}
+
+export async function markSwept(db: Queryable, sweepId: number, cursorIds: string[], failed = false): Promise<void> {
+  await db.query(
+    `UPDATE forge_artifact_cursors SET last_sweep_id = $1, read_at = CASE WHEN $3 THEN now() ELSE read_at END,
+       pulse = CASE WHEN NOT $3 THEN pulse END
+     WHERE id = ANY ($2)`,
+    [sweepId, cursorIds, failed],
+  );
+}
+
+export async function addToSweep(db: Queryable, id: number, counts: Partial<SweepCounts>): Promise<void> {
+  const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0, recovered = 0 } = counts;
+  await db.query(
+    `UPDATE sweeps SET targets = targets + $2, requests = requests + $3, not_modified = not_modified + $4,
+       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8
+     WHERE id = $1`,
+    [id, targets, requests, notModified, diffs, catchUps, failures, recovered],
+  );
+}
+
+/** `left` is a provider, or an allowance as `allowanceOf` names it. */
+export async function cutSweepShort(db: Queryable, id: number, left: string, reason: string): Promise<void> {
+  await db.query('UPDATE sweeps SET cut_short = cut_short || $2 WHERE id = $1', [id, { [left]: reason }]);
+}
+
+export async function endSweep(db: Queryable, id: number): Promise<Sweep> {
+  const query = `UPDATE sweeps SET ended_at = coalesce(ended_at, now()) WHERE id = $1 RETURNING ${sweepColumns}`;
+  const sweep = theRow(await db.query<Sweep>(query, [id]));
+  await wakeUp(db, sweepsKey);
+  return sweep;
+}
+
+/** Newest first. */
+export async function recentSweeps(db: Queryable, limit: number): Promise<Sweep[]> {
+  return (await db.query<Sweep>(`SELECT ${sweepColumns} FROM sweeps ORDER BY sweeps.id DESC LIMIT $1`, [limit])).rows;
+}

@@ -1,0 +1,140 @@
+import type { InboxItem, Message } from '../conversations/topic.js';
+import type { Notification } from '../subscriptions/notification.js';
+import { turnLimits } from './turn.js';
+import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { messageJson } from '../store/messages.js';
+
+interface PendingItem {
+  id: string;
+  sizeBytes: number;
+  failedAttempts: number;
+  /** Those that failed, and those that were forgiven. */
+  earlierAttempts: number;
+  causedBy: 'person' | 'machine' | null;
+}
+
+const offerable = `state = 'pending' AND NOT EXISTS (
+  SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)
+  AND NOT EXISTS (SELECT FROM topics WHERE id = inbox_items.topic_id AND (is_stopped OR (is_at_cap AND NOT EXISTS (
+    SELECT FROM inbox_items said WHERE said.topic_id = topics.id AND said.agent_id = inbox_items.agent_id
+      AND said.state = 'pending' AND said.caused_by = 'person'))))`;
+
+/**
+ * The topic whose work has waited longest, of those in which the agent is free to take a turn.
+ * If all the work is held, the one that is due first, with how long that is.
+ */
+export async function findTopicWithWork(
+  db: Queryable,
+  agentId: string,
+): Promise<{ topicId: string; heldMs: number } | undefined> {
+  const { rows } = await db.query<{ topicId: string; heldMs: number }>(
+    prepared(`SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM held_until - now()) * 1000), 0)::float8 AS "heldMs"
+     FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY "heldMs", position LIMIT 1`),
+    [agentId],
+  );
+  return rows[0];
+}
+
+/** Each agent that could take a turn now, with how long it has left that work and whether it is busy with other work. */
+export async function findUntakenWork(db: Queryable): Promise<{ agent: string; seconds: number; isBusy: boolean }[]> {
+  const { rows } = await db.query<{ agent: string; seconds: number; isBusy: boolean }>(
+    `SELECT handle AS agent, extract(epoch FROM now() - since)::float8 AS seconds,
+       EXISTS (SELECT FROM turns WHERE agent_id = accounts.id AND holds_topic) AS "isBusy"
+     FROM (SELECT agent_id, min(created_at) AS since FROM inbox_items WHERE ${offerable} GROUP BY agent_id) waiting
+       JOIN accounts ON id = agent_id ORDER BY since`,
+  );
+  return rows;
+}
+
+/** Once one held item is due the others go with it, so that a review whose parts came apart is still one turn. */
+export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
+  const { rows } = await tx.query<PendingItem>(
+    prepared(`WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
+     SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy",
+       failed_attempts + forgiven_attempts AS "earlierAttempts" FROM waiting
+     WHERE held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp()
+     ORDER BY source_at, position LIMIT $3`),
+    [agentId, topicId, turnLimits.items],
+  );
+  return rows;
+}
+
+export async function leaseItems(tx: Transaction, turnId: string, itemIds: string[]): Promise<InboxItem[]> {
+  const { rows } = await tx.query<{ id: string; message: Message; notification: Notification | null }>(
+    `WITH leased AS (UPDATE inbox_items SET state = 'leased', turn_id = $1 WHERE id = ANY ($2) RETURNING *)
+     SELECT leased.id, ${messageJson} AS message, content AS notification
+     FROM leased LEFT JOIN messages ON messages.id = message_id LEFT JOIN accounts ON accounts.id = author_id
+       LEFT JOIN forge_notifications ON forge_notifications.id = notification_id
+     ORDER BY leased.source_at, leased.position`,
+    [turnId, itemIds],
+  );
+  return rows.map(({ id, message, notification }) =>
+    notification ? { id, type: 'forge', notification } : { id, type: 'message', message },
+  );
+}
+
+/**
+ * Takes a turn's items out of the inbox for good, and returns the Linear sessions that wait for their answer.
+ * A hand-off takes only the messages: notifications move with their subscriptions.
+ */
+export async function closeItems(
+  tx: Transaction,
+  turnId: string,
+  state: 'done' | 'handed_off' | 'parked',
+): Promise<string[]> {
+  const { rows } = await tx.query<{ sessionId: string }>(
+    `WITH closed AS (
+       UPDATE inbox_items SET state = $2
+       WHERE turn_id = $1 AND state = 'leased' AND ($2 <> 'handed_off' OR message_id IS NOT NULL)
+       RETURNING linear_session_ids)
+     SELECT DISTINCT unnest(linear_session_ids) AS "sessionId" FROM closed`,
+    [turnId, state],
+  );
+  return rows.map(({ sessionId }) => sessionId);
+}
+
+export async function countFailedAttempt(tx: Transaction, turnId: string): Promise<void> {
+  await tx.query(
+    `UPDATE inbox_items SET failed_attempts = failed_attempts + 1, last_failed_turn_id = $1
+     WHERE turn_id = $1 AND state = 'leased'`,
+    [turnId],
+  );
+}
+
+export async function returnItems(tx: Transaction, turnId: string): Promise<void> {
+  await tx.query(`UPDATE inbox_items SET state = 'pending' WHERE turn_id = $1 AND state = 'leased'`, [turnId]);
+}
+
+/** Gives an agent's unfinished items, in one topic or in all, a fresh start with another agent. */
+export async function reassignItems(
+  tx: Transaction,
+  move: { from: string; to: string; topicId?: string },
+): Promise<void> {
+  const unfinished = `item.agent_id = $1 AND ($3::uuid IS NULL OR item.topic_id = $3)
+    AND item.state IN ('pending', 'leased', 'parked')`;
+  const values = [move.from, move.to, move.topicId];
+  // Nobody is sent their own message, or one that they already have.
+  await tx.query(
+    `UPDATE inbox_items item SET state = 'handed_off' WHERE ${unfinished} AND $1 <> $2::uuid AND (
+       EXISTS (SELECT FROM messages WHERE id = item.message_id AND author_id = $2)
+       OR EXISTS (SELECT FROM inbox_items WHERE message_id = item.message_id AND agent_id = $2))`,
+    values,
+  );
+  await tx.query(
+    `UPDATE inbox_items item SET agent_id = $2, state = 'pending', failed_attempts = 0, forgiven_attempts = 0, turn_id = NULL
+     WHERE ${unfinished}`,
+    values,
+  );
+}
+
+export async function findFirstLeasedItemId(
+  db: Queryable,
+  agentId: string,
+  topicId: string,
+): Promise<string | undefined> {
+  const { rows } = await db.query<{ id: string }>(
+    `SELECT id FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND state = 'leased' ORDER BY source_at, position LIMIT 1`,
+    [agentId, topicId],
+  );
+  return rows[0]?.id;
+}

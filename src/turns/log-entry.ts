@@ -1,0 +1,33 @@
+import type { TurnState } from './turn.js';
+
+export interface PlanStep {
+  content: string;
+  status: 'pending' | 'inProgress' | 'completed' | 'canceled';
+}
+
+export interface ToolCall {
+  kind: 'tool_call';
+  title: string;
+  status: 'pending' | 'inProgress' | 'completed' | 'failed';
+  input?: string;
+  output?: string;
+  diffs?: { path: string; oldText?: string; newText: string }[];
+}
+
+/** An agent's work, kept beside its topic. `output` is what a command printed on its standard error. */
+export type LogEntry = { key: string } & (
+  { kind: 'reasoning' | 'narration' | 'output'; text: string } | { kind: 'plan'; steps: PlanStep[] } | ToolCall
+);
+
+export const logLimits = { entriesPerCall: 200, entriesPerTurn: 5000, characters: 64 * 1024 } as const;
+
+export interface TurnSummary {
+  id: string;
+  agent: string;
+  state: TurnState;
+  /** The kinds of item that it was the last to hold: `message`, or a notification's `change`. */
+  about: string[];
+  error: string | null;
+  startedAt: string;
+  endedAt: string | null;
+}

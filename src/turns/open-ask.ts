@@ -1,0 +1,50 @@
+import type { Account } from '../accounts/account.js';
+import { type Ask, askText, type Question } from '../conversations/ask.js';
+import { Refusal } from '../platform/failures.js';
+import { elicitation } from '../domain/session/updates.js';
+import { getAsk } from '../conversations/asks.js';
+import { addMember } from '../accounts/channels.js';
+import { type Database, transaction } from '../platform/postgres/database.js';
+import { postOwnMessage } from '../store/messages.js';
+import { latestSessionIds, waitingSessionIds } from '../store/session/sessions.js';
+import { queueSessionUpdate } from '../store/session/updates.js';
+import { lockOwnTopic } from '../conversations/topics.js';
+import { getOwnTurn } from './turns.js';
+
+export interface NewAsk {
+  topicId: string;
+  requestId: string;
+  questions: Question[];
+  /** For a request for permission. */
+  waitingTurnId?: string;
+}
+
+/** Posts an agent's questions for a person to answer. A repeat returns the same ask. */
+export function openAsk(
+  db: Database,
+  agent: Account,
+  { topicId, requestId, questions, waitingTurnId }: NewAsk,
+): Promise<Ask> {
+  return transaction(db, async (tx) => {
+    const topic = await lockOwnTopic(tx, topicId, agent);
+    if (waitingTurnId && (await getOwnTurn(tx, waitingTurnId, agent.id)).state !== 'open') {
+      throw new Refusal('conflict', 'This turn has ended, so nobody would hear the answer.');
+    }
+    await addMember(tx, topic.channelId, agent.id);
+    const message = { author: agent, clientRequestId: `ask/${requestId}`, text: askText(questions), onlyTo: [] };
+    const { id, outcome } = await postOwnMessage(tx, topic, message);
+    await tx.query(
+      'INSERT INTO asks (id, topic_id, agent_id, questions, waiting_turn_id) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING',
+      [id, topicId, agent.id, JSON.stringify(questions), waitingTurnId],
+    );
+    if (outcome === 'posted') {
+      const waiting = await waitingSessionIds(tx, topicId, agent.id);
+      await queueSessionUpdate(
+        tx,
+        waiting.length > 0 ? waiting : await latestSessionIds(tx, topicId),
+        elicitation(id, questions),
+      );
+    }
+    return (await getAsk(tx, id)).ask;
+  });
+}

@@ -1,0 +1,86 @@
+import { Refusal } from '../platform/failures.js';
+import type { Write, WriteRequest, Written } from '../providers/writer.js';
+import type { Provider } from '../providers/webhook.js';
+import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
+import { claimOwnership } from '../subscriptions/ownership.js';
+import { withCursors } from '../subscriptions/subscriptions.js';
+
+export interface StoredWrite extends Write {
+  agentId: string;
+  topicId: string | null;
+  createdAt: Date;
+  /** Since a call may last have been on its way. Null if none has been. */
+  sinceAttemptMs: number | null;
+  result: Written | null;
+}
+
+/** Returns the write's ID, which is the same for a repeat. */
+export async function recordWrite(
+  db: Queryable,
+  agentId: string,
+  requestId: string,
+  topicId: string | undefined,
+  request: WriteRequest,
+): Promise<string> {
+  const { id, isSame } = theRow(
+    await db.query<{ id: string; isSame: boolean }>(
+      `INSERT INTO forge_writes (agent_id, request_id, topic_id, request) VALUES ($1, $2, $3, $4)
+       ON CONFLICT (agent_id, request_id) DO UPDATE SET request_id = $2 RETURNING id, request - 'repo' = $4::jsonb - 'repo' AS "isSame"`,
+      [agentId, requestId, topicId, request],
+    ),
+  );
+  if (!isSame)
+    throw new Refusal('conflict', 'requestId: You have used it for another write. Leave it out, or pick a new one.');
+  return id;
+}
+
+export async function getWrite(db: Queryable, id: string): Promise<StoredWrite> {
+  return theRow(
+    await db.query<StoredWrite>(
+      `SELECT forge_writes.id, handle AS agent, agent_id AS "agentId", topic_id AS "topicId", request, result,
+         forge_writes.created_at AS "createdAt", (extract(epoch FROM now() - attempted_at) * 1000)::float8 AS "sinceAttemptMs"
+       FROM forge_writes JOIN accounts ON accounts.id = agent_id WHERE forge_writes.id = $1`,
+      [id],
+    ),
+  );
+}
+
+/** With `false`, the provider has said that it took nothing. */
+export async function markAttempted(db: Queryable, id: string, mayHaveWritten: boolean): Promise<void> {
+  await db.query('UPDATE forge_writes SET attempted_at = CASE WHEN $2 THEN now() END WHERE id = $1', [
+    id,
+    mayHaveWritten,
+  ]);
+}
+
+export function recordWritten(db: Database, { id, agentId, request }: StoredWrite, written: Written): Promise<void> {
+  return transaction(db, async (tx) => {
+    await tx.query('UPDATE forge_writes SET result = $2 WHERE id = $1', [id, written]);
+    if (!('on' in request))
+      await claimOwnership(tx, { provider: request.provider, artifactId: written.artifactId }, agentId);
+  });
+}
+
+/** The agent whose write a marker names, if it names one. */
+export async function findWriter(
+  db: Queryable,
+  provider: Provider,
+  marker: string,
+): Promise<{ id: string; handle: string } | undefined> {
+  const { rows } = await db.query<{ id: string; handle: string }>(
+    `SELECT accounts.id, handle FROM forge_writes JOIN accounts ON accounts.id = agent_id
+     WHERE forge_writes.id = $1 AND request ->> 'provider' = $2`,
+    [/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(marker) ? marker : null, provider],
+  );
+  return rows[0];
+}
+
+/** Whether the agent opened or linked the pull request, or was handed it with a topic. */
+export async function isOwnPullRequest(db: Queryable, agentId: string, artifactId: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `SELECT FROM forge_authored_artifacts WHERE provider = 'github' AND artifact_id = $2 AND agent_id = $1
+     UNION SELECT FROM ${withCursors} WHERE provider = 'github' AND artifact_id = $2 AND agent_id = $1 AND is_linked`,
+    [agentId, artifactId],
+  );
+  return rowCount === 1;
+}

@@ -1,0 +1,196 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { renderNotification } from '../../src/subscriptions/render.js';
+import { listAlerts } from '../../src/platform/raise-alert.js';
+import { forgeLane } from '../support/forge-lane.js';
+import { allIn, failing, inline } from '../support/forge-subjects.js';
+
+const { github, linear, db, newRepo, newPull, newIssue, watch, sweep, requestsOf } = await forgeLane();
+
+/** Oldest read first. */
+async function watchedIssues(count: number, repo = newRepo()) {
+  const watched = [];
+  for (let n = 0; n < count; n++) {
+    const issue = newIssue(repo);
+    watched.push({ issue, ...(await watch(issue)) });
+  }
+  return watched;
+}
+
+const heardBy = (watchers: { heard(): Promise<string[]> }[]) => Promise.all(watchers.map((one) => one.heard()));
+const issuesRead = async () => (await requestsOf(sweep)).flatMap((path) => path.match(/issues\/(\d+)$/)?.[1] ?? []);
+
+describe('promise 4: a reconcile with nothing missed notifies nobody', () => {
+  test('and asks each provider once, and each container conditionally', async () => {
+    const pull = newPull({ labels: ['bug'], body: 'Text' });
+    github.review(pull, { verdict: 'approved', comments: [inline('Why?')] });
+    github.runChecks(pull, [failing('test')]);
+    github.runChecks(pull, [{ name: 'test' }]);
+    github.setMergeable(pull, false);
+    const merged = newPull();
+    github.merge(merged);
+    const watchers = [];
+    for (const subject of [pull, merged, newIssue(), linear.createIssue(), allIn(pull.repo, 'pull_request')]) {
+      watchers.push(await watch(subject));
+    }
+    expect(await sweep()).toMatchObject({ total: 5, targets: 5, requests: 3, notModified: 1, diffs: 0, failures: 0 });
+    expect((await heardBy(watchers)).flat()).toEqual([]);
+  });
+});
+
+describe('promise 4: what a webhook never brought, the next reconcile brings', () => {
+  test('by reading only what has changed', async () => {
+    const watched = await watchedIssues(3);
+    github.comment(watched[1]!.issue, 'Lost.');
+    expect(await issuesRead()).toEqual(['2']);
+    expect(await heardBy(watched)).toEqual([[], ['comment Lost.'], []]);
+  });
+
+  test.each(['unavailable', 'cut', 'wrong-shape'] as const)('by reading all if the batch query is %s', async (kind) => {
+    const watched = await watchedIssues(2);
+    github.comment(watched[1]!.issue, 'Lost.');
+    github.fail({ kind, route: 'graphql' });
+    expect(await issuesRead()).toEqual(['1', '2']);
+    expect(await heardBy(watched)).toEqual([[], ['comment Lost.']]);
+  });
+
+  test('past one bad target', async () => {
+    const watched = await watchedIssues(3);
+    for (const { issue } of watched) github.comment(issue, 'Lost.');
+    github.fail({ kind: 'unavailable', route: /issues\/1$/ });
+    expect(await sweep()).toMatchObject({ targets: 3, failures: 1, diffs: 2, cutShort: {} });
+    expect(await heardBy(watched)).toEqual([[], ['comment Lost.'], ['comment Lost.']]);
+  });
+
+  test('past an owner who has removed the App, at no cost to the other owners', async () => {
+    const gone = newRepo({ owner: 'gone' });
+    await watchedIssues(1, gone);
+    const kept = await watchedIssues(2);
+    github.uninstall(gone);
+    github.comment(kept[1]!.issue, 'Lost.');
+    const read = (await requestsOf(sweep)).filter((path) => /acme.*issues\/\d+$/.test(path));
+    expect(read).toEqual([`/repos/${kept[1]!.issue.repo}/issues/2`]);
+    expect(await heardBy(kept)).toEqual([[], ['comment Lost.']]);
+  });
+
+  test('for more targets than one batch holds', async () => {
+    const [first] = await watchedIssues(1);
+    const issues = Array.from({ length: 101 }, () => linear.createIssue());
+    for (const issue of issues) await first!.subscribeTo(issue);
+    linear.comment(issues.at(-1)!, 'Lost.');
+    expect(await sweep()).toMatchObject({ targets: 102, diffs: 1, requests: 4 });
+    expect(await first!.heard()).toEqual(['comment Lost.']);
+  });
+});
+
+describe('a rate limit ends the sweep of what shares it until next time', () => {
+  test('which begins with what was left, since it was least recently read', async () => {
+    const watched = await watchedIssues(3);
+    const onLinear = linear.createIssue();
+    const elsewhere = await watch(onLinear);
+    for (const { issue } of watched) github.comment(issue, 'Lost.');
+    linear.comment(onLinear, 'Lost.');
+    github.fail({ kind: 'secondary-limit', route: /issues\/2$/, times: 1 });
+
+    expect(await sweep()).toMatchObject({ cutShort: { 'github/acme': expect.stringContaining('rate-limiting') } });
+    expect(await heardBy([...watched, elsewhere])).toEqual([['comment Lost.'], [], [], ['comment Lost.']]);
+    github.comment(watched[0]!.issue, 'Again.');
+    expect(await issuesRead()).toEqual(['2', '3', '1']);
+  });
+
+  test("and another owner's installation, which has a limit of its own, is still swept", async () => {
+    const watched = [...(await watchedIssues(2, newRepo({ owner: 'Busy' }))), ...(await watchedIssues(1))];
+    for (const { issue } of watched) github.comment(issue, 'Lost.');
+    github.fail({ kind: 'rate-limit', route: '/repos/Busy/' });
+    expect(Object.keys((await sweep()).cutShort)).toEqual(['github/busy']);
+    expect(await heardBy(watched)).toEqual([[], [], ['comment Lost.']]);
+  });
+
+  test('with no read at all, when it meets the batch query', async () => {
+    await watchedIssues(1);
+    await watch(linear.createIssue());
+    github.fail({ kind: 'rate-limit' });
+    linear.fail({ kind: 'rate-limit' });
+    const { requests, cutShort } = await sweep();
+    expect([requests, Object.keys(cutShort).sort()]).toEqual([2, ['github/acme', 'linear']]);
+  });
+});
+
+test('ten unanswered reads in a row end the sweep of that provider, whoever owns them', async () => {
+  for (const owner of ['one', 'two', 'three']) await watchedIssues(6, newRepo({ owner }));
+  github.fail({ kind: 'unavailable' });
+  expect(await sweep()).toMatchObject({ failures: 10, cutShort: { github: expect.stringContaining('502') } });
+});
+
+describe('a rotating full read covers every artifact daily', () => {
+  test('each sweep takes the share of a day that has passed since the last', async () => {
+    await sweep();
+    await watchedIssues(4);
+    const halfADayLater = async () => {
+      await db.query(`UPDATE sweeps SET started_at = now() - interval '12 hours'`);
+      return issuesRead();
+    };
+    expect([await halfADayLater(), await halfADayLater(), await issuesRead()]).toEqual([['1', '2'], ['3', '4'], []]);
+  });
+
+  test('whatever was last read a day ago is read', async () => {
+    await sweep();
+    await watchedIssues(2);
+    await db.query(`UPDATE forge_artifact_cursors SET read_at = now() - interval '25 hours' WHERE number = 2`);
+    expect(await issuesRead()).toEqual(['2']);
+  });
+});
+
+describe('a target that the provider has refused for a day', () => {
+  beforeEach(() => db.query('DELETE FROM alerts'));
+  const aDayPasses = () =>
+    db.query(`UPDATE forge_artifact_cursors SET refused_since = refused_since - interval '1 day'`);
+  const failuresOfSweep = async () => (await sweep()).failures;
+
+  test('is reported once to its subscribers and the operator, and fails no more sweeps', async () => {
+    const issue = newIssue();
+    const watcher = await watch(issue);
+    github.uninstall(issue.repo);
+    expect([await failuresOfSweep(), await failuresOfSweep(), await listAlerts(db)]).toEqual([1, 1, []]);
+    await aDayPasses();
+    expect([await failuresOfSweep(), await failuresOfSweep()]).toEqual([0, 0]);
+
+    const news = await watcher.news();
+    expect(news).toMatchObject([{ change: 'update', update: { unreadable: true }, url: issue.url }]);
+    expect(renderNotification(news[0]!)).toContain('unable to read it for a day');
+    expect(await listAlerts(db)).toMatchObject([{ message: expect.stringContaining(`${issue.repo}#1`) }]);
+  });
+
+  test('brings what was missed when access returns, and a later refusal starts a new day', async () => {
+    const issue = newIssue();
+    const watcher = await watch(issue);
+    github.uninstall(issue.repo);
+    github.comment(issue, 'Unseen.');
+    await sweep().then(aDayPasses).then(sweep).then(watcher.news);
+    github.install(issue.repo);
+    await sweep();
+    github.uninstall(issue.repo);
+    expect([await failuresOfSweep(), await watcher.heard()]).toEqual([1, ['comment Unseen.']]);
+  });
+
+  test('is reported to the operator alone if it is a container, which delivers only what was opened', async () => {
+    const repo = newRepo();
+    const watcher = await watch(allIn(repo, 'issue'));
+    github.uninstall(repo);
+    await sweep().then(aDayPasses);
+    expect([await failuresOfSweep(), await watcher.heard()]).toEqual([0, []]);
+    expect(await listAlerts(db)).toMatchObject([{ message: expect.stringContaining(`${repo} issues`) }]);
+  });
+
+  test('is not one that it failed to answer for', async () => {
+    const watcher = await watch(newIssue());
+    github.fail({ kind: 'unavailable' });
+    await sweep().then(aDayPasses);
+    expect([await failuresOfSweep(), await watcher.heard(), await listAlerts(db)]).toEqual([1, [], []]);
+  });
+});
+
+test('a deleted issue is no longer swept', async () => {
+  const [watched] = await watchedIssues(1);
+  github.deleteIssue(watched!.issue);
+  expect([await sweep(), await sweep()]).toMatchObject([{ diffs: 1 }, { targets: 0, requests: 0 }]);
+});

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { pino } from 'pino';
+import { afterAll, expect, inject, test } from 'vitest';
+import type { Dependencies } from '../../src/activities/dependencies.js';
+import { createForgeWriteActivities } from '../../src/activities/forge-write.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
+import { stamp } from '../../src/providers/stamp.js';
+import { openForges } from '../../src/forge/forges.js';
+import { createMetrics } from '../../src/platform/metrics.js';
+import { packageFile } from '../../src/platform/package-file.js';
+import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
+import { addAgent } from '../../src/accounts/add-agent.js';
+import { openDatabase } from '../../src/platform/postgres/database.js';
+import { recordWrite } from '../../src/writes/writes.js';
+import { migrate } from '../../src/platform/postgres/migrate.js';
+import { githubSubjects } from '../support/forge-subjects.js';
+import { createScratchDatabase } from '../support/scratch-database.js';
+
+// The write's activity alone, so that a test chooses when each attempt comes.
+const ignore = () => {};
+const [github, databaseUrl] = await Promise.all([
+  startGitHubStandIn(),
+  createScratchDatabase(inject('services').postgresUrl),
+]);
+await migrate(databaseUrl, packageFile('migrations'));
+const db = openDatabase(databaseUrl, ignore);
+afterAll(() => Promise.all([db.end(), github.close()]));
+const forges = await openForges(loadConfig({ GITHUB_API_URL: github.url, GITHUB_PAT: github.credentials.pat }), ignore);
+const dependencies = { db, forges, log: pino({ enabled: false }), metrics: createMetrics(db) };
+const activities = createForgeWriteActivities(dependencies as Dependencies);
+const agent = await addAgent(db, { handle: 'writer', role: 'manager' });
+
+async function afterOneAttempt(kind: 'unavailable' | 'secondary-limit' | 'cut') {
+  const issue = githubSubjects(github).newIssue();
+  const on = { artifactId: issue.id, kind: issue.kind, number: issue.number };
+  const request = { provider: 'github', make: 'comment', repo: issue.repo, on, body: 'Once.' } as const;
+  const id = await recordWrite(db, agent.id, randomUUID(), undefined, request);
+  github.fail({ kind, route: 'POST /repos', times: 1 });
+  await expect(activities.performWrite(id)).rejects.toThrow(/GitHub/);
+  return {
+    id,
+    issue,
+    authors: () => github.artifact(issue).comments.map(({ author }) => author),
+    setAttempt: (offset: string) =>
+      db.query('UPDATE forge_writes SET attempted_at = now() + $2::interval WHERE id = $1', [id, offset]),
+  };
+}
+
+test('a call of unknown outcome is not made again until GitHub has had time to show it', async () => {
+  const { id, authors, setAttempt } = await afterOneAttempt('unavailable');
+  await expect(activities.performWrite(id)).rejects.toThrow(/too soon/);
+  expect(authors()).toEqual([]);
+  await setAttempt('-12 seconds');
+  await activities.performWrite(id);
+  await activities.performWrite(id);
+  expect(authors()).toEqual([github.logins.pat]);
+});
+
+test.each(['secondary-limit', 'cut'] as const)('after %s the next attempt finishes it, with no wait', async (kind) => {
+  const { id, authors } = await afterOneAttempt(kind);
+  await activities.performWrite(id);
+  expect(authors()).toEqual([github.logins.pat]);
+});
+
+test("someone else's comment with the write's marker is not taken for the write", async () => {
+  const { id, issue, authors, setAttempt } = await afterOneAttempt('unavailable');
+  github.comment(issue, stamp('Once.', 'writer', id), { by: 'mallory' });
+  await setAttempt('-12 seconds');
+  await activities.performWrite(id);
+  expect(authors()).toEqual(['mallory', github.logins.pat]);
+});
