@@ -1,5 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
+/** A file's suffix names its project. These need Postgres and Temporal. */
+const withServers = ['system', 'web', 'chaos', 'upgrade', 'install', 'long'];
+const globalSetup = 'test/support/global-setup.ts';
+/** These start runners, agents and git, or wait on GitHub's timers, which would take `npm test` past eight minutes. */
+const ofRunner = [
+  'test/runner/*.system.test.ts',
+  'test/writes/gateway.system.test.ts',
+  'test/providers/github/threads.system.test.ts',
+  'test/subscriptions/ready-to-merge.system.test.ts',
+];
+
 export default defineConfig({
   test: {
     // Ceilings for a hung test, not measurements: every test waits on a condition.
@@ -11,11 +22,19 @@ export default defineConfig({
     isolate: false,
     setupFiles: 'test/support/real-timers.ts',
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/system/**'] } },
       {
         extends: true,
-        test: { name: 'system', include: ['test/system/**/*.test.ts'], globalSetup: 'test/support/global-setup.ts' },
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: withServers.map((name) => `test/**/*.${name}.test.ts`),
+        },
       },
+      ...withServers.map((name) => ({
+        extends: true as const,
+        test: { name, include: [`test/**/*.${name}.test.ts`], exclude: ofRunner, globalSetup },
+      })),
+      { extends: true, test: { name: 'runner', include: ofRunner, globalSetup } },
     ],
   },
 });

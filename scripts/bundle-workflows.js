@@ -2,7 +2,7 @@
 // It takes only a bundle of its own SDK's version, so package.json names that exactly.
 import { writeFile } from 'node:fs/promises';
 import { DefaultLogger, bundleWorkflowCode } from '@temporalio/worker';
-import { packageFile } from '../dist/package-file.js';
+import { packageFile } from '../dist/platform/package-file.js';
 
 const { code } = await bundleWorkflowCode({
   workflowsPath: packageFile('dist/workflows/index.js'),

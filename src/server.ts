@@ -6,36 +6,31 @@ import { signInRouter } from './api/browser/sign-in.js';
 import { type Callers, createCallers } from './api/callers.js';
 import { createCookies } from './api/cookies.js';
 import { errorHandler, noSuchRoute } from './api/errors.js';
+import { gitRouter } from './api/git/router.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
 import { createPresence } from './api/presence.js';
 import { apiRouter, mcpRouter } from './api/router.js';
-import type { Config } from './platform/settings/config.js';
-import type { Connections } from './wiring/connections.js';
+import { endpointsFirst } from './ingress/endpoints-first.js';
 import { messageOf } from './platform/failures.js';
-import { OperatorError } from './platform/operator-error.js';
-import { webhookHandler } from './ingress/endpoint.js';
-import { doorsFirst } from './ingress/doors-first.js';
-import { forgeEventHolder } from './ingress/forge-events.js';
-import { githubDoor } from './ingress/github.js';
-import { webhookNoter } from './ingress/last-seen.js';
-import { linearDoor } from './ingress/linear.js';
 import { listen } from './platform/http/listen.js';
-import { openSecret } from './platform/settings/secrets.js';
+import { OperatorError } from './platform/operator-error.js';
 import { ping } from './platform/postgres/database.js';
 import { createWakeUps } from './platform/postgres/wake-ups.js';
+import type { Config } from './platform/settings/config.js';
+import { openSecret } from './platform/settings/secrets.js';
 import type { Teardown } from './platform/teardown.js';
+import type { Connections } from './wiring/connections.js';
+import { openEndpoints } from './wiring/endpoints.js';
 
-/** Serves the webhook doors, the API and the web app. Returns the address that it listens on. */
+/** Serves the webhook endpoints, the API and the web app. Returns the address that it listens on. */
 export async function startServer(config: Config, connections: Connections, teardown: Teardown): Promise<string> {
   const { db, temporal, forges, log, metrics } = connections;
   const warn = (message: string): void => log.warn(message);
   const callers = await openCallers(config, connections);
 
   const checks = dependencyChecks(connections);
-  const linearSecret = openSecret(config.linear.webhookSecret, warn);
-  const githubSecret = openSecret(config.github.webhookSecret, warn);
-  for (const secret of [config.linear.enabled && linearSecret, config.github.enabled && githubSecret]) {
-    if (!secret) continue;
+  const { endpoints, secrets } = openEndpoints(config, connections);
+  for (const secret of secrets) {
     checks[secret.name] = () => secret.read();
     // Not fatal: a secret store may mount the file after we start.
     await secret.read().catch((error: unknown) => warn(`${messageOf(error)} Its webhooks get 503 until then.`));
@@ -46,7 +41,7 @@ export async function startServer(config: Config, connections: Connections, tear
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
-  const { leaseSeconds, automaticTurnCap } = config;
+  const { leaseSeconds, automaticTurnCap, turnsPerHour } = config;
   const api = {
     db,
     temporal,
@@ -59,21 +54,17 @@ export async function startServer(config: Config, connections: Connections, tear
     log,
     leaseSeconds,
     automaticTurnCap,
+    turnsPerHour,
+    metrics,
     stopping: stopping.signal,
   };
 
-  const { apiUrl, webUrl, signIn } = config.linear;
-  const signInApp = signIn && { ...signIn, apiUrl, webUrl, clientSecret: openSecret(signIn.clientSecret, warn) };
-  const witnesses = { log, metrics, note: webhookNoter(db) };
-  const doors = new Map([
-    ['/webhooks', webhookHandler(linearDoor(linearSecret, config.linear, db, temporal), witnesses)],
-    ['/webhooks/github', webhookHandler(githubDoor(githubSecret, forgeEventHolder(db, temporal)), witnesses)],
-  ]);
   const routes = Router()
     .use(securityHeaders)
     .use('/api/v1', apiRouter(api))
     .use('/mcp', mcpRouter(api))
-    .use('/sign-in', signInRouter(api, createCookies(config), signInApp))
+    .use('/git', gitRouter(api))
+    .use('/sign-in', signInRouter(api, createCookies(config), connections.identity))
     .use(pagesRouter())
     .use(operationsRoutes(checks, metrics.registry, callers));
   const app = express().disable('x-powered-by').disable('etag').use(routes);
@@ -83,7 +74,7 @@ export async function startServer(config: Config, connections: Connections, tear
   app.use(noSuchRoute, errorHandler(log));
 
   const url = await listen(
-    doorsFirst(doors, pathname, app),
+    endpointsFirst(endpoints, pathname, app),
     config.host,
     { port: config.port, setting: 'DOORSILL_PORT or DOORSILL_HOST' },
     teardown,

@@ -4,15 +4,16 @@ import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
 import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
 import { createActivities } from './activities/index.js';
-import type { Config } from './platform/settings/config.js';
-import type { Connections } from './wiring/connections.js';
+import { stepInterceptor } from './activities/step-interceptor.js';
+import { schedulePrune, scheduleReconcile } from './operations/schedules.js';
 import { messageOf } from './platform/failures.js';
 import { packageFile } from './platform/package-file.js';
+import type { Config } from './platform/settings/config.js';
 import type { Teardown } from './platform/teardown.js';
-import { schedulePrune, scheduleReconcile } from './operations/schedules.js';
 import { taskQueues } from './platform/temporal/start-options.js';
+import type { Connections } from './wiring/connections.js';
 
-/** Few at a time, so that a burst from GitHub leaves the processor and the database to sessions. */
+/** Few at a time, so that a burst of webhooks leaves the processor and the database to sessions. */
 const forgeLimits = {
   maxConcurrentWorkflowTaskExecutions: 10,
   maxConcurrentLocalActivityExecutions: 8,
@@ -25,14 +26,10 @@ export async function startWorker(
   connections: Connections,
   teardown: Teardown,
 ): Promise<{ ended: Promise<unknown> }> {
-  const { db, temporal, temporalConnection, forges, log, metrics } = connections;
+  const { db, temporal, temporalConnection, forges, origins, log, metrics } = connections;
   // Otherwise each workflow thread grows a young heap to suit the machine, and keeps it. This thread's is already sized.
   setFlagsFromString('--max-semi-space-size=1');
-  if (config.linear.enabled) {
-    // Mints the token now, so that the first thought does not wait for it and a wrong secret shows at once.
-    forges.linear(10_000, async () => undefined).catch((error: unknown) => log.warn(messageOf(error)));
-  }
-
+  connections.warmUp().catch((error: unknown) => log.warn(messageOf(error)));
   const shared = {
     connection: temporalConnection,
     namespace: temporal.options.namespace,
@@ -41,12 +38,13 @@ export async function startWorker(
       db,
       temporal,
       forges,
-      behaviour: config.linear,
+      origins,
+      retrySeconds: config.retrySeconds,
       publicUrl: config.publicUrl ?? '',
       log,
       metrics,
     }),
-    interceptors: { activity: [failureInterceptor, heartbeatInterceptor] },
+    interceptors: { activity: [failureInterceptor, heartbeatInterceptor, stepInterceptor(connections)] },
     // Each cached workflow costs about 0.3 MB, and ours are short enough to replay cheaply.
     maxCachedWorkflows: 100,
     // How long a workflow waits for the worker that had it cached, which may be dead.

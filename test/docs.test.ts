@@ -64,7 +64,11 @@ test.each(pages)('every link in %s leads to a file, and to a heading if it names
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = (read(page).match(/(?<=\]\()(?!https?:)[^)]+/g) ?? []).filter((link) => {
+  const broken = (
+    read(page)
+      .replace(/```.*?```/gs, '')
+      .match(/(?<=\]\()(?!https?:)[^)]+/g) ?? []
+  ).filter((link) => {
     const [path, anchor] = link.split('#');
     const file = path ? join(dirname(page), path) : page;
     return !existsSync(packageFile(file)) || (anchor && !anchorsOf(read(file)).includes(anchor));

@@ -2,11 +2,11 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../src/platform/failures.js';
-import { stamp, unstamp } from '../src/providers/stamp.js';
 import { refuseOversizedJson } from '../src/platform/json-limits.js';
 import { eventReaders } from '../src/providers/github/events.js';
-import { readGitHubWebhook } from '../src/providers/github/webhook.js';
+import { readGitHubWebhook } from './support/read-webhook.js';
 import { readLinearWebhook } from '../src/providers/linear/webhook.js';
+import { stamp, unstamp } from '../src/providers/stamp.js';
 import { linearFixture, linearFixtureNames } from './support/linear-fixtures.js';
 import { mutationsOf } from './support/mutations.js';
 

@@ -1,35 +1,41 @@
-import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageFile } from '../src/platform/package-file.js';
-import { scratchFolder } from './support/scratch-folder.js';
+import { brokenImportRules, readSources } from './support/import-rules.js';
 
-function breaksImportRules(file: string, line: string): boolean {
-  const project = scratchFolder();
-  copyFileSync(packageFile('.oxlintrc.json'), join(project, '.oxlintrc.json'));
-  mkdirSync(dirname(join(project, file)), { recursive: true });
-  writeFileSync(join(project, file), line);
-  const { stdout } = spawnSync(packageFile('node_modules/.bin/oxlint'), ['-f', 'json'], { cwd: project });
-  return JSON.parse(stdout.toString()).diagnostics.some(({ code }) => code.includes('no-restricted-imports'));
-}
+const sources = readSources(packageFile('src'));
+const withFile = (file: string, text: string) => new Map([...sources, [file, text]]);
 
-test.each([
-  ['src/domain/a.ts', "import { a } from '../store/a.js';"],
-  ['src/store/a.ts', "import { a } from '../linear/a.js';"],
-  ['src/github/a.ts', "import { a } from '@temporalio/common';"],
-  ['src/linear/a.ts', "import { a } from '../config.js';"],
-  ['src/workflows/a.ts', "import { a } from '../activities/a.js';"],
-  ['src/workflows/a.ts', "import type { A } from '../store/a.js';"],
-  ['src/runner/a.ts', "import { a } from '../store/a.js';"],
-  ['src/web/topic/a.ts', "import { a } from '../../domain/a.js';"],
-  ['src/api/a.ts', "import { a } from '../sandbox/linear/a.js';"],
-  ['src/server.ts', "import { a } from './demo/a.js';"],
-  ['src/sandbox/linear/a.ts', "import { a } from '../../domain/a.js';"],
-])('the linter refuses, in %s, %s', (file, line) => {
-  expect(breaksImportRules(file, line)).toBe(true);
+test('each part imports only what it may, so capabilities have no cycle and the core has no adapter', () => {
+  expect(sources.size).toBeGreaterThan(300);
+  expect(brokenImportRules(sources)).toEqual([]);
 });
 
-test('the linter lets a workflow import the types of activities', () => {
-  expect(breaksImportRules('src/workflows/a.ts', "import type { A } from '../activities/a.js';")).toBe(false);
+test.each([
+  ['platform/a', "import { a } from '../accounts/agents.js';"],
+  ['status/a', "import type { A } from '../turns/turn.js';"],
+  ['turns/a', "import { a } from '../providers/linear/client.js';"],
+  ['providers/a', "export { a } from './github/client.js';"],
+  ['providers/linear/a', "import { a } from '../github/client.js';"],
+  ['providers/github/a', "import { a } from '../../wiring/connections.js';"],
+  ['activities/a', "import {\n  a,\n} from '../providers/linear/client.js';"],
+  ['routing/a', "import { a } from '../workflows/turn.js';"],
+  ['workflows/a', "import { a } from '../activities/turn.js';"],
+  ['workflows/a', "import { a } from '../turns/inbox.js';"],
+  ['workflows/a', "import { a } from '../providers/snapshot.js';"],
+  ['workflows/a', "import { a } from '../platform/fields.js';"],
+  ['client/a', "import { a } from '../turns/turn.js';"],
+  ['runner/a', "import { a } from '../turns/inbox.js';"],
+  ['web/topic/a', "import { a } from '../../conversations/topic.js';"],
+  ['api/a', "await import('../stand-ins/linear/stand-in.js');"],
+  ['server', "import { a } from './demo/stage.js';"],
+  ['stand-ins/linear/a', "import { a } from '../../platform/text.js';"],
+  ['platform/shared/a', "import { a } from '../text.js';"],
+  ['helper', ''],
+])('the check refuses %s with %j', (file, text) => {
+  expect(brokenImportRules(withFile(file, text))).toEqual([expect.stringMatching(`^${file} `)]);
+});
+
+test('a workflow may import the types of activities, and pure files', () => {
+  const text = "import type { A } from '../activities/turn.js';\nimport { a } from '../turns/cap.js';";
+  expect(brokenImportRules(withFile('workflows/a', text))).toEqual([]);
 });

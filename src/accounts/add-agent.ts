@@ -1,8 +1,8 @@
-import type { Agent, Role } from './account.js';
 import { Refusal } from '../platform/failures.js';
+import { type Database, rosterTransaction } from '../platform/postgres/database.js';
+import type { Agent, Role } from './account.js';
 import { findSupervisor, namedAgent } from './agents.js';
 import { createChannel } from './channels.js';
-import { type Database, rosterTransaction } from '../platform/postgres/database.js';
 import { issueToken } from './tokens.js';
 
 export interface NewAgent {

@@ -1,7 +1,7 @@
-import type { Agent, RosterEntry } from './account.js';
 import { Refusal } from '../platform/failures.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import type { Agent, RosterEntry } from './account.js';
 import type { Limits } from './limits.js';
-import { type Queryable, theRow } from '../platform/postgres/database.js';
 
 const agentsWithHomes = `agents JOIN accounts USING (id)
   JOIN channels home ON home.agent_id = agents.id AND home.kind = 'home'`;
@@ -16,8 +16,11 @@ export async function namedAgent(db: Queryable, handle: string, field?: string):
   throw field ? new Refusal('invalid', `${field}: ${message}`) : new Refusal('not-found', message);
 }
 
+/** Refuses an agent that has been removed. Inside a transaction, one that it returns stays until the end. */
 export async function getAgent(db: Queryable, id: string): Promise<Agent> {
-  return theRow(await db.query<Agent>(`${selectAgents} WHERE agents.id = $1`, [id]));
+  const { rows } = await db.query<Agent>(`${selectAgents} WHERE agents.id = $1`, [id]);
+  if (!rows[0]) throw agentRemoved();
+  return rows[0];
 }
 
 export async function findSupervisor(db: Queryable): Promise<Agent | undefined> {
@@ -53,10 +56,21 @@ export async function listRoster(db: Queryable): Promise<RosterEntry[]> {
 
 export async function findLimits(db: Queryable, agentId: string): Promise<Limits> {
   const { rows } = await db.query<{ limits: Limits }>('SELECT limits FROM agents WHERE id = $1', [agentId]);
-  if (!rows[0]) throw new Refusal('forbidden', 'This agent has been removed.');
+  if (!rows[0]) throw agentRemoved();
   return rows[0].limits;
 }
 
 export async function setLimits(db: Queryable, agentId: string, limits: Limits): Promise<void> {
   await db.query('UPDATE agents SET limits = $2 WHERE id = $1', [agentId, limits]);
+}
+
+/** The IDs of those that exist. */
+export async function findAgentIds(db: Queryable, handles: string[]): Promise<string[]> {
+  if (handles.length === 0) return [];
+  const query = 'SELECT id FROM agents JOIN accounts USING (id) WHERE handle = ANY ($1)';
+  return (await db.query<{ id: string }>(query, [handles])).rows.map(({ id }) => id);
+}
+
+function agentRemoved(): Refusal {
+  return new Refusal('forbidden', 'This agent has been removed.');
 }

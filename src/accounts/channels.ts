@@ -18,8 +18,9 @@ export async function createChannel(db: Queryable, { name, kind, agentId }: NewC
   return id;
 }
 
-export async function findRoutingChannelId(db: Queryable): Promise<string | undefined> {
-  return (await db.query<{ id: string }>(`SELECT id FROM channels WHERE kind = 'routing'`)).rows[0]?.id;
+export async function channelIdOf(db: Queryable, agent: string, kind: NewChannel['kind']): Promise<string> {
+  const query = `SELECT channels.id FROM channels JOIN accounts ON accounts.id = agent_id WHERE handle = $1 AND channels.kind = $2`;
+  return theRow(await db.query<{ id: string }>(query, [agent, kind])).id;
 }
 
 export async function addMember(db: Queryable, channelId: string, accountId: string): Promise<void> {

@@ -1,10 +1,10 @@
+import type { Queryable } from '../platform/postgres/database.js';
 import { isReservedHandle } from './account.js';
 import { handleFrom } from './sign-in.js';
-import type { Queryable } from '../platform/postgres/database.js';
 
 interface Identified {
   identity: string;
-  /** Only suggests a handle. It never matches an account, since anyone can take any name in Linear. */
+  /** Only suggests a handle. It never matches an account, since anyone can take any name at a provider. */
   name: string;
   admin: boolean;
 }

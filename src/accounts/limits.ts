@@ -1,12 +1,12 @@
 import { Refusal } from '../platform/failures.js';
-import type { Provider } from '../providers/webhook.js';
+import { codeProvider, type Provider, trackerProvider } from '../providers/provider.js';
 
 /** Where an admin lets an agent read, write and subscribe. Null is everywhere. */
 export type Limits = string[] | null;
 
 export function limitsOf({ repos, teams }: { repos: string[]; teams: string[] }): string[] {
-  return [...repos.map((repo) => `github:${repo}`), ...teams.map((team) => `linear:${team}`)].map((limit) =>
-    limit.toLowerCase(),
+  return [...repos.map((repo) => `${codeProvider}:${repo}`), ...teams.map((team) => `${trackerProvider}:${team}`)].map(
+    (limit) => limit.toLowerCase(),
   );
 }
 

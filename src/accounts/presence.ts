@@ -1,5 +1,5 @@
-import { type Channel, sightingSeconds } from '../subscriptions/context.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import { type Channel, sightingSeconds } from './channel.js';
 
 const seenLately = (agentId: string): string => `EXISTS (SELECT FROM agent_sightings
   WHERE agent_id = ${agentId} AND seen_at > now() - make_interval(secs => ${sightingSeconds.lasts}))`;

@@ -1,8 +1,8 @@
-import type { Account } from './account.js';
-import { linkHours, type SignIn, signInDays } from './sign-in.js';
-import { hashToken, newToken } from '../platform/token.js';
 import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { hashToken, newToken } from '../platform/token.js';
+import type { Account } from './account.js';
 import { getOrCreateIdentified } from './identities.js';
+import { linkHours, type SignIn, signInDays } from './sign-in.js';
 
 /** For a user, or with null for the operator. It replaces their unused link, so one left in an old log is worthless. */
 export async function issueLinkCode(db: Queryable, accountId: string | null): Promise<string> {

@@ -1,6 +1,6 @@
-import type { Account } from './account.js';
-import { hashToken, newToken } from '../platform/token.js';
 import { prepared, type Queryable } from '../platform/postgres/database.js';
+import { hashToken, newToken } from '../platform/token.js';
+import type { Account } from './account.js';
 
 /** Replaces the account's token. Only the hash is kept, so this is the one chance to read it. */
 export async function issueToken(db: Queryable, accountId: string): Promise<string> {

@@ -1,87 +1,149 @@
 import pTimeout from 'p-timeout';
-import type { Alert } from '../providers/linear/alerts.js';
+import type { Alert } from '../platform/alert.js';
 import { messageOf } from '../platform/failures.js';
-import type { RoutingLookup } from '../domain/routing.js';
-import {
-  type Placement,
-  type SessionDelivery,
-  type SessionEvent,
-  sessionName,
-  type Undelegation,
-} from '../domain/session/event.js';
-import { acknowledgement, deliveryError, sessionsOff } from '../domain/session/updates.js';
-import type { Disturbed } from '../turns/turn.js';
-import { isForApp } from '../providers/linear/comment-triggers.js';
-import { readRoutingFacts } from '../providers/linear/routing-reads.js';
-import { sendToSession } from '../providers/linear/start-issue.js';
+import { checkIn, claim } from '../platform/postgres/claim-checks.js';
+import { namedTransaction } from '../platform/postgres/database.js';
 import { raiseAlert } from '../platform/raise-alert.js';
-import { claim } from '../platform/postgres/claim-checks.js';
-import { deliverPrompt, turnAway } from '../store/session/deliver.js';
-import { needsRouting } from '../store/session/place.js';
-import { isKnownSession } from '../store/session/sessions.js';
-import { deliverStop, deliverUndelegation } from '../store/session/stops.js';
+import {
+  type Delegation,
+  type OriginDelivery,
+  type OriginEvent,
+  originName,
+  type Placement,
+  providerOf,
+  type Undelegation,
+} from '../providers/origin-event.js';
+import type { Provider } from '../providers/provider.js';
+import { creatorsAskedPermission } from '../routing/answer-from-origin.js';
+import { sessionWantedSince } from '../routing/delegations.js';
+import { deliverPrompt, turnAway } from '../routing/deliver-prompt.js';
+import { deliverStop, deliverUndelegation } from '../routing/deliver-stop.js';
+import { needsRouting } from '../routing/place.js';
+import { mayAnswer } from '../routing/reply.js';
+import type { RoutingLookup } from '../routing/rule.js';
+import { adapterFor, type OriginAdapter, type Screening } from '../status/origin-adapter.js';
+import { isKnownOrigin } from '../status/origins.js';
+import { kindAsSent } from '../status/stored-update.js';
+import { acknowledgement, deliveryError, promptDeclined } from '../status/update.js';
+import type { WorkflowsToWake } from '../turns/turn.js';
 import type { Dependencies } from './dependencies.js';
 import { timeBudgetMs } from './time-budget.js';
 
 export interface DeliveryActivities {
-  /** Returns whether it sent the thought. Safe to repeat: the thought's ID derives from the session's. */
-  acknowledgeSession(sessionId: string): Promise<boolean>;
+  /** Returns whether it sent the acknowledgement. Safe to repeat: an adapter's `send` is. */
+  acknowledgeSession(originId: string, provider?: Provider): Promise<boolean>;
   /** Whether a comment or label is meant for the app, and whether its session event may yet come. It only reads. */
-  screenTrigger(delivery: SessionDelivery): Promise<{ isForApp: boolean; mayBeSession: boolean }>;
-  /** Null if it goes to nobody. Safe to repeat: a placed session stays put, and the message is keyed on signed IDs. */
-  deliverPrompt(delivery: SessionDelivery, thoughtSent: boolean): Promise<Placement | null>;
+  screenTrigger(delivery: OriginDelivery): Promise<Screening>;
+  /** Safe to repeat: an adapter's `acknowledge` is. */
+  acknowledgePrompt(delivery: OriginDelivery): Promise<void>;
+  /** Returns the delivery with what its webhook left out. It only reads. */
+  readThread(delivery: OriginDelivery): Promise<OriginDelivery>;
+  /** Null if the delegation needs no session of ours. Safe to repeat: it asks the tracker first, one caller at a time. */
+  openSession(delegation: Delegation): Promise<OriginDelivery | null>;
+  /** Null if it goes to nobody. Safe to repeat: a placed origin stays put, and the message is keyed on signed IDs. */
+  deliverPrompt(delivery: OriginDelivery, isAcknowledged: boolean): Promise<Placement | null>;
   /** Safe to repeat: after a newer prompt it cancels nothing, and until then there is nothing left to cancel. */
-  deliverStop(delivery: SessionDelivery): Promise<Disturbed>;
+  deliverStop(delivery: OriginDelivery): Promise<WorkflowsToWake>;
   /** Safe to repeat, as a stop is. */
-  deliverUndelegation(undelegation: Undelegation): Promise<Disturbed>;
+  deliverUndelegation(undelegation: Undelegation): Promise<WorkflowsToWake>;
   /** Safe to repeat: the error is keyed on the prompt. */
-  recordUndelivered(delivery: SessionDelivery, reason: string): Promise<void>;
+  recordUndelivered(delivery: OriginDelivery, reason: string): Promise<void>;
   /** Safe to repeat: an alert replaces itself. */
   raiseAlert(alert: Alert): Promise<void>;
 }
 
-/** An outage of Linear's API must not keep a prompt from an agent. */
-const routingBudgetMs = 2500;
+/** An outage of a provider's API must not keep a prompt from an agent. */
+const lookupBudgetMs = 2500;
+/** Less than a transaction may stand idle. */
+const openingBudgetMs = 12_000;
 
-export function createDeliveryActivities({ db, forges, behaviour, log, metrics }: Dependencies): DeliveryActivities {
-  const takesSessions = behaviour.triggers.includes('sessions');
-
-  async function lookUp({ issue }: SessionEvent): Promise<RoutingLookup | undefined> {
-    if (!issue || !(await needsRouting(db, issue.id))) return undefined;
-    return forges
-      .linear(routingBudgetMs, (api) => readRoutingFacts(api, issue.id))
+export function createDeliveryActivities({
+  db,
+  forges: { tracker },
+  origins,
+  publicUrl,
+  log,
+  metrics,
+}: Dependencies): DeliveryActivities {
+  async function lookUp({ issue, sessionId, repository }: OriginEvent): Promise<RoutingLookup | undefined> {
+    if (repository) return { facts: { repository: [repository.id] } };
+    if (!issue || !(await needsRouting(db, issue.id, sessionId))) return undefined;
+    return tracker
+      .readRoutingFacts(issue.id, lookupBudgetMs)
       .catch((error: unknown) => ({ failure: messageOf(error) }));
   }
 
+  /** If the provider cannot say who the author is, nothing is granted, and the origin is asked again. */
+  async function grantsFor(adapter: OriginAdapter, event: OriginEvent): Promise<(string | null)[]> {
+    const { authorId } = event.prompt;
+    if (!authorId || !mayAnswer(event)) return [];
+    const creators = (await creatorsAskedPermission(db, event)).filter((creatorId) => creatorId !== authorId);
+    const allowed = await Promise.all(
+      creators.map(async (creatorId) =>
+        adapter.mayGrantFor?.(creatorId, authorId, lookupBudgetMs).catch((error: unknown) => {
+          log.warn({ sessionId: event.sessionId }, `Could not check who answered a permission. ${messageOf(error)}`);
+          return false;
+        }),
+      ),
+    );
+    return creators.filter((_creatorId, index) => allowed[index]);
+  }
+
   return {
-    async acknowledgeSession(sessionId) {
-      // A known session's thought belongs to its own workflow. If Postgres cannot say, Linear's deadline wins.
-      if (!takesSessions || (await pTimeout(isKnownSession(db, sessionId), { milliseconds: 500 }).catch(() => false)))
-        return false;
-      await forges.linear(timeBudgetMs(), (api) => sendToSession(api, sessionId, acknowledgement));
-      metrics.sessionUpdates.inc({ kind: acknowledgement.kind, outcome: 'sent' });
+    async acknowledgeSession(id, provider) {
+      const adapter = adapterFor(origins, { provider });
+      if (adapter.declines) return false;
+      // A known origin is acknowledged by its own workflow. If Postgres cannot say, the provider's deadline wins.
+      if (await pTimeout(isKnownOrigin(db, id), { milliseconds: 500 }).catch(() => false)) return false;
+      await adapter.send({ id, issueId: null, thread: null, topicUrl: publicUrl }, acknowledgement, timeBudgetMs());
+      metrics.sessionUpdates.inc({ kind: kindAsSent(acknowledgement), outcome: 'sent' });
       return true;
     },
 
     async screenTrigger(delivery) {
       const event = await claim(db, delivery.event);
-      return {
-        isForApp: isForApp(event, await forges.linearAppUser()),
-        mayBeSession: takesSessions && event.prompt.commentId !== null,
-      };
+      const screening = (await adapterFor(origins, event).screen?.(event)) ?? { isForApp: true, mayBeSession: false };
+      const outcome = screening.isForApp ? 'accepted' : screening.lacksAccess ? 'no_write_access' : 'not_for_app';
+      metrics.triggers.inc({ provider: providerOf(event), outcome });
+      if (screening.lacksAccess)
+        log.info({ issue: originName(event), author: event.prompt.author }, 'Ignored someone with no write access');
+      return screening;
     },
 
-    async deliverPrompt(delivery, thoughtSent) {
+    async acknowledgePrompt(delivery) {
       const event = await claim(db, delivery.event);
-      const about = { sessionId: event.sessionId, issue: sessionName(event) };
-      if (!event.thread && !takesSessions) {
-        await turnAway(db, event, sessionsOff(event.prompt.key));
-        log.warn(about, 'A session event came, but LINEAR_TRIGGERS leaves out sessions.');
+      await adapterFor(origins, event).acknowledge?.(event);
+    },
+
+    async readThread(delivery) {
+      const event = await claim(db, delivery.event);
+      const whole = await adapterFor(origins, event).complete?.(event);
+      return whole ? { ...delivery, event: await checkIn(db, whole) } : delivery;
+    },
+
+    async openSession(delegation) {
+      if (!(await tracker.isApp(delegation.delegateId))) return null;
+      const event = await namedTransaction(db, `delegation/${delegation.issue.id}`, async (tx) => {
+        const since = await sessionWantedSince(tx, delegation);
+        return since && tracker.openSession(delegation, since, openingBudgetMs);
+      });
+      return event && { sessionId: event.sessionId, event: await checkIn(db, event) };
+    },
+
+    async deliverPrompt(delivery, isAcknowledged) {
+      const event = await claim(db, delivery.event);
+      const about = { sessionId: event.sessionId, issue: originName(event) };
+      const adapter = adapterFor(origins, event);
+      if (adapter.declines) {
+        await turnAway(db, event, promptDeclined(event.prompt.key, adapter.declines.reply));
+        log.warn(about, adapter.declines.warning);
         return null;
       }
       const placement = await deliverPrompt(db, event, {
-        thought: thoughtSent ? 'sent' : 'due',
+        account: adapter.account,
+        acknowledged: isAcknowledged ? 'sent' : 'due',
         lookup: await lookUp(event),
+        grantsFor: await grantsFor(adapter, event),
       });
       if (placement) log.info({ ...about, ...placement }, 'Prompt delivered');
       return placement;
@@ -89,18 +151,20 @@ export function createDeliveryActivities({ db, forges, behaviour, log, metrics }
 
     async deliverStop(delivery) {
       const event = await claim(db, delivery.event);
-      const disturbed = await deliverStop(db, event, await lookUp(event));
+      const toWake = await deliverStop(db, event, await lookUp(event));
       log.info(
-        { sessionId: event.sessionId, issue: sessionName(event), turnsCancelled: disturbed.turns?.length },
+        { sessionId: event.sessionId, issue: originName(event), turnsCancelled: toWake.turns?.length },
         'Stop delivered',
       );
-      return disturbed;
+      return toWake;
     },
 
     async deliverUndelegation(undelegation) {
-      const disturbed = await deliverUndelegation(db, undelegation);
-      log.info({ issue: undelegation.issue.identifier, turnsCancelled: disturbed.turns?.length }, 'Issue un-delegated');
-      return disturbed;
+      const { issue, fromDelegateId, reason = 'un-delegated' } = undelegation;
+      if (fromDelegateId && !(await tracker.isApp(fromDelegateId))) return {};
+      const toWake = await deliverUndelegation(db, undelegation);
+      log.info({ issue: issue.identifier, turnsCancelled: toWake.turns?.length }, `Issue ${reason}`);
+      return toWake;
     },
 
     async recordUndelivered(delivery, reason) {

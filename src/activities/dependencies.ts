@@ -1,15 +1,16 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
-import type { LinearBehaviour } from '../domain/session/event.js';
-import type { Forges } from '../forge/forges.js';
 import type { Metrics } from '../platform/metrics.js';
 import type { Database } from '../platform/postgres/database.js';
+import type { Forges } from '../providers/forges.js';
+import type { OriginAdapter } from '../status/origin-adapter.js';
 
 export interface Dependencies {
   db: Database;
   temporal: Client;
   forges: Forges;
-  behaviour: LinearBehaviour;
+  origins: OriginAdapter[];
+  retrySeconds: number[];
   publicUrl: string;
   log: Logger;
   metrics: Metrics;

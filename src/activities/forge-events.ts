@@ -1,18 +1,21 @@
-import type { Checked } from '../platform/postgres/claim-check.js';
 import { Refusal } from '../platform/failures.js';
-import type { ForgeEvent, ReadRequest } from '../providers/forge-event.js';
-import { configured } from '../forge/forges.js';
-import { refresh } from '../subscriptions/refresh.js';
-import { type Source, vetMember, vetObservation } from '../subscriptions/vet.js';
+import type { Checked } from '../platform/postgres/claim-check.js';
 import { claim } from '../platform/postgres/claim-checks.js';
+import type { ForgeEvent, ReadRequest } from '../providers/forge-event.js';
+import { configured } from '../providers/forges.js';
 import { linkByBranch } from '../subscriptions/branches.js';
 import { commitMembers, commitObservation, type Committed } from '../subscriptions/commit.js';
 import { findCursorsAtHead, hasCursor } from '../subscriptions/cursors.js';
+import { askForLooks } from '../subscriptions/looks.js';
+import { refresh } from '../subscriptions/refresh.js';
+import { type Source, vetMember, vetObservation } from '../subscriptions/vet.js';
 import type { Dependencies } from './dependencies.js';
 
-interface Applied {
+export interface Applied {
   toWake: string[];
-  /** In the workflow's history, these are how a delivery is traced to its acknowledgements. */
+  /** Absent from the histories of earlier releases. */
+  topicIds?: string[];
+  /** These are how a delivery is traced to its acknowledgements. */
   notificationIds: string[];
 }
 
@@ -60,10 +63,17 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
     return cursorIds.map((cursorId) => ({ cursorId, part: 'checks', finishedSuiteId: checks?.finishedSuiteId }));
   }
 
+  /** Returns the topics whose pull requests the event gives cause to look at. */
+  async function askForLooksAfter({ repoId, movedBranch, bearsOnMerge, artifact }: ForgeEvent): Promise<string[]> {
+    if (repoId && movedBranch) return askForLooks(db, { repoId, base: movedBranch });
+    return repoId && bearsOnMerge && artifact ? askForLooks(db, { repoId, artifactId: artifact.id }) : [];
+  }
+
   return {
     async applyEvent(checked) {
       const event = await claim(db, checked);
-      const { provider, name, subject, arrival } = event;
+      const { provider, name, subject, arrival, unreadable } = event;
+      if (unreadable) log.warn({ provider, event: name, subject }, `A read stands in for this webhook. ${unreadable}`);
       const ofArtifact = await commitArtifact(event);
       const commits = [ofArtifact, await commitArrival(event)].filter((committed) => committed !== undefined);
       const linked = event.repoId && arrival && (await linkByBranch(db, event.repoId, arrival.member));
@@ -78,13 +88,20 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
       for (const change of changes) metrics.changes.inc({ change, source: 'webhook' });
       log.info({ provider, event: name, subject, outcome, subscribers, changes }, 'Forge event');
       const notificationIds = commits.flatMap((committed) => committed.notificationIds);
-      return { toWake: commits.flatMap(({ toWake }) => toWake), notificationIds, reads };
+      return {
+        toWake: commits.flatMap(({ toWake }) => toWake),
+        // All are in one repository, so one of them is enough to wake its workflow.
+        topicIds: [...commits.flatMap(({ topicIds }) => topicIds), ...(await askForLooksAfter(event)).slice(0, 1)],
+        notificationIds,
+        reads,
+      };
     },
 
     async readAfterEvent(request) {
       try {
         const {
           toWake = [],
+          topicIds,
           notificationIds = [],
           lagging = false,
           changes = [],
@@ -95,7 +112,7 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
           { ...request, lagging, subscribers, changes: changes.map(({ notice }) => notice.change) },
           'Read after event',
         );
-        return { toWake, notificationIds, lagging };
+        return { toWake, topicIds, notificationIds, lagging };
       } catch (error) {
         // REST can answer 404 for what a webhook has just told of.
         if (error instanceof Refusal && error.kind === 'not-found')

@@ -1,20 +1,26 @@
 import { activityInfo } from '@temporalio/activity';
+import type { Alert } from '../platform/alert.js';
 import { Refusal, Unavailable } from '../platform/failures.js';
+import { raiseAlert } from '../platform/raise-alert.js';
+import { configured } from '../providers/forges.js';
 import type { ForgeWriter, Written } from '../providers/writer.js';
-import { configured } from '../forge/forges.js';
+import { isOwnPullRequest } from '../subscriptions/pull-requests.js';
 import { isRateLimit } from '../subscriptions/refresh.js';
 import { subscribe } from '../subscriptions/subscribe.js';
-import { getWrite, isOwnPullRequest, markAttempted, recordWritten, type StoredWrite } from '../writes/writes.js';
+import { findListener, getWrite, markAttempted, recordWritten, type StoredWrite } from '../writes/writes.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ForgeWriteActivities {
   /** Safe to repeat: after any call that may have written, it looks for the write's marker before it calls again. */
   performWrite(writeId: string): Promise<Written>;
   /** Safe to repeat: subscribing twice returns the same one. */
-  subscribeWriter(writeId: string, written: Written): Promise<{ subscriptionId?: string; toWake: string[] }>;
+  subscribeWriter(
+    writeId: string,
+    written: Written,
+  ): Promise<{ subscriptionId?: string; toWake: string[]; topicIds?: string[] }>;
 }
 
-/** For so many attempts, a refusal to show what was just made is taken for lag. */
+/** For so many attempts, a refusal is put down to the provider's lag, or to a hand-off that came in between. */
 const lagAttempts = 4;
 
 export function createForgeWriteActivities({ db, forges, log, metrics }: Dependencies): ForgeWriteActivities {
@@ -27,7 +33,7 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
     return found;
   }
 
-  /** GitHub cannot tell agents apart, so its rule that no author approves its own pull request is kept here. */
+  /** A provider cannot tell agents apart, so its rule that no author approves its own pull request is kept here. */
   async function refuseOwnApproval({ agentId, request }: StoredWrite): Promise<void> {
     if (request.make !== 'review' || request.verdict !== 'approve') return;
     if (!(await isOwnPullRequest(db, agentId, request.on.artifactId))) return;
@@ -59,28 +65,34 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
       return written;
     },
 
-    async subscribeWriter(writeId, { kind, number }) {
-      const { agent: handle, agentId, topicId, request } = await getWrite(db, writeId);
+    async subscribeWriter(writeId, { kind, number, url }) {
+      const write = await getWrite(db, writeId);
+      const { agent, topicId, request } = write;
       const { provider, repo } = request;
       if (!forges.readers[provider]) return { toWake: [] };
       const wanted = { provider, repo, kind, number, topicId: topicId ?? undefined, linked: !('on' in request) };
       try {
-        const { subscription, toWake } = await subscribe(
-          db,
-          forges,
-          { id: agentId, handle, kind: 'agent' },
-          { scope: 'artifact', ...wanted },
-        );
-        return { subscriptionId: subscription.id, toWake };
+        const listener = await findListener(db, write);
+        const { subscription, toWake, topicIds } = await subscribe(db, forges, listener, {
+          scope: 'artifact',
+          ...wanted,
+        });
+        return { subscriptionId: subscription.id, toWake, topicIds };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         if (activityInfo().attempt <= lagAttempts) throw new Unavailable(error.message);
-        log.warn(
-          { writeId, agent: handle },
-          `The write was made, but its author could not be subscribed. ${error.message}`,
-        );
+        log.warn({ writeId, agent }, `The write was made, but its author could not be subscribed. ${error.message}`);
+        if (wanted.linked) await raiseAlert(db, nobodyListens(write, url, error.message));
         return { toWake: [] };
       }
     },
+  };
+}
+
+function nobodyListens({ id, agent }: StoredWrite, url: string, reason: string): Alert {
+  return {
+    id: `unheard-write-${id.slice(0, 8)}`,
+    message: `@${agent} opened ${url}, but no agent hears of it. ${reason}`,
+    remedy: "Mend that, then ask the topic's agent to subscribe to it or, for a pull request, to link it.",
   };
 }

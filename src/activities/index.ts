@@ -1,28 +1,38 @@
 import { createDeliveryActivities, type DeliveryActivities } from './delivery.js';
 import type { Dependencies } from './dependencies.js';
+import { createFileActivities, type FileActivities } from './file.js';
 import { createForgeEventActivities, type ForgeEventActivities } from './forge-events.js';
 import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-write.js';
+import { createJobActivities, type JobActivities } from './job.js';
+import { createMergeabilityActivities, type MergeabilityActivities } from './mergeability.js';
 import { createPruneActivities, type PruneActivities } from './prune.js';
 import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
 import { createRecoveryActivities, type RecoveryActivities } from './recovery.js';
-import { createSessionActivities, type SessionActivities } from './session.js';
+import { createReplayActivities, type ReplayActivities } from './replay.js';
+import { createStatusActivities, type StatusActivities } from './status.js';
 import { createSubscriptionActivities, type SubscriptionActivities } from './subscription.js';
 import { createTurnActivities, type TurnActivities } from './turn.js';
+import { createWaitActivities, type WaitActivities } from './waits.js';
 
 export type Activities = DeliveryActivities &
-  SessionActivities &
+  StatusActivities &
   TurnActivities &
   ForgeEventActivities &
   ForgeWriteActivities &
   SubscriptionActivities &
   PruneActivities &
   ReconcileActivities &
-  RecoveryActivities;
+  RecoveryActivities &
+  ReplayActivities &
+  MergeabilityActivities &
+  WaitActivities &
+  JobActivities &
+  FileActivities;
 
 export function createActivities(dependencies: Dependencies): Activities {
   return {
     ...createDeliveryActivities(dependencies),
-    ...createSessionActivities(dependencies),
+    ...createStatusActivities(dependencies),
     ...createTurnActivities(dependencies),
     ...createForgeEventActivities(dependencies),
     ...createForgeWriteActivities(dependencies),
@@ -30,5 +40,10 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createPruneActivities(dependencies),
     ...createReconcileActivities(dependencies),
     ...createRecoveryActivities(dependencies),
+    ...createReplayActivities(dependencies),
+    ...createMergeabilityActivities(dependencies),
+    ...createWaitActivities(dependencies),
+    ...createJobActivities(dependencies),
+    ...createFileActivities(dependencies),
   };
 }

@@ -1,12 +1,17 @@
 import { cancellationSignal } from '@temporalio/activity';
-import { type Sweep, sweepCounts } from '../subscriptions/sweep.js';
-import type { Provider } from '../providers/webhook.js';
-import { sweepBatch } from '../subscriptions/sweep-batch.js';
-import { sweepBranches } from '../subscriptions/sweep-branches.js';
 import { abandonAsks } from '../conversations/asks.js';
+import { makeTransfersDue } from '../conversations/files/transfers.js';
+import { syncJobs } from '../operations/manage-jobs.js';
+import { messageOf } from '../platform/failures.js';
+import { codeProvider, type Provider } from '../providers/provider.js';
 import { findGaps, sendCatchUp } from '../subscriptions/catch-up.js';
 import type { Committed } from '../subscriptions/commit.js';
+import { askForLooks } from '../subscriptions/looks.js';
+import { type Sweep, sweepCounts } from '../subscriptions/sweep.js';
+import { sweepBatch } from '../subscriptions/sweep-batch.js';
+import { sweepBranches } from '../subscriptions/sweep-branches.js';
 import { addToSweep, beginSweep, endSweep } from '../subscriptions/sweeps.js';
+import { wakeLooks } from '../subscriptions/wake-looks.js';
 import { findUnfinished, type Unfinished } from '../turns/unfinished.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
@@ -53,9 +58,16 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
     },
 
     async wakeUnfinished(after) {
-      // Linear lets no new delegation of an issue begin while a question on it is open.
-      if (after === '')
+      if (after === '') {
+        await makeTransfersDue(db);
+        // No fingerprint shows that a base has moved, or that the merge queue has thrown a pull request out.
+        if (readers[codeProvider]) await wakeLooks(db, temporal, await askForLooks(db));
+        // The tracker lets no new delegation of an issue begin while a question on it is open.
         await wakeWorkflows(db, temporal, { topicIds: await abandonAsks(db, { olderThanDays: askLifetimeDays }) });
+        await syncJobs(db, temporal).catch((error: unknown) =>
+          log.warn(`Could not check the Schedules of jobs. ${messageOf(error)}`),
+        );
+      }
       const unfinished = await findUnfinished(db, after, wakeBatchSize);
       for (const work of unfinished) await wake(work);
       const last = unfinished[wakeBatchSize - 1];

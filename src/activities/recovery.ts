@@ -1,127 +1,107 @@
-import { sleep } from '@temporalio/activity';
-import pTimeout from 'p-timeout';
-import { webhooksMissed } from '../providers/linear/alerts.js';
+import type { Client } from '@temporalio/client';
+import { delegationDelivery, type DeliveryStart, promptDelivery, undelegationDelivery } from '../ingress/delivery.js';
 import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
-import type { Tally } from '../providers/reader.js';
-import { type SessionEvent, sessionName } from '../domain/session/event.js';
-import { recentlyLabelled } from '../providers/linear/recent-labels.js';
-import { type Recent, recentMentions, recentSessionEvents } from '../linear/recent-prompts.js';
-import { recentUndelegations } from '../providers/linear/recent-undelegations.js';
+import type { Checked } from '../platform/postgres/claim-check.js';
+import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { raiseAlert } from '../platform/raise-alert.js';
+import { searchAttributes } from '../platform/temporal/search-attributes.js';
+import { trackerName, trackerProvider } from '../providers/provider.js';
+import { graceMs, identify, inDeliveryOrder, type Lost, mustWait, webhooksMissed } from '../routing/lost-work.js';
+import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
 import { addToSweep } from '../subscriptions/sweeps.js';
-import { markSessionsChecked, neverHeard, recoveryWindow, undelegationsNeverHeard } from '../routing/unheard.js';
-import { issuesWithDeliveriesUnderWay, startSessionDelivery, startUndelegation } from '../temporal/deliveries.js';
 import type { Dependencies } from './dependencies.js';
 
+/** What the tracker shows and no webhook has brought. */
+export interface LostWork {
+  list: Checked<Lost[]>;
+  count: number;
+  /** Set if the next sweep need not look further back than this, once all of the list is delivered. */
+  checkedAt: string | null;
+}
+
+export interface Recoverable {
+  deliveryId: string;
+  kind: string;
+  start: DeliveryStart;
+}
+
 export interface RecoveryActivities {
-  /** Delivers the sessions, prompts and stops that no webhook brought. Safe to repeat: each goes as a webhook's would. */
+  /** Null if the tracker cannot be read. Safe to repeat: it changes only the sweep's counts. */
+  findLostWork(sweepId: number): Promise<(LostWork & { graceMs: number }) | null>;
+  /** Leaves out what has come since, and what must wait for a later sweep. It only reads. */
+  confirmLostWork(found: LostWork): Promise<LostWork>;
+  /** Null if it has come meanwhile, perhaps with an earlier one of the list. It only reads. */
+  prepareRecovery(list: LostWork['list'], index: number): Promise<Recoverable | null>;
+  /** Safe to repeat: a repeat only counts them again. */
+  endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null): Promise<void>;
+  /** Only for a sweep that an earlier release began. The next sweep recovers what this one would have. */
   recoverSessions(sweepId: number): Promise<void>;
 }
 
-type Counts = Tally & { recovered: number; failures: number };
-
-const webhookGraceMs = 3000;
-const timeOf = ({ prompt }: SessionEvent): number => Date.parse(prompt.writtenAt);
-
-/** A webhook has more context than a query, so one that may be on its way goes first. */
-async function waitForWebhooks(times: number[]): Promise<void> {
-  const graceMs = Math.max(...times) + webhookGraceMs - Date.now();
-  if (graceMs > 0) await sleep(Math.min(graceMs, webhookGraceMs));
-}
-
-export function createRecoveryActivities({
-  db,
-  temporal,
-  forges,
-  behaviour,
-  log,
-  metrics,
-}: Dependencies): RecoveryActivities {
-  const { triggers, triggerLabel } = behaviour;
-
-  /** The workflow answers for how it ends. */
-  async function run(key: string, kind: string, counts: Counts, start: (id: string) => Promise<void>): Promise<void> {
-    const workflowId = `recovered/${key}`;
-    await start(workflowId);
-    await pTimeout(temporal.workflow.getHandle(workflowId).result(), { milliseconds: 10_000 }).catch(() => undefined);
-    metrics.recovered.inc({ kind });
-    counts.recovered += 1;
-  }
-
-  /** A list that Linear refuses must not cost the app what the others hold. */
-  function unlessRefused<Event>(what: string, counts: Counts, list: Promise<Event[]>): Promise<Event[] | undefined> {
-    return list.catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-      counts.failures += 1;
-      log.warn(`Could not look for lost ${what}. ${error.message}`);
-      return undefined;
-    });
-  }
-
-  async function recoverUndelegations(recent: Recent, counts: Counts): Promise<void> {
-    // Some apps may never read their inbox, so a refusal here does not hold the window open.
-    const listed = (await unlessRefused('un-delegations', counts, recentUndelegations(recent))) ?? [];
-    const unheard = await undelegationsNeverHeard(db, listed);
-    await waitForWebhooks(unheard.map(({ at }) => Date.parse(at)));
-    for (const event of await undelegationsNeverHeard(db, unheard))
-      await run(`undelegation/${event.key}`, 'un-delegation', counts, (id) => startUndelegation(temporal, id, event));
-  }
-
-  /**
-   * One after another, as they were written, so that an answer finds its ask and a stop its prompts.
-   * False if it left any to a later sweep, because Temporal holds a delivery for that issue.
-   */
-  async function recoverPrompts(events: SessionEvent[], floor: Date, counts: Counts): Promise<boolean> {
-    const unheard = await neverHeard(
-      db,
-      events.filter((event) => timeOf(event) >= floor.getTime()),
-    );
-    if (unheard.length === 0) return true;
-    await waitForWebhooks(unheard.map(timeOf));
-    const underWay = await issuesWithDeliveriesUnderWay(temporal);
-    const missed = await neverHeard(db, unheard);
-    const ready = missed.filter((event) => !underWay.has(sessionName(event))).sort((a, b) => timeOf(a) - timeOf(b));
-    for (const event of ready)
-      await run(event.prompt.key, event.prompt.role, counts, (id) => startSessionDelivery(db, temporal, id, event));
-    return ready.length === missed.length;
-  }
-
-  async function recover(counts: Counts): Promise<void> {
-    const window = await recoveryWindow(db);
-    const app = await forges.linearAppUser();
-    const recent = { ask: forges.askLinear, app, since: window.changedSince, tally: counts };
-    const finished: boolean[] = [];
-    async function recoverFrom(...lists: (SessionEvent[] | undefined)[]): Promise<void> {
-      const events = lists.flatMap((list) => list ?? []);
-      finished.push((await recoverPrompts(events, window.floor, counts)) && !lists.includes(undefined));
-    }
-
-    if (triggers.includes('sessions')) {
-      // First, so that no agent starts on a delegation that has been taken back.
-      await recoverUndelegations(recent, counts);
-      await recoverFrom(await unlessRefused('sessions', counts, recentSessionEvents(recent)));
-    }
-    if (triggers.includes('comments')) {
-      const labels = triggerLabel ? await unlessRefused('labels', counts, recentlyLabelled(recent, triggerLabel)) : [];
-      await recoverFrom(await unlessRefused('mentions', counts, recentMentions(recent)), labels);
-    }
-    if (finished.every(Boolean)) await markSessionsChecked(db, window);
+export function createRecoveryActivities({ db, temporal, forges, log, metrics }: Dependencies): RecoveryActivities {
+  async function startFor(lost: Lost): Promise<DeliveryStart> {
+    if ('prompt' in lost) return promptDelivery(lost.prompt, await checkIn(db, lost.prompt));
+    return 'stop' in lost ? undelegationDelivery(lost.stop) : delegationDelivery(lost.delegation);
   }
 
   return {
-    async recoverSessions(sweepId) {
-      if (!forges.readers.linear) return;
-      const counts = { requests: 0, notModified: 0, recovered: 0, failures: 0 };
-      await recover(counts).catch((error: unknown) => {
+    async findLostWork(sweepId) {
+      if (!forges.readers[trackerProvider]) return null;
+      const counts = { requests: 0, notModified: 0, failures: 0 };
+      try {
+        const window = await recoveryWindow(db);
+        const found = await forges.tracker.readRecentWork(window.changedSince, await issuesInPlay(db), counts);
+        for (const { what, cause } of found.failures) log.warn(`Could not look for lost ${what}. ${cause}`);
+        counts.failures += found.failures.length;
+        const lost = await stillLost(db, inDeliveryOrder(found, window));
+        const checkedAt = found.isWhole ? window.now.toISOString() : null;
+        return { list: await checkIn(db, lost), count: lost.length, checkedAt, graceMs: graceMs(lost, Date.now()) };
+      } catch (error) {
         if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
         counts.failures += 1;
-        log.warn({ sweepId }, `Could not look for lost Linear sessions. ${messageOf(error)}`);
-      });
-      await addToSweep(db, sweepId, counts);
-      if (counts.recovered === 0) return;
-      const alert = webhooksMissed(counts.recovered);
+        log.warn({ sweepId }, `Could not look for lost ${trackerName} sessions. ${messageOf(error)}`);
+        return null;
+      } finally {
+        await addToSweep(db, sweepId, counts);
+      }
+    },
+
+    async confirmLostWork({ list, checkedAt }) {
+      // In this order, a delivery that ends in between is seen by one or the other.
+      const underWay = await issuesWithDeliveriesUnderWay(temporal);
+      const lost = await stillLost(db, await claim(db, list));
+      const ready = lost.filter((one) => !mustWait(one, underWay));
+      return {
+        list: await checkIn(db, ready),
+        count: ready.length,
+        checkedAt: ready.length === lost.length ? checkedAt : null,
+      };
+    },
+
+    async prepareRecovery(list, index) {
+      const [lost] = await stillLost(db, (await claim(db, list)).slice(index, index + 1));
+      return lost ? { ...identify(lost), start: await startFor(lost) } : null;
+    },
+
+    async endRecovery(sweepId, recoveredKinds, checkedAt) {
+      if (checkedAt) await markSessionsChecked(db, checkedAt);
+      if (recoveredKinds.length === 0) return;
+      const alert = webhooksMissed(recoveredKinds.length);
       await raiseAlert(db, alert);
+      await addToSweep(db, sweepId, { recovered: recoveredKinds.length });
+      for (const kind of recoveredKinds) metrics.recovered.inc({ kind });
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },
+
+    recoverSessions: async () => undefined,
   };
+}
+
+/** By the names that their workflows show. Listing is rate-limited, so this is for no hot path. */
+async function issuesWithDeliveriesUnderWay(temporal: Client): Promise<Set<string | undefined>> {
+  const names = new Set<string | undefined>();
+  const query = `WorkflowType IN ('sessionDelivery', 'commentDelivery', 'issueDelegation') AND ExecutionStatus = 'Running'`;
+  for await (const { typedSearchAttributes } of temporal.workflow.list({ query }))
+    names.add(typedSearchAttributes.get(searchAttributes.artifact));
+  return names;
 }

@@ -1,5 +1,5 @@
-import type { Awaited } from '../subscriptions/notification.js';
 import { acksOfTurn, advanceSubscription } from '../subscriptions/acknowledgements.js';
+import type { Awaited } from '../subscriptions/notification.js';
 import { labelSubscriptions } from '../subscriptions/subscriptions.js';
 import { sendAck } from '../subscriptions/wake-subscriptions.js';
 import type { Dependencies } from './dependencies.js';

@@ -1,12 +1,12 @@
-import type { Disturbed, TurnKey, TurnReading } from '../turns/turn.js';
 import { awaitLease, readTurn, type Settlement, settleTurn } from '../turns/settle-turn.js';
+import type { WorkflowsToWake, TurnKey, TurnReading } from '../turns/turn.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface TurnActivities {
   /** Safe to repeat: a wake-up carries nothing. */
-  wake(disturbed: Disturbed): Promise<void>;
-  /** Has the topic's sessions send what the lease queued for them. Safe to repeat: a wake-up carries nothing. */
+  wake(toWake: WorkflowsToWake): Promise<void>;
+  /** Has the topic's origins send what the lease queued for them. Safe to repeat: a wake-up carries nothing. */
   reportTurnStart(turn: TurnKey): Promise<void>;
   /** Safe to repeat: only an open turn can expire. */
   readTurn(turn: TurnKey): Promise<TurnReading>;
@@ -14,9 +14,9 @@ export interface TurnActivities {
   settleTurn(turn: TurnKey): Promise<Settlement>;
 }
 
-export function createTurnActivities({ db, temporal, log, metrics }: Dependencies): TurnActivities {
+export function createTurnActivities({ db, temporal, retrySeconds, log, metrics }: Dependencies): TurnActivities {
   return {
-    wake: (disturbed) => wakeWorkflows(db, temporal, disturbed),
+    wake: (toWake) => wakeWorkflows(db, temporal, toWake),
 
     async reportTurnStart(turn) {
       await awaitLease(db, turn);
@@ -24,7 +24,7 @@ export function createTurnActivities({ db, temporal, log, metrics }: Dependencie
     },
 
     async readTurn(turn) {
-      const reading = await readTurn(db, turn);
+      const reading = await readTurn(db, turn, retrySeconds);
       if (reading.state !== 'open') {
         metrics.turns.inc({ outcome: reading.state });
         log[reading.state === 'expired' ? 'warn' : 'info']({ ...turn, outcome: reading.state }, 'Turn ended');
@@ -33,7 +33,7 @@ export function createTurnActivities({ db, temporal, log, metrics }: Dependencie
     },
 
     async settleTurn(turn) {
-      const settlement = await settleTurn(db, turn);
+      const settlement = await settleTurn(db, turn, retrySeconds);
       if (settlement.parked) log.error(turn, 'Item parked after its last attempt');
       return settlement;
     },

@@ -1,12 +1,14 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Request, RequestHandler } from 'express';
 import type { Account, Caller } from '../accounts/account.js';
-import { Refusal } from '../platform/failures.js';
-import type { Secret } from '../platform/settings/secret.js';
-import { hashToken } from '../platform/token.js';
-import type { Database } from '../platform/postgres/database.js';
 import { findSignedIn } from '../accounts/sign-ins.js';
 import { findTokenHolder } from '../accounts/tokens.js';
+import { findTopicTokenHolder } from '../conversations/topic-tokens.js';
+import { Refusal } from '../platform/failures.js';
+import type { Database } from '../platform/postgres/database.js';
+import type { Secret } from '../platform/settings/secret.js';
+import { topicTokenPrefix } from '../platform/shared/topic-token.js';
+import { hashToken } from '../platform/token.js';
 import type { Cookies } from './cookies.js';
 import { limitEachCaller } from './limits.js';
 
@@ -19,7 +21,12 @@ export interface CallerFor {
   agent: Account;
 }
 
-export const idOf = (caller: Caller): string => (caller === 'admin' ? caller : caller.id);
+/** Each topic token has limits of its own, so that one topic cannot use up those of its runner. */
+export const idOf = (caller: Caller): string =>
+  caller === 'admin' ? caller : [caller.id, caller.onlyTopicId].filter(Boolean).join('/');
+
+export const bearerToken = (request: Request): string | undefined =>
+  request.get('Authorization')?.match(/^Bearer +(\S+)$/i)?.[1];
 
 const isKind = (kind: Account['kind']) => (caller: Caller) => caller !== 'admin' && caller.kind === kind;
 
@@ -53,11 +60,15 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
   async function identify(request: Request): Promise<Caller> {
     const secret = request.get('Authorization')?.match(/^Bearer/i) ? undefined : cookies.read(request, 'sign-in');
     if (secret) return identifySignedIn(request, secret);
-    const token = request.get('Authorization')?.match(/^Bearer +(\S+)$/i)?.[1];
+    const token = bearerToken(request);
     if (!token) throw new Refusal('unauthenticated', 'Send a token in the header "Authorization: Bearer TOKEN".');
     if (timingSafeEqual(hashToken(token), hashToken(await adminToken.read()))) return 'admin';
-    const account = await findTokenHolder(db, token);
-    if (!account) throw new Refusal('unauthenticated', 'This token is not valid. It may have been rotated.');
+    const isForTopic = token.startsWith(topicTokenPrefix);
+    const account = await (isForTopic ? findTopicTokenHolder : findTokenHolder)(db, token);
+    const why = isForTopic
+      ? "Its topic may have been handed off, or its agent's token rotated"
+      : 'It may have been rotated';
+    if (!account) throw new Refusal('unauthenticated', `This token is not valid. ${why}.`);
     return account;
   }
 

@@ -3,7 +3,7 @@ import { changesKey } from '../platform/postgres/wake-ups.js';
 import type { ApiDependencies } from './dependencies.js';
 
 const gatherMs = 40;
-const pulseMs = 20_000;
+const keepAliveMs = 20_000;
 const backlogBytes = 1024 * 1024;
 
 /**
@@ -38,16 +38,16 @@ export async function streamChanges(
   response.set({ 'Content-Type': 'text/event-stream', 'X-Accel-Buffering': 'no', Connection: 'close' });
   send();
   // Keeps proxies from closing it, and lets the reader tell a quiet connection from a dead one.
-  const pulse = setInterval(() => {
+  const fingerprint = setInterval(() => {
     endIfRevoked();
     gathering ??= setTimeout(send);
-  }, pulseMs);
+  }, keepAliveMs);
   stopping.addEventListener('abort', end);
   response.once('close', end);
   if (!stopping.aborted && !response.closed) await ended;
 
   unwatch();
-  clearInterval(pulse);
+  clearInterval(fingerprint);
   clearTimeout(gathering);
   stopping.removeEventListener('abort', end);
   response.end();

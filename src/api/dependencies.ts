@@ -1,8 +1,9 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
-import type { Forges } from '../forge/forges.js';
+import type { Metrics } from '../platform/metrics.js';
 import type { Database } from '../platform/postgres/database.js';
 import type { WakeUps } from '../platform/postgres/wake-ups.js';
+import type { Forges } from '../providers/forges.js';
 import type { Callers } from './callers.js';
 import type { Attend } from './presence.js';
 
@@ -17,6 +18,8 @@ export interface ApiDependencies {
   forges: Forges;
   leaseSeconds: number;
   automaticTurnCap: number;
+  turnsPerHour: number;
+  metrics: Metrics;
   /** Aborted when the server begins to stop, which ends long polls. */
   stopping: AbortSignal;
   log: Logger;

@@ -1,4 +1,4 @@
-import type { ErrorRequestHandler, RequestHandler } from 'express';
+import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
 import type { Logger } from 'pino';
 import { messageOf, Refusal, type RefusalKind, Unavailable } from '../platform/failures.js';
 import { requestFaultStatus, sendProblem } from '../platform/http/problem.js';
@@ -18,19 +18,24 @@ export const noSuchRoute: RequestHandler = (request, response) => {
 
 export function errorHandler(log: Logger): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
-    if (error instanceof Refusal) {
-      if (error.kind === 'unauthenticated') response.set('WWW-Authenticate', 'Bearer');
-      return sendProblem(response, statuses[error.kind], error.message);
-    }
-    const status = requestFaultStatus(error);
-    if (status === 413) return sendProblem(response, 413, `body: It is over the limit of ${limitOf(error)}.`);
-    if (status) return sendProblem(response, status, `The request could not be read: ${messageOf(error)}`);
-
-    log.error({ err: error, method: request.method, path: request.path }, 'Request failed');
-    if (error instanceof Unavailable) return sendProblem(response, 503, error.message);
-    if (isOutage(error)) return sendProblem(response, 503, 'Doorsill cannot reach Postgres. Try again shortly.');
-    sendProblem(response, 500, "Doorsill could not finish this request. The server's log has the cause.");
+    const { status, detail } = describeFailure(error, request, log);
+    if (status === 401) response.set('WWW-Authenticate', 'Bearer');
+    sendProblem(response, status, detail);
   };
+}
+
+/** What the caller is told. A failure that is not the caller's fault is logged. */
+export function describeFailure(error: unknown, request: Request, log: Logger): { status: number; detail: string } {
+  if (error instanceof Refusal) return { status: statuses[error.kind], detail: error.message };
+
+  const status = error instanceof Unavailable ? undefined : requestFaultStatus(error);
+  if (status === 413) return { status, detail: `body: It is over the limit of ${limitOf(error)}.` };
+  if (status) return { status, detail: `The request could not be read: ${messageOf(error)}` };
+
+  log.error({ err: error, method: request.method, path: request.path }, 'Request failed');
+  if (error instanceof Unavailable) return { status: 503, detail: error.message };
+  if (isOutage(error)) return { status: 503, detail: 'Doorsill cannot reach Postgres. Try again shortly.' };
+  return { status: 500, detail: "Doorsill could not finish this request. The server's log has the cause." };
 }
 
 /** The body parser's error carries the limit of its route, in bytes. */

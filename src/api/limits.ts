@@ -1,8 +1,8 @@
 import express, { type Request, type RequestHandler, type Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import { Refusal } from '../platform/failures.js';
-import { refuseOversizedJson } from '../platform/json-limits.js';
 import { sendProblem } from '../platform/http/problem.js';
+import { refuseOversizedJson } from '../platform/json-limits.js';
 
 const parseJson = express.json({
   type: () => true,

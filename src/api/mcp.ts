@@ -3,9 +3,9 @@ import { type CallToolResult, createMcpHandler, Server, type Tool as McpTool } f
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import type { Account } from '../accounts/account.js';
-import { Refusal, Unavailable } from '../platform/failures.js';
 import { quote } from '../conversations/quote.js';
 import { markToolsListed } from '../conversations/topics.js';
+import { Refusal, Unavailable } from '../platform/failures.js';
 import type { ApiDependencies } from './dependencies.js';
 import { tools, topicOfRequest } from './tools/index.js';
 import { readInput } from './tools/input.js';
@@ -25,7 +25,7 @@ export async function serveMcp(
   request: Request,
   response: Response,
 ): Promise<void> {
-  const topicId = topicOfRequest(request);
+  const topicId = topicOfRequest(request, agent);
   const handler = createMcpHandler(() => {
     const server = new Server({ name: 'doorsill', version: '1' }, { capabilities: { tools: {} } });
     server.setRequestHandler('tools/list', async () => {

@@ -9,6 +9,8 @@ const problem = z
   .object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() })
   .meta({ id: 'Problem', description: 'RFC 9457. For an invalid request, `detail` names each field at fault.' });
 
+const binary = { content: { 'application/octet-stream': { schema: z.string().meta({ format: 'binary' }) } } };
+
 export function openApiDocument(): ReturnType<typeof createDocument> {
   const paths: ZodOpenApiPathsObject = {};
   for (const route of routes) {
@@ -28,12 +30,14 @@ export function openApiDocument(): ReturnType<typeof createDocument> {
 function operation({
   summary,
   access,
+  takesTopicToken,
   params,
   query,
   headers,
   body,
   answer,
   streams,
+  bytes,
   statuses = [answer ? 200 : 204],
 }: Route): ZodOpenApiOperationObject {
   const json = (schema: z.ZodType): object => ({ content: { 'application/json': { schema } } });
@@ -42,18 +46,20 @@ function operation({
     {
       description: STATUS_CODES[status],
       ...(answer && status !== 204 && json(answer)),
+      ...(bytes === 'answer' && binary),
       ...(streams && { content: { 'text/event-stream': { schema: z.string() } } }),
     },
   ]);
   return {
     summary,
-    description: `Needs ${accessRules[access].token}.`,
+    description: `Needs ${accessRules[access].token}.${takesTopicToken ? ' A topic token serves for its own topic.' : ''}`,
     requestParams: {
       ...(params && { path: params as z.ZodObject }),
       ...(query && { query: query as z.ZodObject }),
       ...(headers && { header: headers }),
     },
     ...(body && { requestBody: { content: { 'application/json': { schema: body } } } }),
+    ...(bytes === 'request' && { requestBody: binary }),
     responses: {
       ...Object.fromEntries(successes),
       default: { description: 'It was not carried out.', content: { 'application/problem+json': { schema: problem } } },

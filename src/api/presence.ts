@@ -1,7 +1,7 @@
-import { messageOf } from '../platform/failures.js';
-import { sightingSeconds } from '../subscriptions/context.js';
-import type { Database } from '../platform/postgres/database.js';
+import { sightingSeconds } from '../accounts/channel.js';
 import { noteSighting } from '../accounts/presence.js';
+import { messageOf } from '../platform/failures.js';
+import type { Database } from '../platform/postgres/database.js';
 import { throttle } from '../platform/throttle.js';
 
 /** Shows the agent as online until the result is disposed of, and for a little while after. */

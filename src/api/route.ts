@@ -25,6 +25,8 @@ export interface Route<
   on: `${'GET' | 'POST' | 'PUT' | 'DELETE'} /${string}`;
   summary: string;
   access: Access;
+  /** A topic token serves as its agent's. `handle` must then reach nothing of any other topic. */
+  takesTopicToken?: true;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   /** For the document. `handle` reads them. */
@@ -37,6 +39,8 @@ export interface Route<
   answer?: z.ZodType<Answer>;
   /** `handle` writes server-sent events, in place of an answer. */
   streams?: true;
+  /** `handle` reads the request's body as bytes, or writes the answer as bytes. */
+  bytes?: 'request' | 'answer';
   handle(call: Call<Access, Params, Query, Body>): Promise<NoInfer<Answer> | undefined>;
 }
 

@@ -1,5 +1,8 @@
 import { type RequestHandler, Router } from 'express';
+import { onlyTopicOf } from '../accounts/account.js';
+import { Refusal } from '../platform/failures.js';
 import { parseOrRefuse } from '../platform/fields.js';
+import { runnerFileJsonSchema } from '../platform/settings/runner-schema.js';
 import type { ApiDependencies } from './dependencies.js';
 import { readJson } from './limits.js';
 import type { Route } from './route.js';
@@ -10,30 +13,38 @@ export function apiRouter(api: ApiDependencies): Router {
     .get('/openapi.json', async (_request, response) => {
       response.json((await import('./openapi.js')).openApiDocument());
     })
+    .get('/doorsill.schema.json', (_request, response) => {
+      response.json(runnerFileJsonSchema());
+    })
     // Before the body is read, so that a stranger cannot make us parse megabytes.
     .use(api.callers.limit)
     .use((_request, response, next) => {
       response.set('Cache-Control', 'no-store');
       next();
-    })
-    .use(readJson);
-  for (const route of routes) {
+    });
+
+  function add(route: Route): void {
     const [method = '', path = ''] = route.on.split(' ');
     router[method.toLowerCase() as 'get' | 'post' | 'put' | 'delete'](path, handlerFor(api, route));
   }
+  routes.filter(({ bytes }) => bytes === 'request').forEach(add);
+  router.use(readJson);
+  routes.filter(({ bytes }) => bytes !== 'request').forEach(add);
   return router;
 }
 
 function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
   return async (request, response) => {
     const caller = await api.callers.require(route.access, request);
+    if (onlyTopicOf(caller) && !route.takesTopicToken)
+      throw new Refusal('forbidden', "A topic token opens only its topic's tools, messages, files and repositories.");
     const params = route.params && parseOrRefuse(route.params, request.params);
     const query = route.query && parseOrRefuse(route.query, request.query);
     const given: unknown = request.body ?? {};
     const body = route.readBody ? route.readBody(given) : route.body && parseOrRefuse(route.body, given);
     response.status(route.statuses?.[0] ?? 200);
     const answer = await route.handle({ api, caller, params, query, body, request, response });
-    if (route.streams) return;
+    if (route.streams || route.bytes === 'answer') return;
     if (answer === undefined) response.sendStatus(204);
     else response.json(answer);
   };

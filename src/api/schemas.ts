@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { isReservedHandle } from '../accounts/account.js';
 import { outsideText } from '../platform/fields.js';
+import { profileNameForm, repoNameForm, reposPerTopic } from '../platform/shared/repositories.js';
+import { providerIds } from '../providers/provider.js';
 
 /** Models and scripts send null for what they leave out. */
 export function optional<Schema extends z.ZodType>(
@@ -19,6 +21,7 @@ export const newHandle = handle.refine(
   (name) => !isReservedHandle(name),
   'This handle is reserved for Doorsill itself.',
 );
+export const providerSchema = z.enum(providerIds);
 export const ownId = z.guid('This is not an ID that Doorsill gave out.');
 
 export const handlePath = z.object({ handle });
@@ -52,3 +55,16 @@ export const question = z.object({
 export const branchName = z
   .string()
   .regex(/^(?!-)[^\0- ~^:?*[\\]{1,255}$/, "Give a branch's name, with no remote or owner before it.");
+
+const timeHelp = 'Give a time in ISO 8601 with its zone, such as 2026-03-01T09:00:00Z.';
+export const instant = z.iso
+  .datetime({ offset: true, error: timeHelp, abort: true })
+  .regex(/^[12].*(Z|[+-](0\d|1[0-4]):\d\d)$/, 'This time is out of range.');
+
+export const repoList = z
+  .array(z.string().regex(repoNameForm, 'Give owner/name.'))
+  .max(reposPerTopic, `A topic has at most ${reposPerTopic} repositories.`);
+
+export const profileName = z
+  .string()
+  .regex(profileNameForm, "A profile's name is 1 to 64 small letters, digits, dots, dashes or underscores.");

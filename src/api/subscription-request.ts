@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import * as shapes from '../platform/shapes.js';
 import type { Wanted } from '../providers/reader.js';
 import { parseReference } from '../providers/reference.js';
-import * as shapes from '../platform/shapes.js';
-import { optional, ownId } from './schemas.js';
+import { optional, ownId, providerSchema } from './schemas.js';
 
 const subscriptionFields = z.object({
-  provider: shapes.provider,
+  provider: providerSchema,
   repo: z.string('Give owner/name on GitHub, or the team key on Linear.').max(2000),
   kind: shapes.kind,
   scope: optional(z.enum(['artifact', 'container'])),

@@ -1,9 +1,15 @@
 import type { Request, Response } from 'express';
-import type { LeasedTurn } from '../turns/turn.js';
-import { leaseTurn } from '../turns/lease-turn.js';
+import type { Account } from '../accounts/account.js';
+import type { RunnerAbout } from '../accounts/runner.js';
+import { noteRunner } from '../accounts/runners.js';
+import { messageOf } from '../platform/failures.js';
+import { askForRepository, type RepositoryQuestion } from '../turns/ask-repository.js';
+import { type LeaseTerms, leaseTurn } from '../turns/lease-turn.js';
 import { startTurn } from '../turns/start-turn.js';
+import type { LeasedTurn } from '../turns/turn.js';
 import type { ApiDependencies } from './dependencies.js';
 import { longPoll } from './long-poll.js';
+import { wake } from './wake.js';
 
 class CallerLeft extends Error {}
 
@@ -12,24 +18,60 @@ export async function waitForTurn(
   api: ApiDependencies,
   request: Request,
   response: Response,
-  waitSeconds: number,
+  { waitSeconds, runnerId, runner }: { waitSeconds: number; runnerId?: string; runner?: RunnerAbout },
 ): Promise<LeasedTurn | undefined> {
-  const { db, temporal, callers, leaseSeconds, automaticTurnCap } = api;
-  const agent = await callers.require('agent', request);
+  const agent = await api.callers.require('agent', request);
   using _online = api.attend(agent.id);
+  using _alive = runnerId === undefined ? undefined : await keepAlive(api, agent.id, { ...runner, id: runnerId });
 
-  async function beforeCommit(turn: LeasedTurn, reportsToLinear: boolean): Promise<void> {
-    await startTurn(temporal, turn, leaseSeconds, reportsToLinear);
+  async function ask(question: RepositoryQuestion): Promise<void> {
+    await askForRepository(api.db, api.forges, question);
+    await wake(api, { topicIds: [question.topic.id] });
+  }
+  return await longPoll(api, request, response, {
+    key: agent.id,
+    waitSeconds,
+    look: (onHeld) => leaseFor(api, agent, response, (terms) => leaseTurn(api.db, { ...terms, runnerId, onHeld, ask })),
+  });
+}
+
+/** Counts the runner as alive until the result is disposed of, and for up to a lease after. */
+async function keepAlive(
+  { db, leaseSeconds, log }: ApiDependencies,
+  agentId: string,
+  runner: RunnerAbout & { id: string },
+): Promise<Disposable> {
+  const note = (): Promise<void> => noteRunner(db, agentId, runner, leaseSeconds);
+  await note();
+  const timer = setInterval(
+    () => void note().catch((error: unknown) => log.warn(`Could not note a runner as alive: ${messageOf(error)}`)),
+    (leaseSeconds * 1000) / 3,
+  );
+  return { [Symbol.dispose]: () => clearInterval(timer) };
+}
+
+/** Runs `lease` on this server's terms. Nothing is leased if the caller has gone by then. */
+export async function leaseFor(
+  api: ApiDependencies,
+  agent: Account,
+  response: Response,
+  lease: (terms: LeaseTerms) => Promise<LeasedTurn | undefined>,
+): Promise<LeasedTurn | undefined> {
+  const { temporal, leaseSeconds, automaticTurnCap, turnsPerHour } = api;
+  async function beforeCommit(turn: LeasedTurn, reportsToOrigins: boolean): Promise<void> {
+    await startTurn(temporal, turn, leaseSeconds, reportsToOrigins);
     // A turn that nobody receives would cost its items an attempt and a whole lease of waiting.
     if (response.closed) throw new CallerLeft();
   }
 
-  return await longPoll(api, request, response, {
-    key: agent.id,
-    waitSeconds,
-    look: (onHeld) => leaseTurn(db, { agent, leaseSeconds, automaticTurnCap, beforeCommit, onHeld }),
-  }).catch((error: unknown) => {
+  let hasNewWait = false;
+  const onWait = (): void => void (hasNewWait = true);
+  try {
+    return await lease({ agent, leaseSeconds, automaticTurnCap, turnsPerHour, beforeCommit, onWait });
+  } catch (error) {
     if (error instanceof CallerLeft) return undefined;
     throw error;
-  });
+  } finally {
+    if (hasNewWait) await wake(api, { agentIds: [agent.id] });
+  }
 }

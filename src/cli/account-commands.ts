@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { amount } from './amount.js';
 
 export function addAccountCommands(program: Command): void {
   const agent = program.command('agent').description('manage the agents of a running server');
@@ -32,6 +33,24 @@ export function addAccountCommands(program: Command): void {
     .option('--team <keys...>', 'Linear team keys')
     .option('--none', 'lift its limits')
     .action(async (handle, flags) => (await agentCommands()).limit(handle, flags));
+
+  agent
+    .command('pause <handle>')
+    .description("let an agent's open turns finish, and hold its other work")
+    .option('--reason <text>', 'shown to those who wait for it')
+    .option('--wait', 'return only when it has no turn open')
+    .action(async (handle, flags) => (await agentCommands()).pause(handle, flags));
+  agent
+    .command('resume <handle>')
+    .description("end an agent's pause")
+    .action(async (handle) => (await agentCommands()).resume(handle));
+  agent
+    .command('budget <handle>')
+    .description("show an agent's budgets, or set them; work waits when one is spent")
+    .option('--per-topic <usd>', 'for each topic, or "none"', amount)
+    .option('--per-month <usd>', 'for each calendar month in UTC, or "none"', amount)
+    .option('--json', 'print JSON')
+    .action(async (handle, flags) => (await agentCommands()).budget(handle, flags));
 
   const user = program.command('user').description('manage the people who write, answer asks and stop topics');
   const userCommands = (): Promise<typeof import('./user.js')> => import('./user.js');

@@ -1,7 +1,11 @@
-import type { Role, RosterEntry } from '../accounts/account.js';
+import { setTimeout } from 'node:timers/promises';
+import type { Role } from '../accounts/account.js';
+import type { RosterEntry } from '../client/index.js';
 import { OperatorError } from '../platform/operator-error.js';
+import { dollars } from '../platform/text.js';
+import { blindBudgetWarning } from '../turns/budget.js';
 import { callServer } from './call-server.js';
-import { type OutputFlags, printList, printToken } from './print.js';
+import { type OutputFlags, print, printList, printToken } from './print.js';
 
 export async function add(
   handle: string,
@@ -32,10 +36,66 @@ export async function limit(
   console.log(none ? `${handle} has no limits.` : `${handle} can now use only ${[...repo, ...team].join(', ')}.`);
 }
 
+export async function pause(handle: string, { reason, wait }: { reason?: string; wait?: boolean }): Promise<void> {
+  await callServer((client) => client.pauseAgent(handle, reason));
+  let { openTurns } = await named(handle);
+  console.log(`Paused ${handle}. Turns still open: ${openTurns}.`);
+  if (!wait || openTurns === 0) return;
+  while (openTurns > 0) {
+    await setTimeout(1000);
+    ({ openTurns } = await named(handle));
+  }
+  console.log('They have ended.');
+}
+
+export async function resume(handle: string): Promise<void> {
+  await callServer((client) => client.resumeAgent(handle));
+  const { waiting } = await named(handle);
+  print(null, {}, `Resumed ${handle}.${waiting ? ` Its work still waits: ${waiting.reason}` : ''}`);
+}
+
+type Amount = number | 'none' | undefined;
+
+export async function budget(
+  handle: string,
+  { perTopic, perMonth, json }: OutputFlags & { perTopic?: Amount; perMonth?: Amount },
+): Promise<void> {
+  const asLimit = (given: Amount): number | null | undefined => (given === 'none' ? null : given);
+  if (perTopic !== undefined || perMonth !== undefined)
+    await callServer((client) =>
+      client.setBudget(handle, { perTopicUsd: asLimit(perTopic), perMonthUsd: asLimit(perMonth) }),
+    );
+  const agent = await named(handle);
+  const { budget, usage, reportsCost } = agent;
+  const shown = (limit: number | null): string => (limit === null ? 'no limit' : dollars(limit));
+  const lines = [
+    `Each topic: ${shown(budget.perTopicUsd)}`,
+    `Each month: ${shown(budget.perMonthUsd)}`,
+    `This month: ${usage.costUsd === null ? 'unknown' : dollars(usage.costUsd)}`,
+    blindBudgetWarning(agent.handle, agent),
+  ];
+  print({ ...budget, usage, reportsCost }, { json }, lines.filter(Boolean).join('\n'));
+}
+
+async function named(handle: string): Promise<RosterEntry> {
+  const roster = await callServer((client) => client.listAgents());
+  const agent = roster.find((one) => one.handle === handle.toLowerCase().replace(/^@/, ''));
+  if (!agent) throw new OperatorError(`There is no agent named ${handle}.`);
+  return agent;
+}
+
 export async function list(flags: OutputFlags): Promise<void> {
   const roster = await callServer((client) => client.listAgents());
   printList(roster, flags, 'No agents yet. Add the supervisor with `doorsill agent add NAME`.', [
-    ['AGENT', 'ROLE', 'PENDING', 'LEASED', 'PARKED', 'LIMITS'],
+    [
+      'AGENT',
+      'ROLE',
+      'PENDING',
+      'LEASED',
+      'PARKED',
+      'LIMITS',
+      ...(roster.some(({ waiting }) => waiting) ? ['WAITS'] : []),
+    ],
     ...treeRows(roster, null, ''),
   ]);
 }
@@ -43,12 +103,13 @@ export async function list(flags: OutputFlags): Promise<void> {
 function treeRows(roster: RosterEntry[], parent: string | null, indent: string): string[][] {
   return roster
     .filter((agent) => agent.parent === parent)
-    .flatMap(({ handle, role, inbox, limits }) => [
+    .flatMap(({ handle, role, inbox, limits, waiting }) => [
       [
         indent + handle,
         parent === null ? 'supervisor' : role,
         ...[inbox.pending, inbox.leased, inbox.parked].map(String),
         limits?.join(' ') ?? '',
+        waiting?.reason ?? '',
       ],
       ...treeRows(roster, handle, `${indent}  `),
     ]);

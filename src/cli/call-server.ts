@@ -1,8 +1,8 @@
 import { ApiError, DoorsillClient } from '../client/index.js';
-import { type ClientConfig, givenSettings, loadClientConfig } from '../platform/settings/config.js';
+import { findLocalAdminToken, findLocalUrl } from '../local/access.js';
 import { messageOf } from '../platform/failures.js';
 import { OperatorError } from '../platform/operator-error.js';
-import { findLocalAdminToken, findLocalUrl } from '../local/access.js';
+import { type ClientConfig, givenSettings, loadClientConfig } from '../platform/settings/config.js';
 import { openSecret } from '../platform/settings/secrets.js';
 import { isLoopback } from '../platform/settings/variables.js';
 

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { amount } from './amount.js';
+import { another } from './another.js';
 
 export function addConversationCommands(program: Command): void {
   const topic = program
@@ -18,15 +20,51 @@ export function addConversationCommands(program: Command): void {
   topic
     .command('start <agent> <name> <text>')
     .description("start a topic in an agent's channel")
-    .action(async (agent, name, text) => (await topicCommands()).start(agent, name, text));
+    .option('--repo <owner/name>', 'a repository for it; repeat it for more', another)
+    .option('--profile <name>', "one from the runner's doorsill.yaml")
+    .option('--file <path>', 'a file to attach; repeat it for more', another)
+    .action(async (agent, name, text, flags) => (await topicCommands()).start(agent, name, text, flags));
   topic
     .command('post <topic> <text>')
     .description('post a message, which also resumes a topic that is stopped or at its cap')
-    .action(async (name, text) => (await topicCommands()).post(name, text));
+    .option('--file <path>', 'a file to attach; repeat it for more', another)
+    .action(async (name, text, flags) => (await topicCommands()).post(name, text, flags));
+  topic
+    .command('work <topic>')
+    .description("show a topic's repositories and profile, or set them from its next turn on")
+    .option('--repo <owner/name>', 'repeat it for more, or give "none"', another)
+    .option('--profile <name>', "one from the runner's doorsill.yaml")
+    .option('--no-profile', 'take its profile away')
+    .option('--json', 'print JSON')
+    .action(async (name, flags) => (await topicCommands()).work(name, flags));
+  topic
+    .command('pushes <topic>')
+    .description("list a topic's pushes through the git gateway, refused ones too")
+    .option('--json', 'print JSON')
+    .action(async (name, flags) => (await topicCommands()).pushes(name, flags));
   topic
     .command('stop <topic>')
     .description('end the work in a topic until a person writes there again')
     .action(async (name) => (await topicCommands()).stop(name));
+
+  topic
+    .command('interrupt <topic>')
+    .description('end the running turn so that a queued message is heard now; nothing is dropped')
+    .action(async (name) => (await topicCommands()).interrupt(name));
+  topic
+    .command('budget')
+    .description("give one topic a budget in place of its agent's")
+    .argument('<topic>')
+    .argument('<usd>', 'US dollars, or "none" for that of its agent', amount)
+    .action(async (name, usd) => (await topicCommands()).budget(name, usd));
+
+  const fileCommands = (): Promise<typeof import('./files.js')> => import('./files.js');
+  topic
+    .command('files <topic>')
+    .description("list a topic's files")
+    .option('--save <folder>', 'download them there')
+    .option('--json', 'print JSON')
+    .action(async (name, flags) => (await fileCommands()).list(await (await topicCommands()).topicId(name), flags));
 
   const ask = program.command('ask').description("answer agents' questions; answering needs a user's DOORSILL_TOKEN");
   const askCommands = (): Promise<typeof import('./ask.js')> => import('./ask.js');

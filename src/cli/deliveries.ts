@@ -1,6 +1,6 @@
 import type { Delivery, DeliveryQuery } from '../client/index.js';
-import { parseReference } from '../providers/reference.js';
 import { OperatorError } from '../platform/operator-error.js';
+import { parseReference } from '../providers/reference.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print, printList } from './print.js';
 
@@ -12,10 +12,10 @@ export async function list(about: string | undefined, { json, ...query }: Output
   const none = query.outcome ? `No delivery has the outcome ${query.outcome}.` : `No deliveries. ${whenNone}`;
   printList(deliveries, { json }, none, [
     ['RECEIVED', 'OUTCOME', 'WHAT', 'ID', 'CAUSE'],
-    ...deliveries.map(({ startedAt, outcome, summary, id, cause }) => [
+    ...deliveries.map(({ startedAt, outcome, summary, id, cause, recovered }) => [
       clock(startedAt),
       outcome,
-      summary,
+      recovered ? `${summary} (recovered)` : summary,
       id,
       cause ?? '',
     ]),

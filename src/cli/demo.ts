@@ -1,5 +1,4 @@
 import { rm } from 'node:fs/promises';
-import { processEnvironment } from '../platform/settings/config.js';
 import { forgetSettings } from '../demo/environment.js';
 import { introduce, inviteToLookAround, inviteToWatch } from '../demo/introduction.js';
 import { Narrator } from '../demo/narrator.js';
@@ -9,6 +8,7 @@ import { setStage } from '../demo/stage.js';
 import { tellStory } from '../demo/story/index.js';
 import { openVisitorDesk } from '../demo/visitor-desk.js';
 import { OperatorError } from '../platform/operator-error.js';
+import { processEnvironment } from '../platform/settings/config.js';
 import { Teardown } from '../platform/teardown.js';
 import { stopSignal } from './lifetime.js';
 

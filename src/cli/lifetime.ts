@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import { type Config, givenSettings, loadConfig } from '../platform/settings/config.js';
 import { createLog } from '../platform/log.js';
+import { type Config, givenSettings, loadConfig } from '../platform/settings/config.js';
 import { Teardown } from '../platform/teardown.js';
 
 export interface ServerFlags {

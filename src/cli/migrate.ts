@@ -1,4 +1,4 @@
-import { connectDatabase } from '../wiring/connections.js';
+import { connectDatabase } from '../platform/postgres/connect.js';
 import { withSettings } from './lifetime.js';
 
 export function migrate(): Promise<void> {

@@ -4,9 +4,11 @@ import { packageFile } from '../platform/package-file.js';
 import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
 import { addExamples } from './examples.js';
+import { addPullRequestCommands } from './pull-request-commands.js';
 import { addRepairCommands } from './repair-commands.js';
 import { addRouteCommands } from './route-commands.js';
 import { runCommand } from './run-flags.js';
+import { addWaitCommands } from './wait-commands.js';
 import { addServerCommands } from './server-commands.js';
 import { setupCommand } from './setup-flags.js';
 
@@ -24,7 +26,9 @@ export function createProgram(): Command {
   program.commandsGroup('Manage:');
   addAccountCommands(program);
   addConversationCommands(program);
+  addPullRequestCommands(program);
   addRouteCommands(program);
+  addWaitCommands(program);
   program.commandsGroup('Repair:');
   addRepairCommands(program);
   addExamples(program);

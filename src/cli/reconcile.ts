@@ -14,7 +14,7 @@ export async function reconcile(flags: OutputFlags): Promise<void> {
       `${diffs} had changes that no webhook brought, and ${catchUps} catch-ups were sent.`,
   );
   if (sweep.recovered > 0)
-    console.error(`Recovered ${sweep.recovered} Linear prompts or stops. See \`doorsill alerts\`.`);
+    console.error(`Recovered ${sweep.recovered} prompts, stops or other lost webhooks. See \`doorsill alerts\`.`);
   if (failures > 0) console.error(`${failures} could not be read. The worker's log names them.`);
   for (const [left, reason] of Object.entries(cutShort))
     console.error(forTerminal(`The rest of ${left} is left: ${reason}`));

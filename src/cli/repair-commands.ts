@@ -5,6 +5,7 @@ export function addRepairCommands(program: Command): void {
   program
     .command('doctor')
     .description('check every part, and name the fix for each failure; exits 1 on any')
+    .option('--config <path>', "the runner's file to check (default: doorsill.yaml, if it is here)")
     .option('--json', 'print JSON')
     .action(async (flags) => (await import('./doctor.js')).doctor(flags));
   program
@@ -47,7 +48,7 @@ function addDeliveries(deliveries: Command): void {
   deliveries
     .command('retry [ids...]')
     .description('run failed deliveries again, or end the back-off of stuck ones')
-    .option('--failed', 'all that have failed')
+    .option('--failed', 'all that have failed, and all status updates that were refused')
     .action(async (ids, flags) => (await import('./deliveries.js')).retry(ids, flags));
 }
 

@@ -1,17 +1,21 @@
 import type { Command } from 'commander';
+import { another } from './another.js';
 
 export function addRouteCommands(program: Command): void {
   const route = program
     .command('route')
-    .description('send Linear issues to Managers by label, then project, then team');
+    .description('give work a Manager, repositories and a profile by label, project, team or repository');
   const routeCommands = (): Promise<typeof import('./route.js')> => import('./route.js');
   const withSubject = (command: Command): Command =>
     command
       .option('--label <name>', 'its name or UUID')
       .option('--project <name>', 'its name or UUID')
-      .option('--team <key>', 'its key or UUID');
-  withSubject(route.command('add <manager>'))
-    .description('add a rule, or replace the one for the same label, project or team')
+      .option('--team <key>', 'its key or UUID')
+      .option('--repository <owner/name>', 'for work that is asked for there, on GitHub');
+  withSubject(route.command('add [manager]'))
+    .option('--repo <owner/name>', 'a repository for its topics; repeat it for more', another)
+    .option('--profile <name>', "one from the runner's doorsill.yaml")
+    .description('add a rule, or replace the one for the same label, project, team or repository')
     .action(async (manager, flags) => (await routeCommands()).add(manager, flags));
   withSubject(route.command('remove'))
     .description('remove a rule')

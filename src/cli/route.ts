@@ -1,13 +1,28 @@
 import { OperatorError } from '../platform/operator-error.js';
-import { type RuleKind, ruleKinds } from '../domain/routing.js';
+import { explainWork } from '../platform/shared/work-words.js';
+import { type RuleKind, ruleKinds } from '../providers/tracker.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print, printList } from './print.js';
 
 type Subject = Partial<Record<RuleKind, string>>;
 
-export async function add(to: string, flags: Subject): Promise<void> {
-  const rule = await callServer((client) => client.setRoute({ ...subjectOf(flags), to }));
-  console.log(forTerminal(`New issues with the ${rule.kind} "${rule.name}" go to ${rule.to}.`));
+export async function add(
+  to: string | undefined,
+  flags: Subject & { repo?: string[]; profile?: string },
+): Promise<void> {
+  const { repo: repos, profile } = flags;
+  if (!to && !repos && !profile) throw new OperatorError('Give a Manager, --repo or --profile.');
+  const rule = await callServer((client) => client.setRoute({ ...subjectOf(flags), to, repos, profile }));
+  const effects = [
+    rule.to && `go to ${rule.to}`,
+    repos && `are worked on in ${repos.join(', ')}`,
+    profile && `get the profile ${profile}`,
+  ];
+  console.log(
+    forTerminal(
+      `New issues ${rule.kind === 'repository' ? 'in' : 'with'} the ${rule.kind} "${rule.name}" ${effects.filter(Boolean).join(' and ')}.`,
+    ),
+  );
 }
 
 export async function remove(flags: Subject): Promise<void> {
@@ -18,7 +33,7 @@ export async function remove(flags: Subject): Promise<void> {
   );
   if (!rule) throw new OperatorError(`No rule is for that ${kind}. \`doorsill route list\` shows them.`);
   if (namesakes.length > 0) {
-    const choices = [rule, ...namesakes].map(({ linearIds, to }) => `${linearIds[0]} (to ${to})`);
+    const choices = [rule, ...namesakes].map(({ linearIds, to }) => `${linearIds[0]}${to ? ` (to ${to})` : ''}`);
     throw new OperatorError(`Several rules are for a ${kind} of that name. Give one's UUID: ${choices.join(', ')}.`);
   }
   await callServer((client) => client.removeRoute(rule.id));
@@ -28,21 +43,28 @@ export async function remove(flags: Subject): Promise<void> {
 export async function list(flags: OutputFlags): Promise<void> {
   const rules = await callServer((client) => client.listRoutes());
   printList(rules, flags, 'No rules, so the supervisor gets each new issue. Add one with `doorsill route add`.', [
-    ['BY', 'NAME', 'TO'],
-    ...rules.map(({ kind, name, to }) => [kind, name, to]),
+    ['BY', 'NAME', 'TO', 'REPOSITORIES', 'PROFILE'],
+    ...rules.map(({ kind, name, to, repos = ['-'], profile = '-' }) => [
+      kind,
+      name,
+      to || '-',
+      repos.join(','),
+      profile,
+    ]),
   ]);
 }
 
 export async function why(issue: string, flags: OutputFlags): Promise<void> {
   const routing = await callServer((client) => client.explainRoute(issue));
   const { placed, agent, reason } = routing;
-  print(routing, flags, `${issue} ${placed ? 'is with' : 'would go to'} ${agent}. ${reason}`);
+  print(routing, flags, `${issue} ${placed ? 'is with' : 'would go to'} ${agent}. ${reason}\n${explainWork(routing)}`);
 }
 
 function subjectOf(flags: Subject): { kind: RuleKind; name: string } {
   const [subject, ...others] = ruleKinds.flatMap((kind) =>
     flags[kind] === undefined ? [] : { kind, name: flags[kind] },
   );
-  if (!subject || others.length > 0) throw new OperatorError('Give one of --label, --project and --team.');
+  if (!subject || others.length > 0)
+    throw new OperatorError('Give one of --label, --project, --team and --repository.');
   return subject;
 }

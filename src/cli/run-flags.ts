@@ -1,37 +1,52 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { defaults, type ToolKind, toolKinds, wellKnownAgents } from '../runner/options.js';
+import { durationHelp, secondsIn } from '../platform/shared/duration.js';
+import { defaults, shortNames, type ToolKind, toolKinds } from '../runner/options.js';
+import { another } from './another.js';
 import { wholeNumber } from './whole-number.js';
 
+/** Each that is left out is taken from `doorsill.yaml`. */
 export interface RunFlags {
+  config?: string;
   acp?: string;
   exec?: string;
   cwd?: string;
-  repo?: string;
-  githubRepo?: string;
+  repo?: string[];
+  githubRepo?: string[];
+  setup?: string;
+  model?: string;
   allow?: ToolKind[];
+  sandbox?: boolean;
   authMethod?: string;
-  history: boolean;
-  concurrency: number;
-  timeLimit: number;
-  keepWarm: number;
+  history?: boolean;
+  concurrency?: number;
+  timeLimit?: number;
+  keepWarm?: number;
   stateDir?: string;
 }
 
-const unitSeconds: Record<string, number> = { s: 1, m: 60, h: 3600 };
-
 export function runCommand(): Command {
-  const names = [...wellKnownAgents.keys()].join(', ');
+  const names = shortNames.join(', ');
   const options = [
+    new Option('--config <path>', 'the file of settings, over which flags win (default: doorsill.yaml, if it is here)'),
     new Option('--acp <command>', `an Agent Client Protocol agent: a shell command, or one of ${names}`),
     new Option('--exec <command>', 'a shell command, run once a turn: prompt on stdin, reply on stdout').conflicts(
       'acp',
     ),
     new Option('--cwd <path>', 'where the agent works, without --repo (default: here)').conflicts('repo'),
-    new Option('--repo <path>', 'a git clone; each topic gets a worktree and a branch of it'),
-    new Option('--github-repo <owner/name>', 'its name on GitHub (default: read from origin)').argParser(repoName),
+    new Option(
+      '--repo <path>',
+      'a git clone, of which a topic gets a worktree and a branch; repeat it for more',
+    ).argParser(another),
+    new Option(
+      '--github-repo <owner/name>',
+      'its name on GitHub, once for each --repo (default: read from origin)',
+    ).argParser(repoName),
+    new Option('--setup <command>', 'a shell command to run in each new worktree, such as "npm ci"'),
+    new Option('--model <name>', 'one that the agent offers, for topics whose profile names none'),
     new Option('--allow <kinds>', `ACP tool calls that need no person: all, or some of ${toolKinds.join(', ')}`)
       .argParser(kinds)
       .conflicts('exec'),
+    new Option('--sandbox', "confine the agent to its topic's files, its own branches, Doorsill and its model"),
     new Option('--auth-method <id>', 'the ACP login method to use if the agent asks for one').conflicts('exec'),
     new Option('--no-history', "give --exec only the turn, without the topic's earlier messages").conflicts('acp'),
     new Option('--concurrency <count>', 'topics to work on at once')
@@ -48,11 +63,14 @@ export function runCommand(): Command {
   return options
     .reduce((command, option) => command.addOption(option), new Command('run'))
     .description("attach an agent, given DOORSILL_URL and the agent's DOORSILL_TOKEN")
-    .action(async (flags: RunFlags) => (await import('./run.js')).run(flags));
+    .action(async (flags: RunFlags, command: Command) => {
+      const given = Object.entries(flags).filter(([name]) => command.getOptionValueSource(name) !== 'default');
+      await (await import('./run.js')).run(Object.fromEntries(given));
+    });
 }
 
-function repoName(text: string): string {
-  if (/^\w[\w.-]*\/[\w.-]*[\w-]$/.test(text)) return text;
+function repoName(text: string, earlier?: string[]): string[] {
+  if (/^\w[\w.-]*\/[\w.-]*[\w-]$/.test(text)) return another(text, earlier);
   throw new InvalidArgumentError('Give the owner and the name, such as acme/shop.');
 }
 
@@ -66,8 +84,7 @@ function kinds(text: string, earlier: ToolKind[] = []): ToolKind[] {
 }
 
 function duration(text: string): number {
-  const [, amount, unit = ''] = /^(\d+)([smh])$/.exec(text) ?? [];
-  const seconds = Number(amount) * (unitSeconds[unit] ?? NaN);
-  if (seconds >= 1 && seconds <= 168 * 3600) return seconds;
-  throw new InvalidArgumentError('Give a time from 1s to 168h, such as 90s, 30m or 2h.');
+  const seconds = secondsIn(text);
+  if (seconds) return seconds;
+  throw new InvalidArgumentError(durationHelp);
 }

@@ -1,55 +1,66 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { type ClientConfig, envFilePath, givenSettings, loadClientConfig, processEnvironment } from '../platform/settings/config.js';
-import { messageOf } from '../platform/failures.js';
-import { OperatorError } from '../platform/operator-error.js';
 import { findLocalUrl } from '../local/access.js';
+import { messageOf } from '../platform/failures.js';
 import { createLog } from '../platform/log.js';
-import { runAgent, RunnerError, type RunnerOptions } from '../runner/index.js';
+import { OperatorError } from '../platform/operator-error.js';
+import {
+  type ClientConfig,
+  envFilePath,
+  givenSettings,
+  loadClientConfig,
+  processEnvironment,
+} from '../platform/settings/config.js';
 import { openSecret } from '../platform/settings/secrets.js';
+import { withoutSecrets } from '../runner/agent-environment.js';
+import { gitWith } from '../runner/git/git.js';
+import { runAgent, RunnerError, type RunnerOptions } from '../runner/index.js';
+import { acpCommand } from './acp-command.js';
 import { stopSignal } from './lifetime.js';
 import type { RunFlags } from './run-flags.js';
+import { findRunnerFile, runSettings } from './run-settings.js';
 
 export async function run(flags: RunFlags): Promise<void> {
   // After a busy spell V8 would keep some 30 MB for new objects, in a process that mostly waits.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const stopping = new AbortController();
-  void stopSignal().then(() => stopping.abort());
   const config = loadClientConfig(givenSettings());
+  const path = findRunnerFile(flags.config);
+  // Loaded only for a file, to spare the runner's memory.
+  const file = path ? (await import('../platform/settings/runner-file.js')).readRunnerFile(path) : {};
+  const git = gitWith(withoutSecrets(processEnvironment()), new AbortController().signal);
   const options: RunnerOptions = {
-    agent: chooseAgent(flags),
-    repo: chooseRepo(flags),
+    ...(await runSettings(flags, file, config, git).catch(blameOperator)),
     url: config.url ?? (await findLocalUrl(config.dataDir)) ?? config.listenUrl,
     token: await readAgentToken(config),
     environment: processEnvironment(),
-    directory: resolve(flags.cwd ?? '.'),
-    stateDir: resolve(flags.stateDir ?? join(config.dataDir, 'runner')),
     log: createLog('info'),
-    concurrency: flags.concurrency,
-    timeLimitSeconds: flags.timeLimit,
-    keepWarmSeconds: flags.keepWarm,
   };
-  if (!options.repo && options.directory === dirname(envFilePath()) && existsSync(envFilePath())) {
+  if (path) options.log.info({ file: path }, 'Read the settings of the runner');
+  if (
+    !options.sandbox &&
+    !options.repos?.length &&
+    options.directory === dirname(envFilePath()) &&
+    existsSync(envFilePath())
+  ) {
     options.log.warn({ file: envFilePath() }, 'the agent can read the settings beside it: pass --cwd or --repo');
   }
-  await runAgent(options, stopping.signal).catch((error: unknown) => {
-    throw error instanceof RunnerError ? new OperatorError(error.message) : error;
-  });
+  if ('acp' in options.agent) {
+    const installing = {
+      cacheDir: config.cacheDir,
+      env: options.environment,
+      report: (line: string) => options.log.info({}, line),
+    };
+    options.agent.acp = await acpCommand(options.agent.acp, installing);
+  }
+  // Only now, so that Ctrl-C still ends an installation.
+  const stopping = new AbortController();
+  void stopSignal().then(() => stopping.abort());
+  await runAgent(options, stopping.signal).catch(blameOperator);
 }
 
-function chooseAgent({ acp, allow, authMethod, exec, history }: RunFlags): RunnerOptions['agent'] {
-  if (acp?.trim()) return { acp, allow, authMethod };
-  if (exec?.trim()) return { exec, history };
-  throw new OperatorError(
-    "Name the agent to run, as in `doorsill run --acp gemini` or `doorsill run --exec './agent'`.",
-  );
-}
-
-function chooseRepo({ repo, githubRepo }: RunFlags): RunnerOptions['repo'] {
-  if (repo !== undefined) return { path: resolve(repo), github: githubRepo };
-  if (githubRepo) throw new OperatorError('--github-repo names the clone that --repo gives. Pass --repo PATH too.');
-  return undefined;
+function blameOperator(error: unknown): never {
+  throw error instanceof RunnerError ? new OperatorError(error.message) : error;
 }
 
 /** Unlike the other commands, this one never falls back to the admin token. */

@@ -1,5 +1,5 @@
-import { connect } from '../wiring/connections.js';
 import { startServer } from '../server.js';
+import { connect } from '../wiring/connections.js';
 import { type ServerFlags, stopSignal, withSettings } from './lifetime.js';
 
 export function serve(flags: ServerFlags): Promise<void> {

@@ -10,7 +10,7 @@ export function addServerCommands(program: Command): void {
     .action(async (flags) => (await import('./start.js')).start(flags));
   program
     .command('serve')
-    .description('run the webhook doors and the API alone')
+    .description('run the webhook endpoints and the API alone')
     .addOption(publicUrl)
     .action(async (flags) => (await import('./serve.js')).serve(flags));
   program

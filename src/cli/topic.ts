@@ -1,6 +1,9 @@
 import type { TopicSummary } from '../client/index.js';
 import { OperatorError } from '../platform/operator-error.js';
+import { explainWork } from '../platform/shared/work-words.js';
+import { dollars, utcMinute } from '../platform/text.js';
 import { callServer } from './call-server.js';
+import { withFiles } from './files.js';
 import { type OutputFlags, print, printList } from './print.js';
 
 export async function list(flags: OutputFlags): Promise<void> {
@@ -26,15 +29,61 @@ export async function show(topic: string, flags: OutputFlags): Promise<void> {
   print(messages, flags, entries.join('\n') || 'Nothing has been said here yet.');
 }
 
-export async function start(agent: string, name: string, text: string): Promise<void> {
-  const { topicId } = await callServer((client) => client.startTopic(agent, name, text));
+export async function start(
+  agent: string,
+  name: string,
+  words: string,
+  flags: { repo?: string[]; profile?: string; file?: string[] },
+): Promise<void> {
+  const text = await withFiles(words, flags.file);
+  const { topicId } = await callServer((client) =>
+    client.startTopic(agent, name, text, undefined, { repos: flags.repo, profile: flags.profile }),
+  );
   console.log(`Posted in topic ${topicId}.`);
 }
 
-export async function post(topic: string, text: string): Promise<void> {
+export async function post(topic: string, words: string, flags: { file?: string[] }): Promise<void> {
   const id = await topicId(topic);
-  await callServer((client) => client.postMessage(id, text));
-  console.log('Posted.');
+  const text = await withFiles(words, flags.file);
+  const posted = await callServer((client) => client.postMessage(id, text));
+  const { waiting, steerable, queuedMessageIds } = await callServer((client) => client.getTopic(id));
+  const isQueued = !steerable && queuedMessageIds.includes(posted.id);
+  const queued = isQueued
+    ? ` It is queued behind the running turn. To send it now: doorsill topic interrupt ${id}`
+    : '';
+  print(null, {}, `Posted.${waiting ? ` The work there waits: ${waiting.reason}` : queued}`);
+}
+
+export async function work(
+  topic: string,
+  flags: OutputFlags & { repo?: string[]; profile?: string | false },
+): Promise<void> {
+  const id = await topicId(topic);
+  const change = {
+    repos: flags.repo?.filter((repo) => repo !== 'none'),
+    profile: flags.profile === false ? null : flags.profile,
+  };
+  if (change.repos || change.profile !== undefined) await callServer((client) => client.setTopicWork(id, change));
+  const { repos, reposReason, profile, profileReason, runner } = await callServer((client) => client.getTopic(id));
+  const shown = { repos, reposReason, profile, profileReason, runner };
+  const facts = `Repositories: ${repos.join(', ') || 'none'}. Profile: ${profile ?? 'none'}.${runner ? ` Runner: ${runner}.` : ''}`;
+  print(shown, flags, `${facts}\n${explainWork(shown)}`);
+}
+
+export async function pushes(topic: string, flags: OutputFlags): Promise<void> {
+  const id = await topicId(topic);
+  const listed = await callServer((client) => client.listPushes(id));
+  printList(listed, flags, 'Nothing has been pushed through the git gateway in this topic.', [
+    ['WHEN', 'AGENT', 'REPOSITORY', 'REF', 'COMMIT', 'OUTCOME'],
+    ...listed.map(({ createdAt, agent, repo, ref, newSha, state, reason }) => [
+      utcMinute(createdAt),
+      agent,
+      repo,
+      ref,
+      newSha.slice(0, 7),
+      reason ? `${state} (${reason})` : state,
+    ]),
+  ]);
 }
 
 export async function stop(topic: string): Promise<void> {
@@ -43,13 +92,30 @@ export async function stop(topic: string): Promise<void> {
   console.log('Stopped. A message from a person resumes it.');
 }
 
-function stateOf({ held, working, inbox }: TopicSummary): string {
+export async function interrupt(topic: string): Promise<void> {
+  const id = await topicId(topic);
+  const interrupted = await callServer((client) => client.interruptTopic(id));
+  console.log(
+    interrupted ? 'Interrupted. The next turn has its work and your message.' : 'No message is queued behind a turn.',
+  );
+}
+
+export async function budget(topic: string, usd: number | 'none'): Promise<void> {
+  const id = await topicId(topic);
+  await callServer((client) => client.setTopicBudget(id, usd === 'none' ? null : usd));
+  const { budgetUsd, usage } = await callServer((client) => client.getTopic(id));
+  const spent = usage.costUsd === null ? 'No cost has been reported.' : `It has used ${dollars(usage.costUsd)}.`;
+  console.log(`${budgetUsd === null ? 'It has no budget.' : `Its budget is ${dollars(budgetUsd)}.`} ${spent}`);
+}
+
+function stateOf({ held, waiting, working, inbox }: TopicSummary): string {
   if (held) return held === 'cap' ? 'at its cap' : 'stopped';
   if (working) return 'working';
+  if (waiting) return `waits (${waiting.kind})${waiting.until ? ` until ${utcMinute(waiting.until)}` : ''}`;
   return inbox.parked > 0 ? 'parked' : inbox.pending > 0 ? 'waiting' : 'idle';
 }
 
-async function topicId(nameOrId: string): Promise<string> {
+export async function topicId(nameOrId: string): Promise<string> {
   if (/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(nameOrId)) return nameOrId;
   const [topic, ...others] = await callServer((client) => client.listTopics({ name: nameOrId }));
   if (!topic) throw new OperatorError(`There is no topic named ${nameOrId}. \`doorsill topic list\` shows them.`);

@@ -9,18 +9,22 @@ export class ApiError extends Error {
 }
 
 export interface CallOptions {
+  /** A blob is sent as it is, and anything else as JSON. */
   body?: object;
   query?: Record<string, string | number | undefined>;
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
-/** Calls one route under `/api/v1`. An answer of 204 resolves with nothing. */
+/** Calls one route under `/api/v1`, and resolves only with a success. */
+export type SendRequest = (method: string, path: string[], options?: CallOptions) => Promise<Response>;
+
+/** The same, with the answer read as JSON. An answer of 204 resolves with nothing. */
 export type CallApi = <Answer>(method: string, path: string[], options?: CallOptions) => Promise<Answer>;
 
 /** With no token, a browser's sign-in serves. */
-export function apiCaller(url: string, token?: string): CallApi {
-  return async <Answer>(method: string, path: string[], { body, query = {}, headers, signal }: CallOptions = {}) => {
+export function requestSender(url: string, token?: string): SendRequest {
+  return async (method, path, { body, query = {}, headers, signal } = {}) => {
     const search = new URLSearchParams(
       Object.entries(query).flatMap(([name, value]): [string, string][] =>
         value === undefined ? [] : [[name, String(value)]],
@@ -35,12 +39,19 @@ export function apiCaller(url: string, token?: string): CallApi {
           'Content-Type': 'application/json',
           ...headers,
         },
-        body: body && JSON.stringify(body),
+        body: body instanceof Blob ? body : body && JSON.stringify(body),
         signal,
       },
     );
-    if (response.ok) return (response.status === 204 ? undefined : await response.json()) as Answer;
+    if (response.ok) return response;
     const problem = (await response.json().catch(() => ({}))) as { detail?: string };
     throw new ApiError(response.status, problem.detail ?? `${url} answered HTTP ${response.status}.`);
+  };
+}
+
+export function apiCaller(send: SendRequest): CallApi {
+  return async <Answer>(method: string, path: string[], options?: CallOptions) => {
+    const response = await send(method, path, options);
+    return (response.status === 204 ? undefined : await response.json()) as Answer;
   };
 }

@@ -1,23 +1,44 @@
-import type { Role, RosterEntry } from '../accounts/account.js';
-import type { Alert } from '../providers/linear/alerts.js';
+import type { Role, RosterEntry as ListedAgent } from '../accounts/account.js';
+import type { TopicWork } from '../conversations/topic.js';
+import type { Alert } from '../platform/alert.js';
+import type { Readiness } from '../platform/shared/readiness.js';
+import type { RoutingRule } from '../routing/rule.js';
+import type { OpenPullRequest } from '../subscriptions/read-readiness.js';
 import type { Sweep } from '../subscriptions/sweep.js';
-import type { RoutingRule } from '../domain/routing.js';
+import type { AgentState } from '../turns/budget.js';
 import { WorkspaceCalls } from './workspace-calls.js';
 
-export type { RosterEntry } from '../accounts/account.js';
 export type { Ask, Question } from '../conversations/ask.js';
-export type { InboxItem, PostedMessage, Topic, TopicSummary } from '../conversations/topic.js';
+export type { PostedMessage, Topic, TopicSummary, Usage } from '../conversations/topic.js';
 export type { Notification } from '../subscriptions/notification.js';
 export type { Subscription } from '../subscriptions/subscription.js';
 export type { Sweep } from '../subscriptions/sweep.js';
 export type { Delivery, Moment, OverdueSubscription, ParkedItem, Retry, Work } from '../operations/work.js';
-export type { RoutingRule } from '../domain/routing.js';
+export type { RoutingRule } from '../routing/rule.js';
 export type { SignIn, SignInProblem } from '../accounts/sign-in.js';
-export type { LogEntry, PlanStep, ToolCall, TurnSummary } from '../turns/log-entry.js';
-export type { Change, Channel, TopicContext, TopicNotification, WatchedArtifact } from '../subscriptions/context.js';
-export type { SubscriptionRequest, Turn } from './agent-calls.js';
+export type { LogEntry, ToolCall, TurnSummary } from '../turns/log-entry.js';
+export type { Change } from '../conversations/change.js';
+export type { Channel } from '../accounts/channel.js';
+export type { PlanStep } from '../status/update.js';
+export type { OwnPullRequest, TopicContext, TopicNotification, WatchedArtifact } from '../subscriptions/context.js';
+export type { OpenPullRequest, Readiness };
+export type { Job } from '../operations/job.js';
+export type { Waiting, WaitKind } from '../status/waiting.js';
+export type { Budget } from '../turns/budget.js';
+export type { UsageQuery, UsageRow } from '../turns/usage.js';
+export type { Wait } from '../turns/wait.js';
+export type { InboxItem } from '../turns/turn.js';
+export type { Push } from '../writes/gateway/push.js';
+export type { Deferral, Gateway, SubscriptionRequest, Turn, UsageReport } from './agent-calls.js';
+export type { Runner, RunnerAbout } from '../accounts/runner.js';
+export type { TopicFile } from '../conversations/files/file.js';
+export type { TopicWork } from '../conversations/topic.js';
+export type { TurnWork, WorkRepo } from '../turns/work.js';
+export { fileMarkdown, type StoredFile } from '../platform/shared/files.js';
 export { ApiError } from './http.js';
 export type { DeliveryQuery } from './operations-calls.js';
+
+export type RosterEntry = ListedAgent & AgentState;
 
 export interface AddedAgent {
   id: string;
@@ -76,7 +97,7 @@ export class DoorsillClient extends WorkspaceCalls {
     return this.call('POST', ['users', handle, 'token']);
   }
 
-  setRoute(rule: Pick<RoutingRule, 'kind' | 'name' | 'to'>): Promise<RoutingRule> {
+  setRoute(rule: Omit<RoutingRule, 'id' | 'linearIds' | 'to'> & { to?: string }): Promise<RoutingRule> {
     return this.call('POST', ['routes'], { body: rule });
   }
 
@@ -88,8 +109,15 @@ export class DoorsillClient extends WorkspaceCalls {
     return this.call('DELETE', ['routes', id]);
   }
 
-  explainRoute(issue: string): Promise<{ placed: boolean; agent: string; reason: string; topicId?: string }> {
+  explainRoute(
+    issue: string,
+  ): Promise<TopicWork & { placed: boolean; agent: string; reason: string; topicId?: string }> {
     return this.call('GET', ['routes', 'why'], { query: { issue } });
+  }
+
+  async listPullRequests(state?: Readiness['state']): Promise<OpenPullRequest[]> {
+    return (await this.call<{ pullRequests: OpenPullRequest[] }>('GET', ['pull-requests'], { query: { state } }))
+      .pullRequests;
   }
 
   async listAlerts(): Promise<(Alert & { raisedAt: string })[]> {

@@ -1,17 +1,18 @@
 import type { Delivery, Outcome, OverdueSubscription, ParkedItem, Retry, Work } from '../operations/work.js';
-import { TopicCalls } from './topic-calls.js';
+import type { Provider } from '../providers/provider.js';
+import { WaitCalls } from './wait-calls.js';
 
 export type DeliveryQuery = {
   /** An issue, pull request or repository, by name or URL. */
   about?: string;
-  provider?: 'linear' | 'github';
+  provider?: Provider;
   outcome?: Outcome;
   limit?: number;
   page?: string;
 };
 
 /** Finding and mending work that went wrong. */
-export class OperationsCalls extends TopicCalls {
+export class OperationsCalls extends WaitCalls {
   listDeliveries(query: DeliveryQuery = {}): Promise<{ deliveries: Work[]; nextPage: string | null }> {
     return this.call('GET', ['deliveries'], { query });
   }
@@ -31,7 +32,7 @@ export class OperationsCalls extends TopicCalls {
     return this.call('GET', ['deliveries', id]);
   }
 
-  /** Workflows of any kind that are stuck or have failed. */
+  /** Workflows of any kind that are stuck or have failed, and origins whose updates were refused. */
   listTrouble(): Promise<{ work: Work[]; more: boolean }> {
     return this.call('GET', ['trouble']);
   }
@@ -41,15 +42,21 @@ export class OperationsCalls extends TopicCalls {
     return (await this.call<{ retries: Retry[] }>('POST', ['retries'], { body: { ids } })).retries;
   }
 
-  /** Every failed delivery. They are all listed first, since a retry moves its delivery between pages. */
+  /** Every failed delivery, and every origin whose updates were refused. Each is tried once. */
   async retryFailed(onProgress?: (done: number, total: number) => void): Promise<Retry[]> {
-    const ids = (await this.findDeliveries({ outcome: 'failed', limit: Infinity })).map(({ id }) => id);
     const retries: Retry[] = [];
-    for (let done = 0; done < ids.length; done += 25) {
-      onProgress?.(done, ids.length);
-      retries.push(...(await this.retry(ids.slice(done, done + 25))));
+    // The deliveries are all listed first, since a retry moves its delivery between pages.
+    const ids = new Set((await this.findDeliveries({ outcome: 'failed', limit: Infinity })).map(({ id }) => id));
+    for (let done = 0; ;) {
+      // Trouble shows only so many at a time, so it is read again until it has nothing new.
+      for (const { id, outcome, retryable } of (await this.listTrouble()).work)
+        if (outcome === 'failed' && retryable) ids.add(id);
+      if (done === ids.size) return retries;
+      for (; done < ids.size; done = Math.min(done + 25, ids.size)) {
+        onProgress?.(done, ids.size);
+        retries.push(...(await this.retry([...ids].slice(done, done + 25))));
+      }
     }
-    return retries;
   }
 
   async listParked(limit?: number): Promise<ParkedItem[]> {

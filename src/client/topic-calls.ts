@@ -1,7 +1,9 @@
+import type { Runner } from '../accounts/runner.js';
 import type { Ask } from '../conversations/ask.js';
-import type { PostedMessage, Topic, TopicSummary } from '../conversations/topic.js';
+import type { PostedMessage, Topic, TopicSummary, TopicWork } from '../conversations/topic.js';
 import type { LogEntry, TurnSummary } from '../turns/log-entry.js';
-import { AgentCalls } from './agent-calls.js';
+import type { Push } from '../writes/gateway/push.js';
+import { FileCalls } from './file-calls.js';
 
 export type TopicQuery = {
   name?: string;
@@ -12,7 +14,7 @@ export type TopicQuery = {
 };
 
 /** Adds what people do in topics. */
-export class TopicCalls extends AgentCalls {
+export class TopicCalls extends FileCalls {
   async listTopics(query: TopicQuery = {}): Promise<TopicSummary[]> {
     return (await this.call<{ topics: TopicSummary[] }>('GET', ['topics'], { query })).topics;
   }
@@ -37,16 +39,37 @@ export class TopicCalls extends AgentCalls {
     name: string,
     text: string,
     clientRequestId?: string,
+    options: { repos?: string[]; profile?: string; mustBeNew?: boolean } = {},
   ): Promise<{ id: string; topicId: string }> {
-    return this.call('POST', ['topics'], { body: { agent, name, text, clientRequestId } });
+    return this.call('POST', ['topics'], { body: { agent, name, text, clientRequestId, ...options } });
+  }
+
+  /** From the topic's next turn on. What is left out stays. */
+  setTopicWork(id: string, work: { repos?: string[]; profile?: string | null }): Promise<TopicWork> {
+    return this.call('PUT', ['topics', id, 'work'], { body: work });
+  }
+
+  /** Those that are alive. */
+  async listRunners(): Promise<Runner[]> {
+    return (await this.call<{ runners: Runner[] }>('GET', ['runners'])).runners;
   }
 
   async stopTopic(id: string): Promise<void> {
     await this.call('POST', ['topics', id, 'stop']);
   }
 
+  /** Cancels the turn that a person's message is queued behind. Resolves with whether there was one. */
+  async interruptTopic(id: string): Promise<boolean> {
+    return (await this.call<{ interrupted: boolean }>('POST', ['topics', id, 'interrupt'])).interrupted;
+  }
+
   handOff(topicId: string, to: string): Promise<{ topic: Topic; manager: string }> {
     return this.call('POST', ['topics', topicId, 'handoff'], { body: { to } });
+  }
+
+  /** Those through the git gateway, with an entry for each ref. Newest first. */
+  async listPushes(topicId: string): Promise<Push[]> {
+    return (await this.call<{ pushes: Push[] }>('GET', ['topics', topicId, 'pushes'])).pushes;
   }
 
   async listTurns(topicId: string): Promise<TurnSummary[]> {

@@ -1,5 +1,7 @@
+import type { Channel } from '../accounts/channel.js';
 import type { SignIn } from '../accounts/sign-in.js';
-import type { Channel, FoundMessage, TopicContext, TopicNotification } from '../subscriptions/context.js';
+import type { FoundMessage } from '../conversations/topic.js';
+import type { TopicContext, TopicNotification } from '../subscriptions/context.js';
 import { OperationsCalls } from './operations-calls.js';
 
 /** Adds what the web app shows around a conversation, and its sign-ins. */

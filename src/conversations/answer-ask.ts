@@ -1,11 +1,11 @@
 import type { Account } from '../accounts/account.js';
-import { answerText, type Ask, readAnswers } from './ask.js';
-import { Refusal } from '../platform/failures.js';
-import { getAsk } from './asks.js';
 import { addMember } from '../accounts/channels.js';
+import { Refusal } from '../platform/failures.js';
 import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
-import { postMessage } from '../store/messages.js';
-import { sessionsShown } from '../store/session/updates.js';
+import { originsShown } from '../status/audience.js';
+import { answerText, type Ask, readAnswers } from './ask.js';
+import { getAsk } from './asks.js';
+import { postMessage } from './messages.js';
 import { lockTopic } from './topics.js';
 
 /** The first answer stands. The same person giving it again, as after a lost reply, changes nothing. */
@@ -24,7 +24,7 @@ export function answerAsk(db: Database, user: Account, askId: string, said: stri
       author: user,
       clientRequestId: `answer/${askId}`,
       text: answerText(ask, answers),
-      linearSessionIds: await sessionsShown(tx, topic.id, `ask/${askId}`),
+      originIds: await originsShown(tx, topic.id, `ask/${askId}`),
       onlyTo: ask.permission ? [] : [agentId],
     });
     return (await getAsk(tx, askId)).ask;

@@ -1,4 +1,5 @@
 import { Refusal } from '../platform/failures.js';
+import type { StatusUpdate } from '../status/update.js';
 
 export interface Question {
   text: string;
@@ -56,4 +57,16 @@ export function answerText({ questions }: Ask, answers: string[]): string {
   const quoted = ({ text }: Question): string => text.replace(/^/gm, '> ');
   if (answers.length !== questions.length) return [...questions.map(quoted), ...answers].join('\n\n');
   return questions.map((question, index) => `${quoted(question)}\n\n${answers[index]}`).join('\n\n');
+}
+
+/** The ask as its origins are shown it. Options can be buttons only where there is one question. */
+export function questionUpdate(askId: string, questions: Question[], isPermission?: boolean): StatusUpdate {
+  const [only] = questions.length === 1 ? questions : [];
+  const options = only?.options.length ? only.options : undefined;
+  return {
+    cause: `ask/${askId}`,
+    kind: 'question',
+    body: options && only ? only.text : askText(questions),
+    detail: { askId, options, ...(isPermission && { isPermission }) },
+  };
 }

@@ -1,6 +1,6 @@
-import type { Ask } from './ask.js';
 import { Refusal } from '../platform/failures.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import type { Ask } from './ask.js';
 
 /** A row of `asks`, as the API shows it. */
 export const askJson = `json_build_object('id', asks.id, 'topicId', asks.topic_id, 'questions', questions,

@@ -1,31 +1,36 @@
-import type { LinearIssue } from '../domain/session/event.js';
-import { type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { type Issue, providerOf } from '../providers/origin-event.js';
+import type { Provider } from '../providers/provider.js';
 
 /** Records what the issue is now called, and locks its row. Returns its topic, if it has been placed. */
-export async function lockIssue(tx: Transaction, issue: LinearIssue, asOf: string): Promise<string | null> {
+export async function lockIssue(tx: Transaction, issue: Issue, asOf: string): Promise<string | null> {
   const result = await tx.query<{ topicId: string | null }>(
-    `INSERT INTO linear_issues AS known (id, identifier, title, url, described_at) VALUES ($1, $2, $3, $4, $5)
+    prepared(`INSERT INTO issues AS known (id, identifier, title, url, described_at, provider) VALUES ($1, $2, $3, $4, $5, $6)
      ON CONFLICT (id) DO UPDATE SET described_at = greatest($5, known.described_at),
        identifier = coalesce(CASE WHEN $5 >= known.described_at THEN $2 END, known.identifier, $2),
        title = coalesce(CASE WHEN $5 >= known.described_at THEN $3 END, known.title, $3),
        url = coalesce(CASE WHEN $5 >= known.described_at THEN $4 END, known.url, $4)
-     RETURNING topic_id AS "topicId"`,
-    [issue.id, issue.identifier, issue.title, issue.url, asOf],
+     RETURNING topic_id AS "topicId"`),
+    [issue.id, issue.identifier, issue.title, issue.url, asOf, providerOf(issue)],
   );
   return theRow(result).topicId;
 }
 
-export async function lockIssueOfTopic(tx: Transaction, topicId: string): Promise<string | undefined> {
-  const { rows } = await tx.query<{ id: string }>(
-    'SELECT id FROM linear_issues WHERE topic_id = $1 FOR NO KEY UPDATE',
-    [topicId],
-  );
-  return rows[0]?.id;
+export async function isKnownIssue(db: Queryable, issueId: string): Promise<boolean> {
+  return (await db.query('SELECT FROM issues WHERE id = $1', [issueId])).rowCount === 1;
 }
 
-export async function findIssueOfTopic(db: Queryable, topicId: string): Promise<LinearIssue | undefined> {
-  const { rows } = await db.query<LinearIssue>(
-    'SELECT id, identifier, title, url FROM linear_issues WHERE topic_id = $1',
+export async function lockIssueOfTopic(
+  tx: Transaction,
+  topicId: string,
+): Promise<{ id: string; provider: Provider } | undefined> {
+  const query = 'SELECT id, provider FROM issues WHERE topic_id = $1 FOR NO KEY UPDATE';
+  return (await tx.query<{ id: string; provider: Provider }>(query, [topicId])).rows[0];
+}
+
+export async function findIssueOfTopic(db: Queryable, topicId: string): Promise<Issue | undefined> {
+  const { rows } = await db.query<Issue>(
+    prepared('SELECT id, identifier, title, url, provider FROM issues WHERE topic_id = $1'),
     [topicId],
   );
   return rows[0];
@@ -34,15 +39,15 @@ export async function findIssueOfTopic(db: Queryable, topicId: string): Promise<
 /** The topic of an issue that was un-delegated begins stopped. A prompt written since then lifts that. */
 export async function setIssueTopic(tx: Transaction, issueId: string, topicId: string): Promise<void> {
   await tx.query(
-    `WITH placed AS (UPDATE linear_issues SET topic_id = $2 WHERE id = $1 RETURNING undelegated_at)
+    prepared(`WITH placed AS (UPDATE issues SET topic_id = $2 WHERE id = $1 RETURNING undelegated_at)
      UPDATE topics SET stopped_at = greatest(stopped_at, undelegated_at), is_stopped = true
-     FROM placed WHERE id = $2 AND undelegated_at IS NOT NULL`,
+     FROM placed WHERE id = $2 AND undelegated_at IS NOT NULL`),
     [issueId, topicId],
   );
 }
 
 export async function recordUndelegation(tx: Transaction, issueId: string, at: string): Promise<void> {
-  await tx.query('UPDATE linear_issues SET undelegated_at = greatest(undelegated_at, $2) WHERE id = $1', [issueId, at]);
+  await tx.query('UPDATE issues SET undelegated_at = greatest(undelegated_at, $2) WHERE id = $1', [issueId, at]);
 }
 
 export interface PlacedIssue {
@@ -55,16 +60,16 @@ export interface PlacedIssue {
 export async function findPlacedIssue(db: Queryable, name: string): Promise<PlacedIssue | undefined> {
   const { rows } = await db.query<PlacedIssue>(
     `SELECT topic_id AS "topicId", handle AS agent, coalesce(routing_reason, '') AS reason
-     FROM linear_issues JOIN topics ON topics.id = topic_id JOIN channels ON channels.id = channel_id
+     FROM issues JOIN topics ON topics.id = topic_id JOIN channels ON channels.id = channel_id
        JOIN accounts ON accounts.id = agent_id
-     WHERE linear_issues.id = $1 OR lower(identifier) = lower($1) ORDER BY described_at DESC LIMIT 1`,
+     WHERE issues.id = $1 OR lower(identifier) = lower($1) ORDER BY described_at DESC LIMIT 1`,
     [name],
   );
   return rows[0];
 }
 
 export async function addRoutingReason(tx: Transaction, issueId: string, sentence: string): Promise<void> {
-  await tx.query(`UPDATE linear_issues SET routing_reason = concat_ws(' ', routing_reason, $2::text) WHERE id = $1`, [
+  await tx.query(`UPDATE issues SET routing_reason = concat_ws(' ', routing_reason, $2::text) WHERE id = $1`, [
     issueId,
     sentence,
   ]);

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { systemAccounts } from '../accounts/account.js';
+import { doorsillAccount } from '../accounts/account.js';
 import { addMember } from '../accounts/channels.js';
 import type { Transaction } from '../platform/postgres/database.js';
-import { type NewMessage, postMessage } from '../store/messages.js';
+import { attachOwnFiles, latestFiles } from './files/attachments.js';
+import { type NewMessage, type Posted, postMessage } from './messages.js';
 import type { ServedTopic } from './topics.js';
 
 /** Tells the people who read a topic what Doorsill did there. It goes to no inbox. */
@@ -14,12 +15,23 @@ export async function postNotice(tx: Transaction, topic: ServedTopic, key: strin
 export async function postHandOffNote(
   tx: Transaction,
   topic: ServedTopic,
-  note: Pick<NewMessage, 'text' | 'linearSessionIds' | 'onlyTo'>,
-): Promise<void> {
-  await postAsDoorsill(tx, topic, { ...note, clientRequestId: `hand-off/${randomUUID()}`, sourceAt: new Date(0) });
+  note: Pick<NewMessage, 'text' | 'originIds' | 'onlyTo'>,
+): Promise<Posted> {
+  const posted = await postAsDoorsill(tx, topic, {
+    ...note,
+    clientRequestId: `hand-off/${randomUUID()}`,
+    sourceAt: new Date(0),
+  });
+  const fileIds = (await latestFiles(tx, topic.id, topic.agentId)).map(({ id }) => id);
+  await attachOwnFiles(tx, { id: posted.id, topicId: topic.id }, doorsillAccount.id, fileIds);
+  return posted;
 }
 
-async function postAsDoorsill(tx: Transaction, topic: ServedTopic, message: Omit<NewMessage, 'author'>): Promise<void> {
-  await addMember(tx, topic.channelId, systemAccounts.doorsill.id);
-  await postMessage(tx, topic, { ...message, author: systemAccounts.doorsill });
+export async function postAsDoorsill(
+  tx: Transaction,
+  topic: ServedTopic,
+  message: Omit<NewMessage, 'author'>,
+): Promise<Posted> {
+  await addMember(tx, topic.channelId, doorsillAccount.id);
+  return postMessage(tx, topic, { ...message, author: doorsillAccount });
 }

@@ -1,9 +1,13 @@
-import type { Caller } from '../accounts/account.js';
-import type { PostedMessage, TopicSummary } from './topic.js';
-import { askJson } from './asks.js';
+import { type Caller, onlyTopicOf, tokenOpens } from '../accounts/account.js';
 import type { Queryable } from '../platform/postgres/database.js';
-import { visibleToAgent } from './topics.js';
+import { holdsSql, waitingJson, waitRankSql } from '../status/waiting.js';
+import { askJson } from './asks.js';
+import { isPersonsMessageSql } from './messages.js';
 import { unreadJson } from './read-marks.js';
+import { topicWorkColumns } from './topic-work.js';
+import type { PostedMessage, TopicSummary } from './topic.js';
+import { visibleToAgent } from './topics.js';
+import { usageJson } from './usage-totals.js';
 
 export interface TopicFilter {
   id?: string;
@@ -17,7 +21,7 @@ export interface TopicFilter {
 }
 
 const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap THEN 'cap' END`;
-const title = `coalesce((SELECT title FROM linear_issues WHERE topic_id = topics.id), (
+const title = `coalesce((SELECT title FROM issues WHERE topic_id = topics.id), (
   SELECT snapshot #>> '{fields,title}' FROM agent_forge_subscriptions JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
   WHERE topic_id = topics.id ORDER BY created_at LIMIT 1))`;
 
@@ -27,12 +31,27 @@ export async function listTopics(
   caller: Caller,
   { id, name, channelId, search, held, limit }: TopicFilter,
 ): Promise<TopicSummary[]> {
+  if (id && !tokenOpens(caller, id)) return [];
   const agentId = caller !== 'admin' && caller.kind === 'agent' ? caller.id : null;
   const { rows } = await db.query<TopicSummary>(
     `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
+       ${topicWorkColumns}, (SELECT runners.name FROM topic_runners kept JOIN runners USING (agent_id)
+         WHERE topic_id = topics.id AND agent_id = channels.agent_id AND runners.id = runner_id) AS runner,
        ${holding} AS held, ${title} AS title, ${unreadJson('$8::uuid')} AS unread,
        EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open') AS asking,
        EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
+       EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open' AND is_steerable) AS steerable,
+       ARRAY(SELECT message_id FROM inbox_items item
+         WHERE topic_id = topics.id AND state = 'pending' AND ${isPersonsMessageSql} AND EXISTS (
+           SELECT FROM turns WHERE topic_id = topics.id AND agent_id = item.agent_id AND holds_topic AND turns.state = 'open')
+         ORDER BY position) AS "queuedMessageIds",
+       (SELECT ${waitingJson} FROM waits WHERE ${holdsSql('channels.agent_id', 'topics.id')}
+         AND NOT EXISTS (SELECT FROM turns WHERE id = trial_turn_id AND topic_id = topics.id)
+         ORDER BY ${waitRankSql} LIMIT 1) AS waiting,
+       (SELECT ${usageJson} FROM turn_usage WHERE topic_id = topics.id) AS usage,
+       (SELECT count(*)::int FROM turn_usage WHERE topic_id = topics.id AND cost_usd IS NULL) AS "turnsWithoutCost",
+       budget_usd IS NOT NULL AS "hasOwnBudget",
+       coalesce(budget_usd, (SELECT per_topic_usd FROM agents WHERE id = channels.agent_id))::float8 AS "budgetUsd",
        (SELECT json_build_object('pending', count(*) FILTER (WHERE state = 'pending'), 'parked', count(*) FILTER (WHERE state = 'parked'))
          FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'parked')) AS inbox,
        to_json(tools_listed_at) #>> '{}' AS "toolsListedAt", coalesce(latest.position, 0)::float8 AS "lastPosition",
@@ -47,7 +66,7 @@ export async function listTopics(
      ORDER BY coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
     [
       agentId,
-      id,
+      id ?? onlyTopicOf(caller),
       name,
       limit,
       channelId,

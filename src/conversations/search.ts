@@ -1,5 +1,5 @@
-import type { FoundMessage } from '../subscriptions/context.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import type { FoundMessage } from './topic.js';
 import { topicJson } from './topics.js';
 
 /**

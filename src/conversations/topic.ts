@@ -1,6 +1,6 @@
 import type { Account } from '../accounts/account.js';
+import type { Waiting } from '../status/waiting.js';
 import type { Ask } from './ask.js';
-import type { Notification } from '../subscriptions/notification.js';
 
 export interface Topic {
   id: string;
@@ -24,14 +24,51 @@ export interface PostedMessage extends Message {
   ask?: Ask;
 }
 
-export interface TopicSummary extends Topic {
+/** What agents have reported. Null is unknown, never zero. */
+export interface Usage {
+  costUsd: number | null;
+  /** Those that were not read from a cache. */
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cachedTokens: number | null;
+}
+
+export interface TopicWork {
+  repos: string[];
+  /** Null while nobody has chosen. */
+  reposReason: string | null;
+  profile: string | null;
+  profileReason: string | null;
+}
+
+/** What is left out stays as it is. Each reason is a sentence that says who chose. */
+export interface WorkChoice {
+  repos?: { value: string[]; reason: string };
+  profile?: { value: string | null; reason: string };
+}
+
+export interface TopicSummary extends Topic, TopicWork {
   channel: string;
   agent: string;
-  /** Of its Linear issue, or else of what it is subscribed to. */
+  /** Of its issue, or else of what it is subscribed to. */
   title: string | null;
+  /** The name of the runner that has its agent's files, if it gave one. */
+  runner: string | null;
   /** Why its work waits for a person, if it does. */
   held: 'stopped' | 'cap' | null;
+  /** What holds its agent's work here, if anything does. */
+  waiting: Waiting | null;
+  usage: Usage;
+  /** If there are any, its cost is only a lower bound. */
+  turnsWithoutCost: number;
+  hasOwnBudget: boolean;
+  /** Its own budget, or else its agent's for a topic. */
+  budgetUsd: number | null;
   working: boolean;
+  /** Its open turn takes people's messages as they come. */
+  steerable: boolean;
+  /** People's messages that wait for an open turn to end. */
+  queuedMessageIds: string[];
   /** An ask in it waits for a person. */
   asking: boolean;
   /** For the caller: how many messages, up to 100, and the position of the first. */
@@ -45,11 +82,15 @@ export interface TopicSummary extends Topic {
 
 export type ItemState = 'pending' | 'leased' | 'done' | 'parked' | 'handed_off' | 'dropped';
 
-export type InboxItem = { id: string } & (
-  { type: 'message'; message: Message } | { type: 'forge'; notification: Notification }
-);
-
 /** The link names the topic, so it outlives a hand-off to another channel. */
 export function topicUrl(publicUrl: string, topic: Pick<Topic, 'id' | 'channelId'>): string {
   return `${publicUrl}/channels/${topic.channelId}/topics/${topic.id}`;
+}
+
+export interface FoundMessage {
+  topic: Topic;
+  position: number;
+  author: string;
+  excerpt: string;
+  createdAt: string;
 }

@@ -1,7 +1,7 @@
-import type { Caller } from '../accounts/account.js';
-import type { Topic } from './topic.js';
+import { type Caller, tokenOpens } from '../accounts/account.js';
 import { Refusal } from '../platform/failures.js';
-import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { prepared, type Queryable, theRow, type Transaction, unlessDuplicate } from '../platform/postgres/database.js';
+import type { Topic } from './topic.js';
 
 export interface ServedTopic extends Topic {
   channel: string;
@@ -10,6 +10,12 @@ export interface ServedTopic extends Topic {
   agentId: string;
   agent: string;
   handedOffBy: string | null;
+  isStopped: boolean;
+  /** When its latest stop happened at its source. */
+  stoppedAtMs: number | null;
+  automaticTurns: number;
+  isAtCap: boolean;
+  asksForRepository: boolean;
 }
 
 /** A row of `topics`, as a link needs it. */
@@ -18,7 +24,9 @@ export const topicJson = `json_build_object('id', topics.id, 'name', topics.name
 export async function getTopic(db: Queryable, id: string): Promise<ServedTopic> {
   const { rows } = await db.query<ServedTopic>(
     prepared(`SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
-       agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy"
+       agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy", is_stopped AS "isStopped",
+       (extract(epoch FROM stopped_at) * 1000)::float8 AS "stoppedAtMs", automatic_turns AS "automaticTurns", is_at_cap AS "isAtCap",
+       EXISTS (SELECT FROM asks WHERE topic_id = $1 AND chooses_repository AND state = 'open') AS "asksForRepository"
      FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = agent_id
      WHERE topics.id = $1`),
     [id],
@@ -35,7 +43,7 @@ export function noSuchTopic(id: string): Refusal {
 /** Posts, leases, turn ends and hand-offs in one topic take turns on this lock. */
 export async function lockTopic(tx: Transaction, id: string): Promise<ServedTopic> {
   // Two statements: a join in the locking one would lose the row if the topic moved while we waited.
-  await tx.query('SELECT FROM topics WHERE id = $1 FOR NO KEY UPDATE', [id]);
+  await tx.query(prepared('SELECT FROM topics WHERE id = $1 FOR NO KEY UPDATE'), [id]);
   return getTopic(tx, id);
 }
 
@@ -53,14 +61,20 @@ export function visibleToAgent(agentId: string): string {
     OR EXISTS (SELECT FROM topic_guests WHERE topic_id = topics.id AND agent_id = ${agentId}))`;
 }
 
+export async function canSee(db: Queryable, topicId: string, agentId: string): Promise<boolean> {
+  const query = `SELECT FROM topics WHERE id = $1 AND ${visibleToAgent('$2')}`;
+  return (await db.query(query, [topicId, agentId])).rowCount === 1;
+}
+
+export async function addGuest(db: Queryable, topicId: string, agentId: string): Promise<void> {
+  await db.query('INSERT INTO topic_guests VALUES ($1, $2) ON CONFLICT DO NOTHING', [topicId, agentId]);
+}
+
 async function ifVisible(db: Queryable, topic: ServedTopic, caller: Caller): Promise<ServedTopic> {
+  if (!tokenOpens(caller, topic.id)) throw noSuchTopic(topic.id);
   if (caller === 'admin' || caller.kind === 'user' || caller.id === topic.agentId) return topic;
-  const { rowCount } = await db.query(`SELECT FROM topics WHERE id = $1 AND ${visibleToAgent('$2')}`, [
-    topic.id,
-    caller.id,
-  ]);
-  if (rowCount === 0) throw noSuchTopic(topic.id);
-  return topic;
+  if (await canSee(db, topic.id, caller.id)) return topic;
+  throw noSuchTopic(topic.id);
 }
 
 /** Matches the name in any letter case. The row stays locked until the transaction ends. */
@@ -87,8 +101,12 @@ export async function unusedTopicName(db: Queryable, channelId: string, name: st
 
 /** The topic keeps its ID, so links to it keep working. */
 export async function moveTopic(tx: Transaction, topic: Pick<Topic, 'id' | 'name'>, channelId: string): Promise<void> {
-  const name = await unusedTopicName(tx, channelId, topic.name);
-  await tx.query('UPDATE topics SET channel_id = $2, name = $3 WHERE id = $1', [topic.id, channelId, name]);
+  // A topic of the same name may be on its way into that channel, unseen until its transaction commits.
+  for (;;) {
+    const name = await unusedTopicName(tx, channelId, topic.name);
+    const query = 'UPDATE topics SET channel_id = $2, name = $3 WHERE id = $1';
+    if (await unlessDuplicate(tx, () => tx.query(query, [topic.id, channelId, name]))) return;
+  }
 }
 
 export async function markToolsListed(db: Queryable, id: string, agentId: string): Promise<void> {

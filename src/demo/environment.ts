@@ -1,5 +1,5 @@
-import type { Environment } from '../platform/settings/config.js';
 import { installerEnvironment } from '../local/child-environment.js';
+import type { Environment } from '../platform/settings/config.js';
 
 /**
  * Empties the process's environment of all but what it takes to find or install Postgres and Temporal.

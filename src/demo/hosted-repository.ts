@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Environment } from '../platform/settings/config.js';
 import { messageOf } from '../platform/failures.js';
 import { OperatorError } from '../platform/operator-error.js';
-import { gitWith } from '../runner/git.js';
+import type { Environment } from '../platform/settings/config.js';
+import { gitWith } from '../runner/git/git.js';
 import type { GitHubStandIn } from '../stand-ins/github/stand-in.js';
 import { storefrontFiles } from './storefront.js';
 
@@ -26,8 +26,9 @@ export async function hostRepository(
   github: GitHubStandIn,
   directory: string,
   environment: Environment,
+  name = 'storefront',
 ): Promise<HostedRepository> {
-  const git = gitWith(environment);
+  const git = gitWith(environment, new AbortController().signal);
   const [origin, clone, checkout] = [join(directory, 'origin.git'), join(directory, 'clone'), join(directory, 'ci')];
   await git(directory, ['init', '--bare', '--initial-branch=main', origin]).catch((error: unknown) => {
     throw new OperatorError(`The demo needs git 2.28 or later on PATH. (${messageOf(error)})`);
@@ -48,7 +49,7 @@ export async function hostRepository(
   }
 
   return {
-    name: github.createRepository({ name: 'storefront', resolveBranch: tipOf }).fullName,
+    name: github.createRepository({ name, gitDirectory: origin }).fullName,
     clone,
     environment,
     git: (...words) => git(origin, words),

@@ -1,10 +1,10 @@
 import { chmod, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { removeDataDir } from '../local/data-dir.js';
 import { messageOf } from '../platform/failures.js';
 import { OperatorError } from '../platform/operator-error.js';
 import { updateEnvFile } from '../platform/settings/env-file.js';
-import { removeDataDir } from '../local/data-dir.js';
 import type { Teardown } from '../platform/teardown.js';
 
 export interface Scratch {

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { type Running, startAllInOne } from '../wiring/all-in-one.js';
 import { DoorsillClient } from '../client/index.js';
-import { type Environment, loadConfig } from '../platform/settings/config.js';
-import { claimPorts } from '../local/port-claim.js';
 import { ensureLocalAdminToken } from '../local/access.js';
+import { claimPorts } from '../local/port-claim.js';
 import { createLog } from '../platform/log.js';
 import { packageFile } from '../platform/package-file.js';
-import { runAgent } from '../runner/index.js';
-import { startGitHubStandIn } from '../stand-ins/github/stand-in.js';
-import { startLinearStandIn } from '../stand-ins/linear/stand-in.js';
+import { type Environment, loadConfig } from '../platform/settings/config.js';
 import { openSecret } from '../platform/settings/secrets.js';
 import type { Teardown } from '../platform/teardown.js';
+import { runAgent } from '../runner/index.js';
+import type { RepoOptions } from '../runner/options.js';
+import { startGitHubStandIn } from '../stand-ins/github/stand-in.js';
+import { startLinearStandIn } from '../stand-ins/linear/stand-in.js';
+import { type Running, startAllInOne } from '../wiring/all-in-one.js';
 import { Background } from './background.js';
 import { type CiRun, runCi } from './ci.js';
 import { workEnvironment } from './environment.js';
@@ -54,12 +55,12 @@ export async function setStage(
   const ciRuns: CiRun[] = [];
   background.run('CI', (signal) => runCi(providers, repository, (run) => ciRuns.push(run), signal));
 
-  async function attach(handle: string, repo?: { path: string; github: string }): Promise<DoorsillClient> {
+  async function attach(handle: string, repo?: RepoOptions): Promise<DoorsillClient> {
     const { token } = await admin.addAgent({ handle });
     const options = {
       url,
       token,
-      repo,
+      repos: repo && [repo],
       directory,
       agent: { acp: 'exec "$DEMO_NODE" "$DEMO_AGENT"' },
       environment: {
@@ -75,7 +76,7 @@ export async function setStage(
   }
 
   await attach('supervisor');
-  const manager = await attach('storefront', { path: repository.clone, github: repository.name });
+  const manager = await attach('storefront', { path: repository.clone, name: repository.name });
   return { ...providers, url, link, temporalUiUrl, admin, manager, repository, ciRuns, failed: background.failed };
 }
 

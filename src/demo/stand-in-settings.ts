@@ -5,6 +5,7 @@ import type { LinearStandIn } from '../stand-ins/linear/stand-in.js';
 export function linearSettings({ url, credentials }: LinearStandIn): Record<string, string> {
   return {
     LINEAR_API_URL: url,
+    LINEAR_UPLOADS_URL: url,
     LINEAR_OAUTH_CLIENT_ID: credentials.clientId,
     LINEAR_OAUTH_CLIENT_SECRET: credentials.clientSecret,
     LINEAR_WEBHOOK_SIGNING_SECRET: credentials.webhookSecret,
@@ -19,9 +20,10 @@ export function signInSettings({ url, signInCredentials }: LinearStandIn): Recor
   };
 }
 
-export function githubSettings({ url, credentials }: GitHubStandIn): Record<string, string> {
+export function githubSettings({ url, webUrl, credentials }: GitHubStandIn): Record<string, string> {
   return {
     GITHUB_API_URL: url,
+    GITHUB_WEB_URL: webUrl,
     GITHUB_APP_ID: credentials.appId,
     GITHUB_APP_PRIVATE_KEY: credentials.privateKey,
     GITHUB_WEBHOOK_SECRET: credentials.webhookSecret,

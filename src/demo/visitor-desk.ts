@@ -5,9 +5,9 @@ import express, { Router } from 'express';
 import { z } from 'zod';
 import { messageOf } from '../platform/failures.js';
 import { outsideText, parseOrRefuse } from '../platform/fields.js';
+import type { Teardown } from '../platform/teardown.js';
 import type { ArtifactView } from '../stand-ins/github/stand-in.js';
 import { listenOnLoopback } from '../stand-ins/listen-on-loopback.js';
-import type { Teardown } from '../platform/teardown.js';
 import type { Stage } from './stage.js';
 import { deskPage } from './visitor-desk-page.js';
 

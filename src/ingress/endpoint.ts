@@ -3,16 +3,17 @@ import { promisify } from 'node:util';
 import express from 'express';
 import type { Logger } from 'pino';
 import { messageOf } from '../platform/failures.js';
-import type { Secret } from '../platform/settings/secret.js';
-import { type Drop, type Provider, type RejectionReason, rejections } from '../providers/webhook.js';
-import type { Metrics } from '../platform/metrics.js';
 import { requestFaultStatus, sendJson, sendProblem } from '../platform/http/problem.js';
-import { capacityInWords, doorCapacity } from './capacity.js';
+import type { Metrics } from '../platform/metrics.js';
+import type { Secret } from '../platform/settings/secret.js';
+import type { Provider } from '../providers/provider.js';
+import { type Drop, type RejectionReason, rejections } from '../providers/webhook.js';
+import { capacityInWords, endpointCapacity } from './capacity.js';
 import type { NoteWebhook } from './last-seen.js';
 import { isSignedBy } from './signature.js';
 
 /** What differs between providers. `Event` is what a verified webhook normalises to. */
-export interface Door<Event extends object> {
+export interface Endpoint<Event extends object> {
   provider: Provider;
   secret: Secret;
   deliveryHeader: string;
@@ -23,7 +24,7 @@ export interface Door<Event extends object> {
   hold(deliveryId: string, event: Event): Promise<Drop | undefined>;
 }
 
-interface Witnesses {
+interface Telemetry {
   log: Logger;
   metrics: Metrics;
   note: NoteWebhook;
@@ -46,24 +47,24 @@ const readBytes = promisify(express.raw({ type: () => true, limit: '5mb', inflat
 
 /** Verifies, normalises, starts the workflow, answers. Every webhook ends in exactly one counter. */
 export function webhookHandler<Event extends object>(
-  door: Door<Event>,
-  { log, metrics, note }: Witnesses,
+  endpoint: Endpoint<Event>,
+  { log, metrics, note }: Telemetry,
 ): RequestListener {
-  const { provider } = door;
-  const admit = doorCapacity();
+  const { provider } = endpoint;
+  const admit = endpointCapacity();
   return (request, response) => void handle(request, response);
 
   async function handle(request: Request, response: Response): Promise<void> {
-    const deliveryId = header(request, door.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
+    const deliveryId = header(request, endpoint.deliveryHeader)?.match(/^[0-9A-Za-z-]{1,64}$/)?.[0];
     try {
       if (!admit(request, response))
         throw new Rejection('busy', `Too many webhooks at once. The limit is ${capacityInWords}. Send it again.`);
-      const body = await verifiedBody(door, request, response);
+      const body = await verifiedBody(endpoint, request, response);
       if (!deliveryId) {
-        throw new Rejection('bad_delivery_id', `${door.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);
+        throw new Rejection('bad_delivery_id', `${endpoint.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);
       }
-      const event = await orReject('malformed', 'The body is malformed: ', () => door.read(body, request));
-      const dropped = 'drop' in event ? event : await orReject('not_held', '', () => door.hold(deliveryId, event));
+      const event = await orReject('malformed', 'The body is malformed: ', () => endpoint.read(body, request));
+      const dropped = 'drop' in event ? event : await orReject('not_held', '', () => endpoint.hold(deliveryId, event));
 
       sendJson(response, 200, dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });
       note(provider, dropped?.drop === 'stale_timestamp' ? dropped.drop : 'handled');
@@ -82,7 +83,7 @@ export function webhookHandler<Event extends object>(
         return void response.destroy();
       }
       // What has no signature at all is a passing scanner's, not the provider's.
-      if (door.signature(request)) note(provider, error.reason);
+      if (endpoint.signature(request)) note(provider, error.reason);
       metrics.webhooksRejected.inc({ provider, reason: error.reason });
       log.warn({ provider, deliveryId, reason: error.reason }, `Webhook rejected. ${error.message}`);
       sendProblem(response, rejections[error.reason], publicDetail(error));
@@ -91,7 +92,7 @@ export function webhookHandler<Event extends object>(
 }
 
 async function verifiedBody<Event extends object>(
-  door: Door<Event>,
+  endpoint: Endpoint<Event>,
   request: Request,
   response: Response,
 ): Promise<Buffer> {
@@ -101,9 +102,9 @@ async function verifiedBody<Event extends object>(
       : new Rejection('incomplete', `The body could not be read: ${messageOf(error)}`);
   });
   const body = 'body' in request && Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-  const secret = await orReject('no_secret', '', () => door.secret.read());
-  if (isSignedBy(secret, body, door.signature(request))) return body;
-  throw new Rejection('bad_signature', `The signature is missing, or was not made with ${door.secret.name}.`);
+  const secret = await orReject('no_secret', '', () => endpoint.secret.read());
+  if (isSignedBy(secret, body, endpoint.signature(request))) return body;
+  throw new Rejection('bad_signature', `The signature is missing, or was not made with ${endpoint.secret.name}.`);
 }
 
 async function orReject<Result>(

@@ -2,20 +2,22 @@ import type { Client } from '@temporalio/client';
 import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
+import { checkIn } from '../platform/postgres/claim-checks.js';
+import type { Database } from '../platform/postgres/database.js';
+import { within } from '../platform/temporal/deadline.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import type { Drop } from '../providers/webhook.js';
-import type { Database } from '../platform/postgres/database.js';
 import { areWatched } from '../subscriptions/cursors.js';
-import { within } from '../platform/temporal/deadline.js';
-import { startForgeDelivery } from '../temporal/deliveries.js';
+import { forgeEventDelivery } from './delivery.js';
+import { startDelivery } from './start-delivery.js';
 
 /** Resolves, within `deadlineMs`, once Temporal holds the event, or with the reason why it need not. */
 export type HoldForgeEvent = (deliveryId: string, event: ForgeEvent, deadlineMs: number) => Promise<Drop | undefined>;
 
-/** More at once, and a burst keeps Temporal from taking a Linear session in time. */
+/** More at once, and a burst keeps Temporal from taking a session in time. */
 const concurrentStarts = 8;
 
-/** Each door has a holder of its own, so that neither waits behind the other. */
+/** Each endpoint has a holder of its own, so that neither waits behind the other. */
 export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent {
   const limit = pLimit(concurrentStarts);
   // One query serves all the webhooks that came together. It begins after they came, so it misses no subscription.
@@ -33,7 +35,7 @@ export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent
       limit(async () => {
         // Its sender has had a 503 by now, and the line behind it must not grow without end.
         if (performance.now() > deadline) throw new Error('It waited too long behind other webhooks.');
-        await startForgeDelivery(db, temporal, deliveryId, event);
+        await startDelivery(temporal, deliveryId, forgeEventDelivery(event, await checkIn(db, event)));
       }),
     );
     return undefined;

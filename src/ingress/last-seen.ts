@@ -1,7 +1,8 @@
-import type { Provider, WebhookOutcome } from '../providers/webhook.js';
-import type { Queryable } from '../platform/postgres/database.js';
 import { recordWebhook } from '../operations/last-webhooks.js';
+import type { Queryable } from '../platform/postgres/database.js';
 import { throttle } from '../platform/throttle.js';
+import type { Provider } from '../providers/provider.js';
+import type { WebhookOutcome } from '../providers/webhook.js';
 
 export type NoteWebhook = (provider: Provider, outcome: WebhookOutcome) => void;
 

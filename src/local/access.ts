@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { newToken } from '../platform/token.js';
 import type { SecretSource } from '../platform/settings/secrets.js';
+import { newToken } from '../platform/token.js';
 
 const tokenFile = (dataDir: string): string => join(dataDir, 'admin-token');
 const addressFile = (dataDir: string): string => join(dataDir, 'addresses.json');

@@ -1,6 +1,6 @@
 const FOR_SERVERS = /^(PATH|TMPDIR|(DY)?LD_LIBRARY_PATH)$/;
 const FOR_INSTALLERS =
-  /^(HOME|USER|LANG|LC_\w+|XDG_\w+|(CONDA|MAMBA)(RC|_\w+)|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|(CURL|REQUESTS)_CA_BUNDLE)$/i;
+  /^(HOME|USER|LANG|LC_\w+|XDG_\w+|(CONDA|MAMBA)(RC|_\w+)|NPM_(CONFIG_\w+|TOKEN)|NODE_EXTRA_CA_CERTS|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|(CURL|REQUESTS)_CA_BUNDLE)$/i;
 
 /** No secrets, and no `PG*` or `TEMPORAL_*` to redirect a server. Its log is in English, because we read it. */
 export function serverEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

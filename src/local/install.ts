@@ -11,6 +11,8 @@ import { installerEnvironment } from './child-environment.js';
 import type { LocalOptions } from './local-service.js';
 import { type Lock, tryLock } from './process-lock.js';
 
+export type InstallOptions = Omit<LocalOptions, 'dataDir'>;
+
 export interface Installation {
   /** Where the finished installation appears. Its parent must exist. */
   path: string;
@@ -27,7 +29,7 @@ export interface Installation {
  * Conda's programs cannot be moved once installed, so each attempt gets a directory of its own, and `path` becomes
  * a link to it only when it has succeeded. An interrupted attempt is never mistaken for a finished one.
  */
-export async function install(options: LocalOptions, installation: Installation): Promise<void> {
+export async function install(options: InstallOptions, installation: Installation): Promise<void> {
   const { path, program, description, advice } = installation;
   const lock = await waitForLock(join(dirname(path), 'lock'), options.report);
   try {
@@ -62,7 +64,10 @@ async function removeAttempts(path: string): Promise<void> {
   await Promise.allSettled(attempts.map((name) => rm(join(dirname(path), name), { recursive: true })));
 }
 
-async function runInstaller(options: LocalOptions, command: string[]): Promise<{ succeeded: boolean; ending: string }> {
+async function runInstaller(
+  options: InstallOptions,
+  command: string[],
+): Promise<{ succeeded: boolean; ending: string }> {
   // Whatever our umask, Postgres's uid must be able to read what root installs.
   const child = spawn('/bin/sh', ['-c', 'umask 022 && exec "$@" 2>&1', 'sh', ...command], {
     env: installerEnvironment(options.env),

@@ -1,12 +1,16 @@
 import pLimit from 'p-limit';
-import type { Outcome, Work } from './work.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import type { Provider } from '../providers/provider.js';
+import { listRefusedOrigins, type RefusedOrigin } from '../status/refused-updates.js';
+import { originSummary, originWorkflow } from '../status/wake-origin.js';
 import { asPage, tokenOf } from './page-token.js';
-import { asWork, deliveryTypes, latestRun, patienceMs, type WorkSource } from './runs.js';
+import { asWork, deliveryTypes, findRun, patienceMs, workflowUrl, type WorkSource } from './runs.js';
+import type { Outcome, Work } from './work.js';
 
 export interface DeliveryFilter {
   /** None has a quote or a backslash, so none can change the query. */
   subjects?: string[];
-  provider?: 'linear' | 'github';
+  provider?: Provider;
   outcome?: Outcome;
   limit: number;
   page?: string;
@@ -44,18 +48,46 @@ export async function findDeliveries(source: WorkSource, filter: DeliveryFilter)
   return { work: work.filter((one) => !outcome || one.outcome === outcome), nextPage };
 }
 
-/** Workflows of every kind that are stuck or have failed. A failure that is not a delivery's shows for a day. */
-export async function findTrouble(source: WorkSource, limit: number): Promise<{ work: Work[]; more: boolean }> {
+/**
+ * Workflows of every kind that are stuck or have failed, and origins whose updates were refused. A failed workflow
+ * that is not a delivery's shows for a day.
+ */
+export async function findTrouble(
+  source: WorkSource & { db: Queryable },
+  limit: number,
+): Promise<{ work: Work[]; more: boolean }> {
   const isBrief = oneOf('WorkflowType', [...deliveryTypes, 'forgeWrite', 'reconcile']);
-  const pages = await Promise.all(
-    [
+  const isNoRefusal = `(WorkflowType != '${originWorkflow.type}' OR DoorsillStage != 'failed')`;
+  const [refused, ...pages] = await Promise.all([
+    listRefusedOrigins(source.db, limit + 1),
+    ...[
       `${isRunning} AND (DoorsillStage = 'retrying' OR (${isBrief} AND StartTime < '${ago(patienceMs)}'))`,
-      `${hasFailed} AND (${isDelivery} OR (DoorsillStage IS NOT NULL AND CloseTime > '${ago(86_400_000)}'))`,
+      `${hasFailed} AND (${isDelivery} OR (DoorsillStage IS NOT NULL AND ${isNoRefusal} AND CloseTime > '${ago(86_400_000)}'))`,
     ].map((query) => find(source, query, limit)),
-  );
+  ]);
+  const runs = pages.flatMap(({ work }) => work).filter(({ outcome }) => outcome === 'stuck' || outcome === 'failed');
+  const refusals = refused.slice(0, limit).map((origin) => refusalAsWork(source, origin));
   return {
-    work: pages.flatMap(({ work }) => work).filter(({ outcome }) => outcome === 'stuck' || outcome === 'failed'),
-    more: pages.some(({ nextPage }) => nextPage !== null),
+    work: [...runs.filter((run) => !refusals.some(({ id }) => id === run.id)), ...refusals],
+    more: refused.length > limit || pages.some(({ nextPage }) => nextPage !== null),
+  };
+}
+
+function refusalAsWork(source: WorkSource, origin: RefusedOrigin): Work {
+  const id = originWorkflow.idPrefix + origin.id;
+  return {
+    id,
+    workflowType: originWorkflow.type,
+    summary: originSummary(origin),
+    provider: origin.provider,
+    subject: origin.name,
+    agent: origin.agent,
+    outcome: 'failed',
+    cause: origin.refusal,
+    retryable: true,
+    startedAt: origin.since.toISOString(),
+    endedAt: origin.refusedAt.toISOString(),
+    temporalUrl: workflowUrl(source, id),
   };
 }
 
@@ -69,7 +101,7 @@ async function find(source: WorkSource, query: string, pageSize: number, page?: 
     nextPageToken: page ? tokenOf(page) : undefined,
   });
   const found = await pLimit(8).map(executions, async ({ execution }) => {
-    const run = await latestRun(temporal, execution?.workflowId ?? '');
+    const run = await findRun(temporal, execution?.workflowId ?? '');
     return run && run.runId === execution?.runId ? [await asWork(source, run)] : [];
   });
   return {

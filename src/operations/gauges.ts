@@ -1,10 +1,11 @@
 import pTimeout from 'p-timeout';
 import { Gauge } from 'prom-client';
 import { listRoster } from '../accounts/agents.js';
-import { listAlerts } from '../platform/raise-alert.js';
 import type { Queryable } from '../platform/postgres/database.js';
 import { recentSweeps } from '../subscriptions/sweeps.js';
 import { findUntakenWork } from '../turns/inbox.js';
+import { countWaits } from '../turns/waits.js';
+import { listAlerts } from './alerts.js';
 
 type Sample = [labels: Record<string, string>, value: number];
 
@@ -18,6 +19,9 @@ export function databaseGauges(db: Queryable): Gauge[] {
     ),
     gauge('untaken_work_seconds', 'How long work has waited for an agent that has no turn open.', ['agent'], async () =>
       (await findUntakenWork(db)).map(({ agent, seconds, isBusy }): Sample => [{ agent }, isBusy ? 0 : seconds]),
+    ),
+    gauge('waits', 'Waits that hold work, and reminders.', ['agent', 'kind'], async () =>
+      (await countWaits(db)).map(({ agent, kind, count }): Sample => [{ agent, kind }, count]),
     ),
     gauge('last_sweep_timestamp_seconds', 'When a sweep last ended.', [], async () => {
       const endedAt = (await recentSweeps(db, 10)).find((sweep) => sweep.endedAt)?.endedAt;

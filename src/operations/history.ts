@@ -1,7 +1,6 @@
-// Reads what a workflow's history says happened.
+// Reads how a workflow began and ended.
 import type { Client, WorkflowExecutionDescription } from '@temporalio/client';
-import { defaultPayloadConverter, type Payload, type ProtoFailure, type Timestamp } from '@temporalio/common';
-import type { Step } from '../domain/timeline.js';
+import { defaultPayloadConverter, type ProtoFailure, type Timestamp } from '@temporalio/common';
 
 type Run = Pick<WorkflowExecutionDescription, 'workflowId' | 'runId'>;
 
@@ -31,33 +30,9 @@ export async function endOf(temporal: Client, { workflowId, runId }: Run): Promi
     : 'It was cancelled, or timed out.';
 }
 
-/** A run's argument, and each attempt at an activity that its history records, local or ordinary. */
-export async function readRun(
-  temporal: Client,
-  { workflowId, runId }: Run,
-): Promise<{ input: unknown; steps: Step[] }> {
-  const events = (await temporal.workflow.getHandle(workflowId, runId).fetchHistory()).events ?? [];
-  const activityAt = (eventId: unknown): string =>
-    events[Number(eventId) - 1]?.activityTaskScheduledEventAttributes?.activityType?.name ?? '';
-
-  const steps = events.flatMap((event): Step[] => {
-    const { markerRecordedEventAttributes: marker, eventTime } = event;
-    const at = eventTime ? new Date(epochMs(eventTime)).toISOString() : '';
-    if (marker?.markerName === 'core_local_activity') {
-      const { activity_type: activity } = decode(marker.details?.data) as { activity_type: string };
-      const failure = marker.failure ? rootMessage(marker.failure) : undefined;
-      return [{ activity, at, result: decode(marker.details?.result), failure }];
-    }
-    const { activityTaskCompletedEventAttributes: completed, activityTaskFailedEventAttributes: failed } = event;
-    if (completed) return [{ activity: activityAt(completed.scheduledEventId), at, result: decode(completed.result) }];
-    if (failed)
-      return [{ activity: activityAt(failed.scheduledEventId), at, failure: rootMessage(failed.failure ?? {}) }];
-    return [];
-  });
-  return { input: decode(events[0]?.workflowExecutionStartedEventAttributes?.input), steps };
-}
-
-function decode(from: { payloads?: Payload[] | null } | null | undefined): unknown {
-  const payload = from?.payloads?.[0];
+/** The argument that a run was started with. */
+export async function readInput(temporal: Client, { workflowId, runId }: Run): Promise<unknown> {
+  const { events } = await temporal.workflow.getHandle(workflowId, runId).fetchHistory();
+  const payload = events?.[0]?.workflowExecutionStartedEventAttributes?.input?.payloads?.[0];
   return payload && defaultPayloadConverter.fromPayload(payload);
 }

@@ -1,5 +1,6 @@
-import type { Provider, WebhookOutcome } from '../providers/webhook.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import type { Provider } from '../providers/provider.js';
+import type { WebhookOutcome } from '../providers/webhook.js';
 
 export interface LastWebhook {
   outcome: WebhookOutcome;

@@ -1,10 +1,10 @@
-import { overdueMs } from '../subscriptions/notification.js';
+import { topicJson } from '../conversations/topics.js';
+import type { Queryable } from '../platform/postgres/database.js';
 import type { Cursor } from '../providers/reader.js';
+import { notificationsWithItems } from '../subscriptions/acknowledgements.js';
+import { overdueMs } from '../subscriptions/notification.js';
 import { targetName } from '../subscriptions/subscription.js';
 import type { OverdueSubscription } from './work.js';
-import type { Queryable } from '../platform/postgres/database.js';
-import { notificationsWithItems } from '../subscriptions/acknowledgements.js';
-import { topicJson } from '../conversations/topics.js';
 
 /** Those whose agent has left a notification unacknowledged for too long. The longest wait comes first. */
 export async function listOverdue(db: Queryable, limit: number): Promise<OverdueSubscription[]> {

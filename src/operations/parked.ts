@@ -1,8 +1,8 @@
-import { Refusal } from '../platform/failures.js';
-import type { ParkedItem } from './work.js';
-import type { Disturbed } from '../turns/turn.js';
-import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
 import { lockTopic, topicJson } from '../conversations/topics.js';
+import { Refusal } from '../platform/failures.js';
+import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import type { WorkflowsToWake } from '../turns/turn.js';
+import type { ParkedItem } from './work.js';
 
 /** Oldest first. */
 export async function listParked(db: Queryable, limit: number): Promise<ParkedItem[]> {
@@ -21,7 +21,7 @@ export async function listParked(db: Queryable, limit: number): Promise<ParkedIt
 }
 
 /** `pending` offers it again, with all its attempts. `dropped` gives it up, and its subscription moves past it. */
-export function unpark(db: Database, id: string, state: 'pending' | 'dropped'): Promise<Disturbed> {
+export function unpark(db: Database, id: string, state: 'pending' | 'dropped'): Promise<WorkflowsToWake> {
   return transaction(db, async (tx) => {
     const found = await tx.query<{ topicId: string }>('SELECT topic_id AS "topicId" FROM inbox_items WHERE id = $1', [
       id,

@@ -5,7 +5,7 @@ const isDelivered = `NOT EXISTS (SELECT FROM agent_forge_subscriptions
 
 /**
  * Which rows of each table are finished with, in an order that foreign keys allow. `$1` is the cut-off.
- * Not here, since they are what makes a repeat harmless: messages, snapshots, forge writes and session updates.
+ * Not here, since they are what makes a repeat harmless: messages, snapshots, forge writes and status updates.
  */
 const finished = {
   turn_log: 'turn_id IN (SELECT id FROM turns WHERE ended_at < $1)',
@@ -19,6 +19,13 @@ const finished = {
     AND NOT EXISTS (SELECT FROM asks WHERE waiting_turn_id = turns.id)`,
   registered_branches: `created_at < $1
     AND NOT EXISTS (SELECT FROM turns WHERE topic_id = registered_branches.topic_id AND started_at >= $1)`,
+  // A provider still has the files that were fetched from it. An upload that a message links to is kept with that.
+  files: `(topic_id IS NULL AND created_at < now() - interval '7 days') OR (link IS NOT NULL AND created_at < $1
+    AND NOT EXISTS (SELECT FROM turns WHERE topic_id = files.topic_id AND started_at >= $1)
+    AND NOT EXISTS (SELECT FROM inbox_items WHERE topic_id = files.topic_id AND state IN ('pending', 'leased', 'parked')))`,
+  pushes: 'created_at < $1',
+  runners: 'alive_until < $1',
+  delivery_steps: 'started_at < $1',
   claim_checks: 'created_at < $1',
   sweeps: 'started_at < $1 AND id < (SELECT max(id) FROM sweeps)',
 };

@@ -1,17 +1,28 @@
 import type { Client } from '@temporalio/client';
-import type { Retry } from './work.js';
-import type { Queryable } from '../platform/postgres/database.js';
-import { requeueRefusedUpdates } from '../store/operations/trace.js';
+import type { Database } from '../platform/postgres/database.js';
+import { unlessAlreadyStarted } from '../platform/temporal/already-started.js';
 import { searchAttributes } from '../platform/temporal/search-attributes.js';
-import { unlessHeld } from '../temporal/deliveries.js';
-import { readRun } from './history.js';
 import { startOptions } from '../platform/temporal/start-options.js';
-import { failingActivityIds, latestRun, restartableTypes } from './runs.js';
+import { retryRefusedUpdates } from '../status/refused-updates.js';
+import { originWorkflow, wakeOrigin } from '../status/wake-origin.js';
+import { readInput } from './history.js';
+import { failingActivityIds, findRun, restartableTypes } from './runs.js';
+import type { Retry } from './work.js';
 
-/** Runs a failed workflow again, as a redelivery would, or ends the back-off of one that is stuck. */
-export async function retryWork(db: Queryable, temporal: Client, id: string): Promise<Retry> {
+/** Sends an origin what was refused, runs a failed workflow again as a redelivery would, or ends a back-off. */
+export async function retryWork(db: Database, temporal: Client, id: string): Promise<Retry> {
+  const { idPrefix } = originWorkflow;
+  const origin = id.startsWith(idPrefix) ? await retryRefusedUpdates(db, id.slice(idPrefix.length)) : undefined;
+  if (!origin) return retryRun(temporal, id);
+  await wakeOrigin(temporal, origin);
+  // Its workflow may be backing off over some other update.
+  await retryRun(temporal, id);
+  return { id, retried: true };
+}
+
+async function retryRun(temporal: Client, id: string): Promise<Retry> {
   const refuse = (reason: string): Retry => ({ id, retried: false, reason });
-  const run = await latestRun(temporal, id);
+  const run = await findRun(temporal, id);
   if (!run) return refuse('Temporal has no workflow with this ID.');
   if (run.status.name === 'COMPLETED') return refuse('It has completed.');
 
@@ -28,14 +39,12 @@ export async function retryWork(db: Queryable, temporal: Client, id: string): Pr
     return activityIds.length > 0 ? { id, retried: true } : refuse('It is running, and has no failing step.');
   }
 
-  if (!restartableTypes.includes(run.type)) return refuse('Only a delivery, or a status to Linear, can be run again.');
-  const { input } = await readRun(temporal, run);
-  const isSession = run.type === 'agentSession';
-  if (isSession) await requeueRefusedUpdates(db, String(input));
+  if (!restartableTypes.includes(run.type)) return refuse("Only a delivery, or an origin's status, can be run again.");
+  const input = await readInput(temporal, run);
   const options = startOptions('sessions', id, (await run.staticSummary()) ?? run.type, {
     provider: run.typedSearchAttributes.get(searchAttributes.provider),
     artifact: run.typedSearchAttributes.get(searchAttributes.artifact),
-    stage: isSession ? 'sending' : 'received',
+    stage: run.type === originWorkflow.type ? 'sending' : 'received',
   });
   await temporal.workflow
     .start(run.type, {
@@ -44,6 +53,6 @@ export async function retryWork(db: Queryable, temporal: Client, id: string): Pr
       args: [input],
       workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
     })
-    .catch(unlessHeld);
+    .catch(unlessAlreadyStarted);
   return { id, retried: true };
 }

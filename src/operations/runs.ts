@@ -1,25 +1,39 @@
-// Reads workflows as an operator sees them. Temporal is the only record of a delivery.
+// Reads workflows as an operator sees them. Temporal is the only record of a delivery's outcome.
 import { type Client, type WorkflowExecutionDescription, WorkflowNotFoundError } from '@temporalio/client';
-import type { Outcome, Work } from './work.js';
 import { searchAttributes } from '../platform/temporal/search-attributes.js';
+import { originWorkflow } from '../status/wake-origin.js';
 import { endOf, epochMs, rootMessage } from './history.js';
+import type { Outcome, Work } from './work.js';
 
 export interface WorkSource {
   temporal: Client;
   temporalUiUrl: string | undefined;
 }
 
-export const deliveryTypes = ['sessionDelivery', 'commentDelivery', 'undelegation', 'accessChange', 'forgeDelivery'];
+export const deliveryTypes = [
+  'sessionDelivery',
+  'commentDelivery',
+  'threadDelivery',
+  'issueDelegation',
+  'undelegation',
+  'accessChange',
+  'forgeDelivery',
+];
 
 /** A refused write was answered to its agent, who may have done without it. Sweeps revive the other kinds. */
-export const restartableTypes = [...deliveryTypes, 'agentSession'];
+export const restartableTypes = [...deliveryTypes, originWorkflow.type];
 
 /** How long a task may lie untaken before that counts as stuck. */
 export const patienceMs = 30_000;
 
-export async function latestRun(temporal: Client, id: string): Promise<WorkflowExecutionDescription | undefined> {
+/** The latest run, unless another is named. */
+export async function findRun(
+  temporal: Client,
+  id: string,
+  runId?: string,
+): Promise<WorkflowExecutionDescription | undefined> {
   return temporal.workflow
-    .getHandle(id)
+    .getHandle(id, runId)
     .describe()
     .catch((error: unknown) => {
       if (error instanceof WorkflowNotFoundError) return undefined;
@@ -31,13 +45,9 @@ export function failingActivityIds({ raw }: WorkflowExecutionDescription): strin
   return (raw.pendingActivities ?? []).flatMap(({ lastFailure, activityId }) => (lastFailure && activityId) || []);
 }
 
-export async function asWork(
-  { temporal, temporalUiUrl }: WorkSource,
-  run: WorkflowExecutionDescription,
-): Promise<Work> {
+export async function asWork(source: WorkSource, run: WorkflowExecutionDescription): Promise<Work> {
   const { workflowId: id, runId, type, typedSearchAttributes: labels } = run;
-  const { outcome, cause = null } = await judge(temporal, run);
-  const path = ['namespaces', temporal.options.namespace, 'workflows', id, runId, 'history'];
+  const { outcome, cause = null } = await judge(source.temporal, run);
   return {
     id,
     workflowType: type,
@@ -47,11 +57,17 @@ export async function asWork(
     agent: labels.get(searchAttributes.agent) ?? null,
     outcome,
     cause,
+    ...(run.parentExecution && { recovered: true }),
     retryable: outcome === 'failed' ? restartableTypes.includes(type) : failingActivityIds(run).length > 0,
     startedAt: run.startTime.toISOString(),
     endedAt: run.closeTime?.toISOString() ?? null,
-    temporalUrl: temporalUiUrl ? [temporalUiUrl, ...path.map(encodeURIComponent)].join('/') : null,
+    temporalUrl: workflowUrl(source, id, runId, 'history'),
   };
+}
+
+export function workflowUrl({ temporal, temporalUiUrl }: WorkSource, ...rest: string[]): string | null {
+  const path = ['namespaces', temporal.options.namespace, 'workflows', ...rest];
+  return temporalUiUrl ? [temporalUiUrl, ...path.map(encodeURIComponent)].join('/') : null;
 }
 
 async function judge(

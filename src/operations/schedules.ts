@@ -1,9 +1,10 @@
 import { type Client, ScheduleAlreadyRunning, type ScheduleOptions } from '@temporalio/client';
 import { messageOf, Unavailable } from '../platform/failures.js';
-import { prune, pruneScheduleId } from '../workflows/prune.js';
-import { reconcile, reconcileScheduleId } from '../workflows/reconcile.js';
 import { promptly } from '../platform/temporal/deadline.js';
 import { startOptions } from '../platform/temporal/start-options.js';
+
+export const reconcileScheduleId = 'doorsill-reconcile';
+export const pruneScheduleId = 'doorsill-prune';
 
 /** Sweeps never overlap, and one that is asked for during another begins when that has ended. */
 const overlap = 'BUFFER_ONE';
@@ -15,7 +16,7 @@ export async function scheduleReconcile(temporal: Client, everyMinutes: number):
     policies: { overlap },
     action: {
       type: 'startWorkflow',
-      workflowType: reconcile,
+      workflowType: 'reconcile',
       ...startOptions('forge', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
     },
   });
@@ -28,7 +29,7 @@ export async function schedulePrune(temporal: Client, keepDays: number): Promise
     policies: { overlap: 'SKIP' },
     action: {
       type: 'startWorkflow',
-      workflowType: prune,
+      workflowType: 'prune',
       args: [keepDays],
       ...startOptions('forge', 'prune', `Prune finished rows older than ${keepDays} days`, { stage: 'received' }),
     },

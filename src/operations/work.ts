@@ -17,6 +17,7 @@ export const work = z
     agent: text.nullable(),
     outcome,
     cause: text.nullable().describe('Why it failed or is stuck.'),
+    recovered: z.boolean().optional().describe('Its webhook never came, and a sweep brought it.'),
     retryable: z.boolean(),
     startedAt: time,
     endedAt: time.nullable(),

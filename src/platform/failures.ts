@@ -21,6 +21,14 @@ export class Unavailable extends Error {
   }
 }
 
+/** For `catch`: a refusal gives `fallback`, and any other failure stands. */
+export function ifRefused<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
+  return (error) => {
+    if (error instanceof Refusal) return fallback;
+    throw error;
+  };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 
-/** A file that ships with Doorsill. `src` and `dist` are both one level below the package's root. */
+/** A file that ships with Doorsill. `src` and `dist` have the same layout, so this serves both. */
 export function packageFile(relativePath: string): string {
-  return fileURLToPath(new URL(`../${relativePath}`, import.meta.url));
+  return fileURLToPath(new URL(`../../${relativePath}`, import.meta.url));
 }

@@ -1,4 +1,4 @@
-import type { Alert } from '../providers/linear/alerts.js';
+import type { Alert } from './alert.js';
 import type { Queryable } from './postgres/database.js';
 
 export async function raiseAlert(db: Queryable, { id, message, remedy }: Alert): Promise<void> {
@@ -7,11 +7,6 @@ export async function raiseAlert(db: Queryable, { id, message, remedy }: Alert):
      ON CONFLICT (id) DO UPDATE SET message = $2, remedy = $3, raised_at = now()`,
     [id, message, remedy],
   );
-}
-
-export async function listAlerts(db: Queryable): Promise<(Alert & { raisedAt: string })[]> {
-  const query = `SELECT id, message, remedy, to_json(raised_at) #>> '{}' AS "raisedAt" FROM alerts ORDER BY raised_at DESC`;
-  return (await db.query<Alert & { raisedAt: string }>(query)).rows;
 }
 
 /** False if there was none. */

@@ -32,19 +32,38 @@ export interface Fields {
   draft: boolean;
 }
 
-export interface Comment {
+/** Where in a pull request's code a comment points. */
+export interface CodePlace {
+  path?: string;
+  wholeFile?: true;
+  /** With `startLine`, the last of a range. */
+  line?: number;
+  startLine?: number;
+  /** `old` numbers the file as it was before the pull request, as for a line that was removed. */
+  side?: 'old' | 'new';
+  startSide?: 'old' | 'new';
+  /** The commit that the lines are numbered in, or that a review judged. */
+  commit?: string;
+  /** A later push has changed those lines. */
+  outdated?: true;
+  diffHunk?: string;
+}
+
+export interface Comment extends CodePlace {
   id: string;
   url: string;
   author: string;
   body: string;
   /** Its author may not write to this public repository, so its body is left empty. */
   withheld?: boolean;
-  path?: string;
-  line?: number;
-  diffHunk?: string;
+  /** The ID of the first comment of its thread. */
+  replyTo?: string;
 }
 
 export const withheldText = '[withheld: its author has no write access]';
+
+/** A link to an image or video that was uploaded to GitHub. It captures the upload's ID. */
+export const attachmentLink = /https?:\/\/[\w.:-]{1,260}\/user-attachments\/assets\/([0-9a-f-]{36})/g;
 
 export type Verdict = 'approved' | 'changes_requested' | 'commented' | 'dismissed';
 
@@ -55,6 +74,8 @@ export interface Writer {
   isBot?: boolean;
   /** The write that the text claims to be. */
   marker?: string;
+  /** The status update that it claims to be. */
+  statusId?: string;
   /** Set once the provider and our records bear that claim out. */
   agentId?: string;
 }
@@ -67,10 +88,43 @@ export interface Check {
   name: string;
   state: 'success' | 'failure' | 'pending';
   url: string | null;
-  /** A check run's ID, or `status/<ID>` for a commit status. */
+  /** A check run's ID, `status/<ID>` for a commit status, `workflow/<ID>` for a workflow run that no job shows, or `expected/<N>`. */
   id: string;
-  /** GitHub's own word for it, such as `timed_out` or `cancelled`. */
+  /** GitHub's own word for it, such as `timed_out` or `cancelled`. A required one that has not reported is `expected`. */
   detail: string;
+  /** The base branch's rules ask for it. */
+  required?: true;
+}
+
+/** It has ended with no verdict, and will have none unless it is run again. */
+export function wasCancelled({ detail }: Pick<Check, 'detail'>): boolean {
+  return detail === 'cancelled' || detail === 'stale';
+}
+
+export function isUnfinished(check: Check): boolean {
+  return check.state === 'pending' && !wasCancelled(check);
+}
+
+/** The checks that were cancelled, if that is all that keeps these from a verdict. */
+export function cancelledOnly({ state, checks }: Checks): Check[] {
+  return state === 'pending' && !checks.some(isUnfinished) ? checks.filter(wasCancelled) : [];
+}
+
+/** `blocked`: a rule of the base branch is not met. `unstable`: a check that no rule asks for has not passed. */
+export type MergeState = 'clean' | 'unstable' | 'blocked' | 'behind' | 'conflict';
+
+/** The merge queue has thrown a pull request out. */
+export interface QueueRemoval {
+  id: string;
+  at: number;
+  reason: string;
+  /** Those of the queue's own commit, if it had made one. */
+  checks?: Checks;
+}
+
+/** It holds no pass back, so its `state` is `success`, but it is no evidence either. */
+export function hasNoResult({ detail }: Pick<Check, 'detail'>): boolean {
+  return detail === 'skipped' || detail === 'neutral';
 }
 
 export interface Checks {
@@ -79,7 +133,7 @@ export interface Checks {
   checks: Check[];
 }
 
-export type ReadPart = 'whole' | 'checks';
+export type ReadPart = 'whole' | 'checks' | 'merge';
 
 /** A webhook is a partial observation, and a read is a full one. */
 export interface Observation {
@@ -100,7 +154,11 @@ export interface Observation {
   isOutsidersChange?: boolean;
   comments?: ObservedComment[];
   reviews?: ObservedReview[];
-  /** These two change with no timestamp, so only reads carry them. Each holds for one head. */
+  /** These change with no timestamp, so only reads carry them. Each holds for one head. */
   checks?: Checks;
   conflict?: boolean;
+  mergeState?: MergeState;
+  isReviewRequested?: boolean;
+  /** Only a read of the part `merge` has it. */
+  queue?: { headSha: string; isQueued: boolean; removal?: QueueRemoval };
 }

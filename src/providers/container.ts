@@ -1,6 +1,5 @@
+import { digest } from '../platform/digest.js';
 import type { Address, ObservedComment } from './artifact.js';
-import { type Change, written } from '../subscriptions/change.js';
-import { digest } from './snapshot.js';
 
 /** An issue or pull request, as its container lists it. */
 export interface Member {
@@ -50,8 +49,4 @@ export function afterListing(
 ): ContainerSnapshot {
   if (before.oldThrough === undefined) return { ...before, oldThrough, floor: highest, nextFloor: highest };
   return { ...before, floor: before.nextFloor, nextFloor: Math.max(before.nextFloor, highest) };
-}
-
-export function opening({ address, title, description }: Member): Change {
-  return { ...written('opened', description), about: { ...address, title } };
 }

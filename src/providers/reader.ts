@@ -1,6 +1,6 @@
-import type { Provider } from './webhook.js';
 import type { ArtifactKind, Observation, Writer } from './artifact.js';
 import type { ContainerListing, ContainerSnapshot } from './container.js';
+import type { Provider } from './provider.js';
 import type { Snapshot } from './snapshot.js';
 
 /** What an agent asks to hear of, by the names that people use. */
@@ -30,7 +30,7 @@ interface Progress {
   id: string;
   revision: string;
   etags: Etags;
-  pulse: string | null;
+  fingerprint: string | null;
 }
 
 export type ArtifactCursor = ArtifactTarget & Progress;
@@ -38,9 +38,9 @@ export type ContainerCursor = ContainerTarget & Progress;
 export type Cursor = ArtifactCursor | ContainerCursor;
 
 /** A cheap summary that changes whenever the artifact does. */
-export interface Pulse {
+export interface Fingerprint {
   digest: string;
-  /** Whether a read shows all that the pulse saw. If not it lags, and must not be taken as up to date. */
+  /** Whether a read shows all that the fingerprint saw. If not it lags, and must not be taken as up to date. */
   isShownBy(reading: ArtifactReading): boolean;
 }
 
@@ -58,15 +58,20 @@ export interface Tally {
   notModified: number;
 }
 
-/** A provider's read side. Each method fails with `Refusal` or `Unavailable`, and never returns part of an answer. */
+export type OnListFailure = (error: unknown) => void;
+
+/** A provider's read side. Each method fails with `Refusal` or `Unavailable`, and never returns part of a list. */
 export interface ForgeReader {
   locate(wanted: Wanted): Promise<Target>;
   /** Whether the provider says that Doorsill wrote it. */
   isOurs(repo: string, by: Writer): Promise<boolean>;
   mayWrite(repo: string, login: string): Promise<boolean>;
   /** By cursor ID. One that the provider did not answer for is left out. */
-  pulses(cursors: ArtifactCursor[], tally: Tally): Promise<Map<string, Pulse>>;
-  readArtifact(cursor: ArtifactCursor, tally: Tally): Promise<ArtifactReading>;
+  fingerprints(cursors: ArtifactCursor[], tally: Tally): Promise<Map<string, Fingerprint>>;
+  /** Given `onListFailure`, it may leave out a whole list that fails, and tells of it there. */
+  readArtifact(cursor: ArtifactCursor, tally: Tally, onListFailure?: OnListFailure): Promise<ArtifactReading>;
+  /** The same for an agent's own eyes, with links to images that open for a few minutes. */
+  readWithImages?(cursor: ArtifactCursor, tally: Tally): Promise<ArtifactReading>;
   readChecks?(cursor: ArtifactCursor, headSha: string, tally: Tally): Promise<ArtifactReading>;
   readContainer(cursor: ContainerCursor, tally: Tally): Promise<ContainerListing & { etags: Etags }>;
 }

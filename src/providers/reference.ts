@@ -1,4 +1,5 @@
-import type { Provider } from './webhook.js';
+import { z } from 'zod';
+import type { Provider } from './provider.js';
 
 export interface Reference {
   provider: Provider;
@@ -31,3 +32,6 @@ export function parseReference(text: string): Reference | undefined {
   }
   return undefined;
 }
+
+/** It names topics and is written into prompts unquoted, so it has to look like a key. */
+export const teamKeySchema = z.string().regex(/^[\p{L}\p{N}_]{1,32}$/u, 'must be a team key, such as ENG');

@@ -1,6 +1,14 @@
-import { createHash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
-import type { Address, Checks, Fields, ReadPart, Verdict } from './artifact.js';
+import { digest } from '../platform/digest.js';
+import {
+  type Address,
+  cancelledOnly,
+  type Checks,
+  type Fields,
+  type MergeState,
+  type Verdict,
+  withheldText,
+} from './artifact.js';
 
 export interface Snapshot {
   fields: Partial<Fields> & { address: Address };
@@ -10,9 +18,14 @@ export interface Snapshot {
   reviews: Record<string, { verdict: Verdict; author: string; at: number }>;
   checks?: Checks;
   conflict?: boolean;
+  mergeState?: MergeState;
+  isReviewRequested?: boolean;
+  isQueued?: boolean;
+  /** The last time that the merge queue threw it out. */
+  removalId?: string;
   hasStrangersCode?: true;
   /** The ticket of the latest read of each part that was applied. */
-  reads: Record<ReadPart, number>;
+  reads: { whole: number; checks: number; merge?: number };
 }
 
 export function emptySnapshot(address: Address): Snapshot {
@@ -23,7 +36,7 @@ const prose = (text: string): string => text.replaceAll('\r\n', '\n').trim();
 const itself = <Value>(value: Value): Value => value;
 
 /** What it takes for a field to have changed. Renaming a repository, label, team or state changes no artifact. */
-const essences: { [Name in keyof Fields]: (value: Fields[Name]) => unknown } = {
+const comparedParts: { [Name in keyof Fields]: (value: Fields[Name]) => unknown } = {
   address: () => undefined,
   state: ({ state, gone, workflowState }) => [state, gone, workflowState?.id],
   title: prose,
@@ -35,34 +48,36 @@ const essences: { [Name in keyof Fields]: (value: Fields[Name]) => unknown } = {
   draft: itself,
 };
 
-export const fieldNames = Object.keys(essences) as (keyof Fields)[];
+export const fieldNames = Object.keys(comparedParts) as (keyof Fields)[];
 
-export function essenceOf<Name extends keyof Fields>(name: Name, fields: Partial<Fields>): string | undefined {
+export function comparisonKey<Name extends keyof Fields>(name: Name, fields: Partial<Fields>): string | undefined {
   const value: Fields[Name] | undefined = fields[name];
-  return value === undefined ? undefined : stringify(essences[name](value));
+  return value === undefined ? undefined : stringify(comparedParts[name](value));
 }
 
-/** Head, verdict and failing runs. */
-export function essenceOfChecks(checks: Checks | undefined): string {
+/** Head, verdict, and the runs that keep it from a pass. */
+export function comparisonKeyOfChecks(checks: Checks | undefined): string {
   if (!checks || checks.state === 'none') return 'none';
-  const failing = checks.checks.filter(({ state }) => state === 'failure').map(({ id }) => id);
-  return [checks.headSha, checks.state, ...failing.sort()].join(' ');
+  const failing = checks.checks.filter(({ state }) => state === 'failure');
+  return [checks.headSha, checks.state, ...[...failing, ...cancelledOnly(checks)].map(({ id }) => id).sort()].join(' ');
 }
 
 /** The same for the same artifact, by whatever way and in whatever order it came to be known. */
-export function revisionOf({ fields, comments, reviews, checks, conflict = false }: Snapshot): string {
+export function revisionOf({ fields, comments, reviews, checks, conflict = false, ...rest }: Snapshot): string {
   return digest({
-    fields: Object.fromEntries(fieldNames.map((name) => [name, essenceOf(name, fields)])),
+    fields: Object.fromEntries(fieldNames.map((name) => [name, comparisonKey(name, fields)])),
     comments,
     reviews: Object.fromEntries(Object.entries(reviews).map(([id, { verdict }]) => [id, verdict])),
-    checks: essenceOfChecks(checks),
+    checks: comparisonKeyOfChecks(checks),
     conflict,
+    // Left out unless they are set, so that a revision of an earlier release stays as it was.
+    ...(rest.mergeState === 'behind' && { behind: true }),
+    ...(rest.removalId && { removalId: rest.removalId }),
   });
 }
 
-/** SHA-256 of canonical JSON. */
-export function digest(value: object): string {
-  return createHash('sha256')
-    .update(stringify(value) ?? '')
-    .digest('hex');
+/** A fork's own workflow files name its jobs. */
+export function unnamedIfStrangers({ hasStrangersCode }: Snapshot, checks: Checks | undefined): Checks | undefined {
+  if (!checks || !hasStrangersCode) return checks;
+  return { ...checks, checks: checks.checks.map((check) => ({ ...check, name: withheldText })) };
 }

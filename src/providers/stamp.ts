@@ -14,3 +14,12 @@ export function unstamp(text: string): { body: string; marker?: string } {
   const [found = '', marker] = stampAtStart.exec(text) ?? [];
   return { body: text.slice(found.length), marker };
 }
+
+/** Marks a comment as a status update, by which it is found again and is news to no agent. */
+export function markAsStatus(body: string, id: string): string {
+  return `<!-- doorsill:status:${id} -->\n${body}`;
+}
+
+export function statusIdOf(text: string): string | undefined {
+  return /^<!-- doorsill:status:([0-9a-f-]{36}) -->/.exec(text)?.[1];
+}

@@ -1,4 +1,4 @@
-export type Provider = 'linear' | 'github';
+import type { Provider } from './provider.js';
 
 /** Why a genuine webhook is answered 200 and goes no further. */
 export const dropReasons = {

@@ -1,5 +1,5 @@
-import type { Provider } from './webhook.js';
 import type { ArtifactKind } from './artifact.js';
+import type { Provider } from './provider.js';
 
 /** A repository or a team. */
 export interface Place {
@@ -50,3 +50,6 @@ export interface ForgeWriter {
   /** How long after a call of unknown outcome `find` can be believed. Zero where the provider knows a repeat itself. */
   settleMs: number;
 }
+
+/** What a write's workflow ends with. */
+export type FinishedWrite = Written & { subscriptionId?: string };

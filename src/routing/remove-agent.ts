@@ -1,32 +1,43 @@
 import type { Agent } from '../accounts/account.js';
-import { Refusal } from '../platform/failures.js';
-import { inheritanceNote } from '../turns/hand-off-note.js';
-import type { Disturbed } from '../turns/turn.js';
 import { getAgent, namedAgent } from '../accounts/agents.js';
 import { abandonAsks } from '../conversations/asks.js';
+import { postHandOffNote } from '../conversations/notices.js';
+import { addGuest, canSee, lockTopic, moveTopic, visibleToAgent } from '../conversations/topics.js';
+import { Refusal } from '../platform/failures.js';
 import { type Database, rosterTransaction, type Transaction } from '../platform/postgres/database.js';
-import { passSubscriptions } from '../store/forge/pass-subscriptions.js';
+import { topicsFollowedBy } from '../subscriptions/interests.js';
+import { passSubscriptions } from '../subscriptions/pass-subscriptions.js';
+import { inheritanceNote } from '../turns/hand-off-note.js';
 import { readHistory } from '../turns/history.js';
 import { reassignItems } from '../turns/inbox.js';
-import { postHandOffNote } from '../conversations/notices.js';
-import { lockTopic, moveTopic, visibleToAgent } from '../conversations/topics.js';
+import type { WorkflowsToWake } from '../turns/turn.js';
 import { cancelOpenTurns } from '../turns/turns.js';
+import { agentsWithTimers } from '../turns/untold-waits.js';
+import { endWaits, passWaits } from '../turns/waits.js';
 
-/** Its topics, unfinished items, subscriptions, issues and children pass to its parent. */
-export function removeAgent(db: Database, handle: string): Promise<Disturbed> {
+/** Its topics, unfinished items, subscriptions, reminders, jobs, issues and children pass to its parent. */
+export function removeAgent(db: Database, handle: string): Promise<WorkflowsToWake> {
   return rosterTransaction(db, async (tx) => {
     const agent = await namedAgent(tx, handle);
-    const turns = await cancelOpenTurns(tx, agent.id);
+    const turns = await cancelOpenTurns(tx, { agentId: agent.id });
     const topicIds = await abandonAsks(tx, { agentId: agent.id });
     if (agent.parentId === null) await refuseIfRelied(tx, agent);
     const leftSubscriptionIds = agent.parentId ? await passWork(tx, agent, await getAgent(tx, agent.parentId)) : [];
 
-    await tx.query('DELETE FROM routing_rules WHERE agent_id = $1', [agent.id]);
+    await endWaits(tx, { agentId: agent.id });
+    await tx.query('DELETE FROM routing_rules WHERE agent_id = $1 AND repos IS NULL AND profile IS NULL', [agent.id]);
+    await tx.query('UPDATE routing_rules SET agent_id = NULL WHERE agent_id = $1', [agent.id]);
     await tx.query('DELETE FROM tokens WHERE account_id = $1', [agent.id]);
     await tx.query('DELETE FROM channel_members WHERE account_id = $1', [agent.id]);
+    await tx.query('DELETE FROM topic_guests WHERE agent_id = $1', [agent.id]);
     await tx.query('DELETE FROM agents WHERE id = $1', [agent.id]);
     await tx.query('UPDATE accounts SET removed_at = now() WHERE id = $1', [agent.id]);
-    return { turns, leftSubscriptionIds, topicIds };
+    return {
+      turns,
+      leftSubscriptionIds,
+      topicIds,
+      agentIds: agent.parentId ? await agentsWithTimers(tx, agent.parentId) : [],
+    };
   });
 }
 
@@ -36,6 +47,10 @@ async function passWork(tx: Transaction, agent: Agent, parent: Agent): Promise<s
     agent.homeChannelId,
   ]);
   for (const topic of topics.rows) await moveTopic(tx, topic, parent.homeChannelId);
+  for (const topicId of await topicsFollowedBy(tx, agent.id))
+    if (!(await canSee(tx, topicId, parent.id))) await addGuest(tx, topicId, parent.id);
+  await passWaits(tx, { from: agent.id, to: parent.id });
+  await tx.query('UPDATE jobs SET agent_id = $2 WHERE agent_id = $1', [agent.id, parent.id]);
   const leftSubscriptionIds = await passSubscriptions(tx, { from: agent.id, to: parent.id });
   await reassignItems(tx, { from: agent.id, to: parent.id });
   for (const topicId of unfamiliar) await introduce(tx, topicId, agent, parent);
@@ -66,14 +81,14 @@ async function introduce(tx: Transaction, topicId: string, removed: Agent, paren
 
 async function refuseIfRelied(tx: Transaction, supervisor: Agent): Promise<void> {
   const { rowCount } = await tx.query(
-    `SELECT FROM agents WHERE parent_id = $1
+    `SELECT FROM agents WHERE parent_id = $1 UNION ALL SELECT FROM jobs WHERE agent_id = $1
      UNION ALL SELECT FROM topics JOIN channels ON channels.id = channel_id WHERE agent_id = $1 LIMIT 1`,
     [supervisor.id],
   );
   if (rowCount === 0) return;
   throw new Refusal(
     'conflict',
-    `${supervisor.handle} is the supervisor, so it has no parent to take its topics and agents. ` +
+    `${supervisor.handle} is the supervisor, so it has no parent to take its topics, jobs and agents. ` +
       'To replace the program behind it, rotate its token.',
   );
 }

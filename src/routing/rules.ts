@@ -1,31 +1,32 @@
-import { Refusal } from '../platform/failures.js';
-import type { RoutingRule } from '../domain/routing.js';
 import { namedAgent } from '../accounts/agents.js';
+import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
+import type { RoutingRule } from './rule.js';
 
 /** Oldest first. */
 export async function listRules(db: Queryable): Promise<RoutingRule[]> {
-  const { rows } = await db.query<RoutingRule>(
-    `SELECT rule.id, rule.kind, name, linear_ids AS "linearIds", handle AS "to"
-     FROM routing_rules rule JOIN accounts ON accounts.id = agent_id ORDER BY rule.created_at`,
+  const { rows } = await db.query<{ rule: RoutingRule }>(
+    `SELECT json_strip_nulls(json_build_object('id', rule.id, 'kind', rule.kind, 'name', name, 'linearIds', linear_ids,
+       'to', coalesce(handle, ''), 'repos', repos, 'profile', profile)) AS rule
+     FROM routing_rules rule LEFT JOIN accounts ON accounts.id = agent_id ORDER BY rule.created_at`,
   );
-  return rows;
+  return rows.map(({ rule }) => rule);
 }
 
-/** Replaces the rule for the same label, project or team, in its place. IDs say which that is: names are not unique. */
+/** Replaces the rule for the same subject, in its place. IDs say which that is: names are not unique. */
 export function setRule(db: Database, rule: Omit<RoutingRule, 'id'>): Promise<RoutingRule> {
   return transaction(db, async (tx) => {
-    const agent = await namedAgent(tx, rule.to, 'to');
-    if (agent.role !== 'manager') throw new Refusal('invalid', `to: ${rule.to} is a peer, and a rule names a Manager.`);
+    const agent = rule.to === '' ? undefined : await namedAgent(tx, rule.to, 'to');
+    if (agent?.role === 'peer') throw new Refusal('invalid', `to: ${rule.to} is a peer, and a rule names a Manager.`);
     await tx.query('LOCK routing_rules IN SHARE ROW EXCLUSIVE MODE');
     const result = await tx.query<{ id: string }>(
       `WITH replaced AS (DELETE FROM routing_rules WHERE kind = $1 AND linear_ids <@ $3 RETURNING created_at),
          narrowed AS (
            UPDATE routing_rules SET linear_ids = ARRAY(SELECT unnest(linear_ids) EXCEPT SELECT unnest($3))
            WHERE kind = $1 AND linear_ids && $3 AND NOT linear_ids <@ $3)
-       INSERT INTO routing_rules (kind, name, linear_ids, agent_id, created_at)
-       SELECT $1, $2, $3, $4, coalesce(min(created_at), clock_timestamp()) FROM replaced RETURNING id`,
-      [rule.kind, rule.name, rule.linearIds, agent.id],
+       INSERT INTO routing_rules (kind, name, linear_ids, agent_id, repos, profile, created_at)
+       SELECT $1, $2, $3, $4, $5, $6, coalesce(min(created_at), clock_timestamp()) FROM replaced RETURNING id`,
+      [rule.kind, rule.name, rule.linearIds, agent?.id, rule.repos, rule.profile],
     );
     return { ...theRow(result), ...rule };
   });

@@ -1,13 +1,9 @@
-import type { SessionEvent, Undelegation } from '../domain/session/event.js';
+import { speaksForPersonSql } from '../accounts/account.js';
 import { type Queryable, theRow } from '../platform/postgres/database.js';
-
-export interface RecoveryWindow {
-  /** Nothing written before this is recovered. */
-  floor: Date;
-  /** What has not changed since this was looked at by an earlier sweep. */
-  changedSince: Date;
-  now: Date;
-}
+import type { OriginEvent, Undelegation } from '../providers/origin-event.js';
+import { trackerProvider } from '../providers/provider.js';
+import { sessionWantedSince } from './delegations.js';
+import type { Lost, RecoveryWindow } from './lost-work.js';
 
 export async function recoveryWindow(db: Queryable): Promise<RecoveryWindow> {
   const result = await db.query<RecoveryWindow>(
@@ -17,21 +13,21 @@ export async function recoveryWindow(db: Queryable): Promise<RecoveryWindow> {
   return theRow(result);
 }
 
-export async function markSessionsChecked(db: Queryable, { now }: RecoveryWindow): Promise<void> {
-  await db.query('UPDATE installation SET sessions_checked_at = $1', [now]);
+export async function markSessionsChecked(db: Queryable, checkedAt: string): Promise<void> {
+  await db.query('UPDATE installation SET sessions_checked_at = $1', [checkedAt]);
 }
 
 /**
  * Those that no webhook has brought, by either channel. A label has no ID, and its issue's history gives it a time
  * near the webhook's, so it counts as brought if any has been from a minute before that.
  */
-export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise<SessionEvent[]> {
+async function neverHeard<Event extends OriginEvent>(db: Queryable, events: Event[]): Promise<Event[]> {
   const { rows } = await db.query<{ key: string }>(
     `SELECT key FROM jsonb_to_recordset($1) AS event (key text, session text, comment text, labelled text, at timestamptz)
-     WHERE NOT EXISTS (SELECT FROM linear_session_updates WHERE session_id = session AND cause = key)
-       AND NOT EXISTS (SELECT FROM linear_prompt_comments WHERE comment_id = comment)
+     WHERE NOT EXISTS (SELECT FROM origin_updates WHERE session_id = session AND cause = key)
+       AND NOT EXISTS (SELECT FROM prompt_comments WHERE comment_id = comment)
        AND NOT EXISTS (
-         SELECT FROM linear_agent_sessions
+         SELECT FROM origins
          WHERE issue_id = labelled AND thread = '{}' AND created_at >= at - interval '1 minute')`,
     [
       JSON.stringify(
@@ -49,13 +45,70 @@ export async function neverHeard(db: Queryable, events: SessionEvent[]): Promise
   return events.filter(({ prompt }) => unheard.has(prompt.key));
 }
 
-/** One that is older than its issue's last known un-delegation would change nothing. */
-export async function undelegationsNeverHeard(db: Queryable, events: Undelegation[]): Promise<Undelegation[]> {
+/** The issues whose topics are not stopped, and have work to do or have lately had some. */
+export async function issuesInPlay(db: Queryable): Promise<string[]> {
+  const { rows } = await db.query<{ id: string }>(
+    `SELECT issue.id FROM issues issue JOIN topics ON topics.id = issue.topic_id
+     WHERE provider = $1 AND NOT is_stopped AND (
+       EXISTS (SELECT FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'leased', 'parked'))
+       OR EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND started_at > now() - interval '7 days'))`,
+    [trackerProvider],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/**
+ * Leaves out each that would change nothing: it is older than the issue's last known stop, or than its every session.
+ * An update, its history and its notification have times of their own, so a stop also counts as heard if another was
+ * within the minute before it, and no person wrote in between.
+ */
+async function undelegationsNeverHeard(db: Queryable, events: Undelegation[]): Promise<Undelegation[]> {
   const { rows } = await db.query<{ key: string }>(
     `SELECT key FROM jsonb_to_recordset($1) AS event (key text, issue text, at timestamptz)
-     WHERE NOT EXISTS (SELECT FROM linear_issues WHERE id = issue AND undelegated_at >= at)`,
+     WHERE coalesce((SELECT min(created_at) FROM origins WHERE issue_id = issue) <= at, true)
+       AND NOT EXISTS (
+         SELECT FROM issues known WHERE id = issue AND undelegated_at >= at - interval '1 minute' AND NOT EXISTS (
+           SELECT FROM messages JOIN accounts ON accounts.id = author_id
+           WHERE topic_id = known.topic_id AND source_at > undelegated_at AND source_at <= at
+             AND ${speaksForPersonSql}))`,
     [JSON.stringify(events.map(({ key, issue, at }) => ({ key, issue: issue.id, at })))],
   );
   const unheard = new Set(rows.map(({ key }) => key));
   return events.filter(({ key }) => unheard.has(key));
+}
+
+/** Those that no webhook or sweep has brought by now, in the same order. */
+export async function stillLost(db: Queryable, candidates: Lost[]): Promise<Lost[]> {
+  const unheard = new Set<unknown>([
+    ...(await undelegationsNeverHeard(
+      db,
+      candidates.flatMap((one) => ('stop' in one ? one.stop : [])),
+    )),
+    ...(await neverHeard(
+      db,
+      candidates.flatMap((one) => ('prompt' in one ? one.prompt : [])),
+    )),
+  ]);
+  const lost = [];
+  for (const one of candidates) {
+    const isLost =
+      'delegation' in one
+        ? await sessionWantedSince(db, one.delegation)
+        : unheard.has('stop' in one ? one.stop : one.prompt);
+    if (isLost) lost.push(one);
+  }
+  return lost;
+}
+
+/** The code host keeps its log for three days, and can list a delivery some minutes late. */
+export async function replayWindow(db: Queryable): Promise<{ since: Date; now: Date }> {
+  const result = await db.query<{ since: Date; now: Date }>(
+    `SELECT greatest(first_started_at, now() - interval '3 days', webhooks_checked_at - interval '15 minutes') AS since, now()
+     FROM installation`,
+  );
+  return theRow(result);
+}
+
+export async function markWebhooksChecked(db: Queryable, checkedAt: string): Promise<void> {
+  await db.query('UPDATE installation SET webhooks_checked_at = greatest(webhooks_checked_at, $1)', [checkedAt]);
 }

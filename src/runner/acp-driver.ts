@@ -1,20 +1,26 @@
 import { join } from 'node:path';
 import type { McpServer, NewSessionRequest } from '@agentclientprotocol/sdk';
 import { AcpAgent } from './acp-agent.js';
+import { checkLogin, describeAgent } from './acp-check.js';
 import { AcpConversation } from './acp-conversation.js';
-import { mcpServerName } from './acp-permissions.js';
-import { type Session, Sessions } from './acp-sessions.js';
-import type { Driver } from './driver.js';
-import { type AcpOptions, type Environment, type RunnerLog, wellKnownAgents } from './options.js';
+import { enterMode, modesFor, type OpenedSession } from './acp-modes.js';
+import { applyProfile, NotOffered, tuningOf } from './acp-profile.js';
+import { isWorthResuming, newSession, type Session, Sessions } from './acp-sessions.js';
+import { chosenModel } from './acp-usage.js';
+import { type KnownAgent, mcpServerName } from './agents/known-agent.js';
+import type { Driver, Workspace } from './driver.js';
+import type { AcpOptions, Environment, RunnerLog } from './options.js';
+import { aboutInstructions, type Profile } from './profiles.js';
 import { messageOf, RunnerError } from './runner-error.js';
 import { Scope } from './scope.js';
 import type { ServerLink } from './server-link.js';
+import type { Site } from './site.js';
+import { cut } from './text.js';
 import { watchToolUse } from './watch-tool-use.js';
+import { directoriesOf } from './workspaces.js';
 
-/** Long enough for `npx` to fetch an agent. */
+/** Long enough for a command such as `npx` to fetch an agent. */
 const startMs = 180_000;
-/** By this attempt, the session itself may be what fails. */
-const freshAttempt = 3;
 
 interface Surroundings {
   environment: Environment;
@@ -24,18 +30,29 @@ interface Surroundings {
 }
 
 /** Drives an Agent Client Protocol agent, with a process and a session for each topic. */
-export function acpDriver(options: AcpOptions, { environment, link, log, stateDir }: Surroundings): Driver {
-  const command = wellKnownAgents.get(options.acp) ?? options.acp;
+export function acpDriver(options: AcpOptions, surroundings: Surroundings): Driver {
+  const { acp: command, allow = [], authMethod } = options;
+  const { link, log, stateDir } = surroundings;
   const sessions = new Sessions(join(stateDir, 'sessions'), log);
   const watch = watchToolUse(link, log);
+  // The check learns which agent this is, and so what it needs here.
+  let { environment } = surroundings;
+  let known: KnownAgent | undefined;
+  let usual: Profile = {};
 
   /** The agent is ended if `begin` fails. */
   async function start<Result>(
-    directory: string,
+    site: Site,
+    [directory = '', ...others]: string[],
     signal: AbortSignal,
     begin: (agent: AcpAgent, starting: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
-    const agent = await AcpAgent.start({ command, directory, environment }, options.authMethod);
+    let unread = 0;
+    const onUnread = (line: string): void => {
+      if (unread++ === 0) log.warn({ line: cut(link.withoutToken(line), 500) }, 'Could not read a line from the agent');
+    };
+    const launch = { command, directory, environment: known?.withDirectories?.(others, environment) ?? environment };
+    const agent = await AcpAgent.start(site, launch, { authMethod, onUnread });
     try {
       const tooSlow = new Error(`The agent did not open a session within ${startMs / 1000} s.`);
       return await new Scope(signal).abortAfter(startMs, tooSlow).run((starting) => begin(agent, starting));
@@ -45,36 +62,88 @@ export function acpDriver(options: AcpOptions, { environment, link, log, stateDi
     }
   }
 
+  /** A resumed session too, since it keeps whatever mode it had. */
+  async function makeItAsk(agent: AcpAgent, opened: OpenedSession, signal: AbortSignal): Promise<void> {
+    const modes = modesFor(agent, allow);
+    if (modes) await enterMode(agent, opened, modes, signal);
+  }
+
+  async function openBlank(
+    agent: AcpAgent,
+    directory: string,
+    profile: Profile,
+    signal: AbortSignal,
+  ): Promise<OpenedSession> {
+    const begun = await agent.request('session/new', { cwd: directory, mcpServers: [] }, signal);
+    const opened = await applyProfile(agent, begun, profile, {}, signal);
+    await makeItAsk(agent, opened, signal);
+    return opened;
+  }
+
   return {
     // Only opening a session shows whether the agent is logged in.
-    check: (directory, signal) =>
-      start(directory, signal, async (agent, starting) => {
+    check: ({ directory, site }, profiles, signal) =>
+      start(site, [directory], signal, async (agent, starting) => {
         await agent.initialize(starting);
-        await agent.request('session/new', { cwd: directory, mcpServers: [] }, starting);
+        let opened = await openBlank(agent, directory, {}, starting);
+        await checkLogin(agent, opened.sessionId, environment, starting);
+        [known, usual] = [agent.known, tuningOf(opened)];
+        for (const profile of profiles) opened = await applyProfile(agent, opened, profile, usual, starting);
         await agent.close();
-        if (agent.capabilities.mcpCapabilities?.http) return;
-        log.warn({ command }, "The agent takes no MCP server over HTTP, so it will not have Doorsill's tools");
+        if (allow.length > 0) environment = agent.known?.askingEnvironment?.(allow, environment) ?? environment;
+        describeAgent(agent, options, log);
       }).catch((error: unknown) => {
         if (error instanceof RunnerError) throw error;
+        if (error instanceof NotOffered) throw new RunnerError(error.message);
         throw new RunnerError(`\`${command}\` did not start as an ACP agent. Check the command. ${messageOf(error)}`);
       }),
 
     open: ({ topic, workspace, attempt, log: turnLog, signal }) =>
-      start(workspace.directory, signal, async (agent, starting) => {
+      start(workspace.site, directoriesOf(workspace), signal, async (agent, starting) => {
+        const { directory, profile } = workspace;
         agent.group.onStderr = (text) => turnLog.write('output', text);
         await agent.initialize(starting);
         const hasTools = agent.capabilities.mcpCapabilities?.http === true;
-        const place = { cwd: workspace.directory, mcpServers: hasTools ? [mcpServer(link, topic.id)] : [] };
-        const saved = attempt < freshAttempt ? await sessions.find(topic.id) : undefined;
+        const place = placeOf(agent, workspace, hasTools ? [mcpServer(link.url, workspace.token, topic.id)] : []);
+        const found = await sessions.find(topic.id);
+        const saved = found && isWorthResuming(found, attempt, directory) ? found : undefined;
         const resumed = await resume(agent, saved, place, starting).catch((error: unknown) => {
           if (starting.aborted || !agent.alive) throw error;
           log.warn({ topic: topic.name, cause: messageOf(error) }, 'Could not resume the session; rebuilding it');
           return undefined;
         });
-        const session = resumed ?? (await newSession(agent, place, starting));
-        const onAnswered = hasTools ? watch : () => undefined;
-        return new AcpConversation(agent, session, { sessions, allow: options.allow ?? [], onAnswered });
+        const begun = resumed ?? (await agent.request('session/new', place, starting));
+        const session = (resumed && saved) ?? newSession(begun.sessionId);
+        const opened = await applyProfile(agent, begun, profile, session.isTuned ? usual : {}, starting);
+        // After the model, since a change of that can change the mode.
+        await makeItAsk(agent, opened, starting);
+        const isTuned = session.isTuned || profile.model !== undefined || profile.effort !== undefined;
+        return new AcpConversation(
+          agent,
+          { ...session, directory, isTuned },
+          {
+            sessions,
+            allow,
+            directories: directoriesOf(workspace),
+            preamble: place.systemPrompt ? undefined : aboutInstructions(profile),
+            model: chosenModel(opened),
+            onAnswered: hasTools ? watch : () => undefined,
+            openBlankSession: (wanted) => openBlank(agent, directory, profile, wanted),
+          },
+        );
       }),
+  };
+}
+
+function placeOf({ capabilities, known }: AcpAgent, workspace: Workspace, mcpServers: McpServer[]): NewSessionRequest {
+  const { additionalDirectories, systemPrompt } = capabilities.sessionCapabilities ?? {};
+  const { instructions: text } = workspace.profile;
+  return {
+    cwd: workspace.directory,
+    mcpServers,
+    ...(additionalDirectories && { additionalDirectories: directoriesOf(workspace).slice(1) }),
+    ...(systemPrompt && text && { systemPrompt: { mode: 'append', content: [{ type: 'text', text }] } }),
+    _meta: known?.sessionMeta,
   };
 }
 
@@ -83,20 +152,14 @@ async function resume(
   session: Session | undefined,
   place: NewSessionRequest,
   signal: AbortSignal,
-): Promise<Session | undefined> {
+): Promise<OpenedSession | undefined> {
   const { sessionCapabilities, loadSession } = agent.capabilities;
   if (!session || !(sessionCapabilities?.resume || loadSession)) return undefined;
   const method = sessionCapabilities?.resume ? 'session/resume' : 'session/load';
-  await agent.request(method, { ...place, sessionId: session.id }, signal);
-  return session;
+  return { ...(await agent.request(method, { ...place, sessionId: session.id }, signal)), sessionId: session.id };
 }
 
-async function newSession(agent: AcpAgent, place: NewSessionRequest, signal: AbortSignal): Promise<Session> {
-  const { sessionId } = await agent.request('session/new', place, signal);
-  return { id: sessionId, knowsTopic: false, itemIds: [], midTurn: false };
-}
-
-function mcpServer({ url, token }: ServerLink, topicId: string): McpServer {
+function mcpServer(url: string, token: string, topicId: string): McpServer {
   const headers = [
     { name: 'Authorization', value: `Bearer ${token}` },
     { name: 'Doorsill-Topic', value: topicId },

@@ -1,29 +1,39 @@
 import { execFile } from 'node:child_process';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Assignment, Driver, Workspace } from './driver.js';
+import { TurnDeferred } from './deferral.js';
+import { type Assignment, type Driver, folders } from './driver.js';
 import type { Environment, ExecOptions } from './options.js';
-import { ProcessGroup } from './process-group.js';
+import { aboutInstructions } from './profiles.js';
 import { RunnerError } from './runner-error.js';
 import { unlessAborted } from './scope.js';
 import type { ServerLink } from './server-link.js';
-import { paragraphs, replyLimit } from './text.js';
+import { startAt } from './site.js';
+import { lastLine, paragraphs, replyLimit } from './text.js';
 
 /** A 127 that comes later than this, or after some output, is about something that the command ran. */
 const startMs = 10_000;
+/** `EX_TEMPFAIL` in sysexits.h. */
+const tryLater = 75;
 
 /** Runs a shell command once a turn: the prompt on its standard input, the reply on its standard output. */
 export function execDriver(options: ExecOptions, environment: Environment, link: ServerLink): Driver {
-  async function answer(assignment: Assignment, workspace: Workspace): Promise<string> {
-    const { log, signal } = assignment;
-    const input = paragraphs(options.history === false ? null : await assignment.history(), assignment.prompt);
+  async function answer(assignment: Assignment): Promise<string> {
+    const { log, signal, workspace } = assignment;
+    const history = options.history === false ? undefined : await assignment.history();
+    const input = paragraphs(aboutInstructions(workspace.profile), history?.text, assignment.prompt.text);
     signal.throwIfAborted();
 
     const startedAt = performance.now();
-    const group = await ProcessGroup.start({
-      command: options.exec,
-      directory: workspace.directory,
-      environment: { ...environment, ...turnVariables(assignment, workspace, link) },
-    });
+    const group = await startAt(
+      workspace.site,
+      {
+        command: options.exec,
+        directory: workspace.directory,
+        environment: { ...environment, ...turnVariables(assignment, link) },
+      },
+      'agent',
+    );
     let reply = '';
     group.onStderr = (text) => log.write('output', text);
     group.stdout.setEncoding('utf8').on('data', (text: string) => {
@@ -34,6 +44,10 @@ export function execDriver(options: ExecOptions, environment: Environment, link:
     const status = await unlessAborted(group.exited, signal).finally(() => group.end());
     if (status === 0) return reply;
     log.write('narration', reply);
+    if (status === tryLater) {
+      const reason = lastLine(reply) || lastLine(group.lastWords) || 'The agent asked to try again later.';
+      throw new TurnDeferred({ reason, scope: 'topic' });
+    }
     throw await group.failure({ atStart: reply === '' && performance.now() - startedAt < startMs });
   }
 
@@ -45,16 +59,13 @@ export function execDriver(options: ExecOptions, environment: Environment, link:
         },
       );
     },
-    open: async ({ workspace }) => ({
-      // Nothing stays warm, so each turn prepares its workspace afresh.
-      alive: false,
-      answer: (assignment) => answer(assignment, workspace),
-      close: async () => undefined,
-    }),
+    open: async () => ({ alive: false, answer, close: async () => undefined }),
   };
 }
 
-function turnVariables({ turn }: Assignment, { git }: Workspace, { url, token }: ServerLink): Environment {
+function turnVariables({ turn, workspace }: Assignment, { url }: ServerLink): Environment {
+  const { repos, folder, profile, token } = workspace;
+  const [git] = repos;
   return {
     DOORSILL_URL: url,
     DOORSILL_MCP_URL: `${url}/mcp`,
@@ -66,5 +77,11 @@ function turnVariables({ turn }: Assignment, { git }: Workspace, { url, token }:
     DOORSILL_REPO: git?.repo,
     DOORSILL_BRANCH: git?.branch,
     DOORSILL_BASE_BRANCH: git?.base,
+    DOORSILL_REPOS: JSON.stringify(repos),
+    DOORSILL_FILES_DIR: join(folder, folders.received),
+    DOORSILL_OUTPUT_DIR: join(folder, folders.output),
+    DOORSILL_PROFILE: profile.name,
+    DOORSILL_MODEL: profile.model,
+    DOORSILL_EFFORT: profile.effort,
   };
 }

@@ -14,9 +14,10 @@ export async function identify(link: ServerLink, running: AbortSignal): Promise<
   if (!me?.kind) {
     throw new RunnerError(`${link.url} does not answer as Doorsill does. Set DOORSILL_URL to the server's address.`);
   }
-  if (me.kind === 'agent' && me.handle) return me.handle;
+  if (me.kind === 'agent' && me.handle && !me.topicId) return me.handle;
+  const whose = me.topicId ? "one topic's" : me.kind === 'admin' ? 'the admin' : "a user's";
   throw new RunnerError(
-    `DOORSILL_TOKEN is ${me.kind === 'admin' ? 'the admin' : "a user's"} token, and the runner takes only an agent's. ` +
+    `DOORSILL_TOKEN is ${whose} token, and the runner takes only an agent's. ` +
       'Get one with `doorsill agent add NAME`.',
   );
 }

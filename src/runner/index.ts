@@ -1,16 +1,21 @@
-import { mkdir, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
-import { withoutSecrets } from './agent-environment.js';
+import { hostname } from 'node:os';
+import { agentEnvironment, withoutSecrets } from './agent-environment.js';
 import { Conversations } from './conversations.js';
 import type { Driver } from './driver.js';
 import { execDriver } from './exec-driver.js';
+import { Clones } from './git/clones.js';
+import { Routes } from './git/routes.js';
 import { identify } from './identify.js';
 import { defaults, type RunnerOptions } from './options.js';
-import { messageOf, RunnerError } from './runner-error.js';
-import { Scope } from './scope.js';
+import { readAllProfiles } from './profiles.js';
+import type { Preparing, RepoSurroundings } from './repo-workspace.js';
+import { Scope, unlessAborted } from './scope.js';
 import { ServerLink } from './server-link.js';
+import { StateDir } from './state-dir.js';
 import { takeTurns } from './take-turns.js';
-import { openWorkspaces } from './workspaces.js';
+import { paragraphs } from './text.js';
+import { keepTidy } from './tidy.js';
+import { type Prepared, prepareWorkspace } from './workspaces.js';
 
 export type { RunnerLog, RunnerOptions } from './options.js';
 export { RunnerError } from './runner-error.js';
@@ -21,27 +26,76 @@ export { RunnerError } from './runner-error.js';
  */
 export async function runAgent(options: RunnerOptions, signal: AbortSignal): Promise<void> {
   const running = new Scope(signal);
-  await run({ ...options, environment: withoutSecrets(options.environment) }, running).catch((error: unknown) =>
-    running.abort(error),
-  );
+  await run(options, running).catch((error: unknown) => running.abort(error));
   if (running.signal.reason !== signal.reason) throw running.signal.reason;
 }
 
 async function run(options: RunnerOptions, running: Scope): Promise<void> {
-  const { url, token, log, concurrency = defaults.concurrency } = options;
-  const { timeLimitSeconds = defaults.timeLimitSeconds, keepWarmSeconds = defaults.keepWarmSeconds } = options;
-  const link = new ServerLink(url, token, log);
+  const link = new ServerLink(options.url, options.token, options.log);
   const handle = await identify(link, running.signal);
-  const stateDir = await makeStateDir(options, handle);
-  const workspaces = await openWorkspaces(options, { link, handle, stateDir }, running.signal);
-  const driver = await chooseDriver(options, link, stateDir);
-  await driver.check(options.repo?.path ?? options.directory, running.signal);
+  const state = await StateDir.make(options, handle);
+  // Loaded only if it is wanted. If it cannot start, the runner ends here.
+  const sandbox =
+    options.sandbox &&
+    (await (await import('./sandbox/open.js')).openSandbox(options, options.sandbox, state.path, running));
+  await serve(options, { link, handle, state, sandbox }, running)
+    // First, or the end of the sandbox would pass for the cause.
+    .catch((error: unknown) => running.abort(error))
+    .finally(() => sandbox?.close());
+}
 
-  log.info({ agent: handle, url, concurrency, stateDir }, 'Waiting for work');
-  const conversations = new Conversations({ idle: concurrency, keepWarmSeconds });
+async function serve(
+  options: RunnerOptions,
+  { link, handle, state, sandbox }: Pick<RepoSurroundings, 'link' | 'handle' | 'state' | 'sandbox'>,
+  running: Scope,
+): Promise<void> {
+  const { url, log, concurrency = defaults.concurrency } = options;
+  const { timeLimitSeconds = defaults.timeLimitSeconds, keepWarmSeconds = defaults.keepWarmSeconds } = options;
+  const [environment, gitEnvironment] = [
+    sandbox?.environment ?? agentEnvironment(options),
+    withoutSecrets(options.environment),
+  ];
+  const clones = new Clones(options.repos ?? [], state.clones);
+  const routes = new Routes({ link, log, handle, gitEnvironment, isSandboxed: sandbox !== undefined });
+  await routes.check(clones, running.signal);
+
+  const driver = await chooseDriver({ ...options, environment }, link, state.path);
+  const profiles = await readAllProfiles(options);
+  const directory = options.repos?.length ? (options.repos[0]?.path ?? state.path) : options.directory;
+  await (sandbox
+    ? sandbox.inSpareRoom((room) =>
+        driver.check(
+          { ...room, site: { gitSettings: [], confinement: { sandbox, rooms: [room] } } },
+          profiles,
+          running.signal,
+        ),
+      )
+    : driver.check({ directory, site: { gitSettings: [] } }, profiles, running.signal));
+
+  const runner = {
+    id: await state.runnerId(),
+    name: hostname(),
+    repos: clones.served,
+    profiles: Object.keys(options.profiles ?? {}),
+    withTopicToken: sandbox && true,
+  };
+  const surroundings = { clones, routes, sandbox, state, link, handle, log, environment, gitEnvironment };
+  const prepare = (preparing: Preparing): Promise<Prepared> => prepareWorkspace(options, surroundings, preparing);
+  log.info(
+    { agent: handle, url, concurrency, stateDir: state.path, repos: runner.repos, sandbox: sandbox !== undefined },
+    'Waiting for work',
+  );
+  const conversations = new Conversations({
+    idle: concurrency,
+    keepWarmSeconds,
+    backgroundSeconds: timeLimitSeconds,
+    onDisarmed: (topicId, notes) =>
+      link.tryOnce((api, signal) => unlessAborted(api.postMessage(topicId, paragraphs(...notes)), signal)),
+    onWorkLost: (topicId) => log.warn({ topicId }, 'An idle agent was ended with work still in its background'),
+  });
   await Promise.all([
-    takeTurns({ link, driver, workspaces, conversations, timeLimitSeconds, log, running }, concurrency),
-    workspaces.keepTidy((topicId) => conversations.has(topicId), running.signal),
+    takeTurns({ link, driver, prepare, runner, conversations, timeLimitSeconds, log, running }, concurrency),
+    keepTidy(surroundings, (topicId, work) => conversations.whileIdle(topicId, work), running.signal),
   ]).finally(() => conversations.closeAll());
 }
 
@@ -51,14 +105,4 @@ async function chooseDriver(options: RunnerOptions, link: ServerLink, stateDir: 
   // The SDK is most of the runner's memory.
   const { acpDriver } = await import('./acp-driver.js');
   return acpDriver(agent, { environment, link, log, stateDir });
-}
-
-async function makeStateDir({ stateDir, url }: RunnerOptions, handle: string): Promise<string> {
-  const server = url.replace(/^\w+:\/\//, '').replace(/[^\w.]+/g, '-');
-  const path = join(stateDir, server, encodeURIComponent(handle));
-  await mkdir(path, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
-    throw new RunnerError(`Cannot keep state in ${stateDir}. Pass another --state-dir. (${messageOf(error)})`);
-  });
-  // As git reports it.
-  return realpath(path);
 }

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { ApiError, DoorsillClient } from '../client/index.js';
+import { topicTokensInText } from '../platform/shared/topic-token.js';
 import type { RunnerLog } from './options.js';
 import { messageOf, RunnerError } from './runner-error.js';
 import { Scope } from './scope.js';
@@ -42,9 +43,14 @@ export class ServerLink {
     }
   }
 
+  /** For a call whose loss does no harm. It never rejects, and waits only briefly. */
+  async tryOnce(call: Call<unknown>): Promise<void> {
+    await call(this.#api, AbortSignal.timeout(2000)).catch(() => undefined);
+  }
+
   /** Everyone who can read a topic can read what its agent printed. */
   withoutToken(text: string): string {
-    return text.replaceAll(this.token, '[DOORSILL_TOKEN]');
+    return text.replaceAll(this.token, '[DOORSILL_TOKEN]').replace(topicTokensInText, '[DOORSILL_TOKEN]');
   }
 
   #throwIfFinal(error: unknown): void {

@@ -1,6 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { ApiError, type Turn } from '../client/index.js';
+import { ApiError, type RunnerAbout, type Turn } from '../client/index.js';
+import { messageOf } from './runner-error.js';
 import { Scope } from './scope.js';
 import { type Working, workTurn } from './work-turn.js';
 
@@ -8,32 +9,71 @@ import { type Working, workTurn } from './work-turn.js';
 const waitSeconds = 45;
 const leavingMs = 15_000;
 
+type Taking = Omit<Working, 'leaving' | 'onWake'> & { runner: RunnerAbout & { id: string } };
+
 /** Leases a turn whenever there is room for one, until `running` aborts and the turns in hand have gone back. */
-export async function takeTurns(working: Omit<Working, 'leaving'>, concurrency: number): Promise<void> {
-  const { running } = working;
-  const inHand = new Set<Promise<void>>();
+export async function takeTurns(taking: Taking, concurrency: number): Promise<void> {
+  const { running } = taking;
+  const inHand = new Map<Promise<void>, string>();
   const leaving = new Scope();
   addAbortListener(running.signal, () =>
     leaving.abortAfter(leavingMs, new Error('The runner could not wait for Doorsill any longer.')),
   );
 
+  function hold(work: Promise<void>, topicId: string): void {
+    inHand.set(work, topicId);
+    void work.finally(() => inHand.delete(work));
+  }
+  const working: Working = {
+    ...taking,
+    leaving: leaving.signal,
+    // This does not wait for room: the agent is at work already.
+    onWake(turn) {
+      const earlier = [...inHand].flatMap(([work, topicId]) => (topicId === turn.topic.id ? [work] : []));
+      hold(
+        Promise.all(earlier).then(() => goOn(working, turn)),
+        turn.topic.id,
+      );
+    },
+  };
+
   try {
     while (!running.signal.aborted) {
-      const turn = await nextTurn(working);
-      if (!turn) continue;
-      const work = workTurn({ ...working, leaving: leaving.signal }, turn).finally(() => inHand.delete(work));
-      inHand.add(work);
-      if (inHand.size >= concurrency) await Promise.race(inHand);
+      const turn = await nextTurn(taking);
+      if (turn) hold(workTurn(working, turn), turn.topic.id);
+      while (inHand.size >= concurrency) await Promise.race(inHand.keys());
     }
   } catch (error) {
     running.abort(error);
   }
-  await leaving.run(() => Promise.all(inHand));
+  await leaving.run(() => Promise.all(inHand.keys()));
+  // One try: without it, other runners only wait a little longer.
+  await taking.link.tryOnce((api, signal) => api.leave(taking.runner.id, signal));
 }
 
-async function nextTurn({ link, log, running }: Omit<Working, 'leaving'>): Promise<Turn | undefined> {
+/** Gets a turn for work that an agent began by itself, or else ends the agent: it may not work unwatched. */
+async function goOn(working: Working, { id, topic, leaseSeconds }: Turn): Promise<void> {
+  const { link, log, conversations, running } = working;
+  // Another turn has taken the work in.
+  if (!conversations.isAwake(topic.id)) return;
+  let cause = 'The topic cannot have a turn now. The agent will be asked about that work when it can.';
+  const next = await new Scope(running.signal)
+    .abortAfter(leaseSeconds * 1000, new Error('Doorsill did not answer in time.'))
+    .run((asking) => link.persist(asking, (api, signal) => api.continueTurn(id, signal)))
+    .catch((error: unknown) => void (cause = messageOf(error)));
+  if (next) return workTurn(working, { ...next, isContinuation: true });
+  if (!conversations.isAwake(topic.id)) return;
+  log.warn({ topic: topic.name, cause }, 'The agent began work between turns, and got no turn for it');
+  conversations.reap(topic.id);
+}
+
+async function nextTurn({ link, log, running, runner }: Taking): Promise<Turn | undefined> {
   try {
-    return await link.persist(running.signal, (api, signal) => api.takeTurn(waitSeconds, signal), waitSeconds + 15);
+    return await link.persist(
+      running.signal,
+      (api, signal) => api.takeTurn(waitSeconds, signal, runner),
+      waitSeconds + 15,
+    );
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     // The token was an agent's at the start, so this is a tunnel or proxy that has lost the server.

@@ -1,5 +1,5 @@
-import type { Awaited, ForgeNotificationAck } from './notification.js';
 import { type Database, prepared, type Queryable, transaction } from '../platform/postgres/database.js';
+import type { Awaited, ForgeNotificationAck } from './notification.js';
 
 export const notificationsWithItems =
   'forge_notifications notification JOIN inbox_items ON notification_id = notification.id';
@@ -48,13 +48,13 @@ export function advanceSubscription(db: Database, id: string): Promise<Awaited |
     const [awaited = null] = rows;
     // One observation can make several notifications. Its revision is delivered with the last of them.
     await tx.query(
-      `UPDATE agent_forge_subscriptions SET delivered_sequence = coalesce($2 - 1, last_sequence),
+      prepared(`UPDATE agent_forge_subscriptions SET delivered_sequence = coalesce($2 - 1, last_sequence),
          delivered_revision = coalesce((
            SELECT revision FROM forge_notifications
            WHERE subscription_id = $1 AND delivered_revision IS NOT NULL AND revision IS DISTINCT FROM $3
              AND sequence > delivered_sequence AND sequence <= coalesce($2 - 1, last_sequence)
            ORDER BY sequence DESC LIMIT 1), delivered_revision)
-       WHERE id = $1 AND delivered_sequence < coalesce($2 - 1, last_sequence)`,
+       WHERE id = $1 AND delivered_sequence < coalesce($2 - 1, last_sequence)`),
       [id, awaited?.sequence, awaited?.revision],
     );
     return awaited;

@@ -1,12 +1,14 @@
 import type { Account } from '../accounts/account.js';
+import { getAgent } from '../accounts/agents.js';
+import { lockOwnTopic, lockTopic } from '../conversations/topics.js';
 import { Refusal } from '../platform/failures.js';
+import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
 import type { Member } from '../providers/container.js';
+import { codeProvider } from '../providers/provider.js';
 import { emptySnapshot } from '../providers/snapshot.js';
 import type { Place } from '../providers/writer.js';
-import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { link } from './add-subscription.js';
 import { findOwnerId } from './ownership.js';
-import { lockOwnTopic, lockTopic } from '../conversations/topics.js';
-import { insertSubscription } from './subscriptions.js';
 
 export function registerBranch(
   db: Database,
@@ -16,6 +18,7 @@ export function registerBranch(
   branch: string,
 ): Promise<void> {
   return transaction(db, async (tx) => {
+    await getAgent(tx, agent.id);
     await lockOwnTopic(tx, topicId, agent);
     const { rowCount } = await tx.query(
       `INSERT INTO registered_branches AS known (repo_id, branch, repo, topic_id, agent_id) VALUES ($1, $2, $3, $4, $5)
@@ -26,15 +29,27 @@ export function registerBranch(
   });
 }
 
-export async function findBranchOfTopic(
+export async function isBranchOfTopic(
   db: Queryable,
   topicId: string,
-): Promise<{ repo: string; branch: string } | undefined> {
-  const { rows } = await db.query<{ repo: string; branch: string }>(
-    'SELECT repo, branch FROM registered_branches WHERE topic_id = $1 ORDER BY created_at DESC LIMIT 1',
+  repoId: string,
+  branch: string,
+): Promise<boolean> {
+  const query = 'SELECT FROM registered_branches WHERE topic_id = $1 AND repo_id = $2 AND branch = $3';
+  return (await db.query(query, [topicId, repoId, branch])).rowCount === 1;
+}
+
+/** The latest in each repository. */
+export async function listBranchesOfTopic(
+  db: Queryable,
+  topicId: string,
+): Promise<{ repoId: string; repo: string; branch: string }[]> {
+  const { rows } = await db.query<{ repoId: string; repo: string; branch: string }>(
+    `SELECT DISTINCT ON (repo_id) repo_id AS "repoId", repo, branch FROM registered_branches
+     WHERE topic_id = $1 ORDER BY repo_id, created_at DESC`,
     [topicId],
   );
-  return rows[0];
+  return rows;
 }
 
 /**
@@ -57,9 +72,10 @@ export async function linkByBranch(db: Database, repoId: string, member: Member)
   return transaction(db, async (tx) => {
     // A hand-off may have passed it on while we waited.
     await lockTopic(tx, found.topicId);
-    const { topicId, agentId } = (await findRegistration(tx)) ?? found;
+    const registration = await findRegistration(tx);
+    if (!registration) return undefined;
     const identity = {
-      provider: 'github',
+      provider: codeProvider,
       scope: 'artifact',
       kind: 'pull_request',
       artifactId,
@@ -68,12 +84,12 @@ export async function linkByBranch(db: Database, repoId: string, member: Member)
     } as const;
     if (!(await findOwnerId(tx, identity))) {
       const target = { ...identity, repo: address.repo, number: address.number, snapshot: emptySnapshot(address) };
-      await insertSubscription(tx, agentId, target, { topicId, linked: true });
+      await link(tx, registration.agentId, target, registration.topicId);
     }
     const { rows } = await tx.query<{ id: string }>(
       `SELECT cursor.id FROM forge_artifact_cursors cursor JOIN agent_forge_subscriptions ON cursor_id = cursor.id
-       WHERE provider = 'github' AND artifact_id = $1 AND delivered_revision IS NULL LIMIT 1`,
-      [artifactId],
+       WHERE provider = $2 AND artifact_id = $1 AND (delivered_revision IS NULL OR wants_replay) LIMIT 1`,
+      [artifactId, codeProvider],
     );
     return rows[0]?.id;
   });
@@ -81,13 +97,13 @@ export async function linkByBranch(db: Database, repoId: string, member: Member)
 
 export interface BranchedRepository {
   id: string;
-  full_name: string;
+  repo: string;
   checkedAt: Date;
 }
 
 export async function repositoriesWithBranches(db: Queryable): Promise<BranchedRepository[]> {
   const { rows } = await db.query<BranchedRepository>(
-    `SELECT repo_id AS id, (array_agg(repo ORDER BY created_at DESC))[1] AS full_name, min(checked_at) AS "checkedAt"
+    `SELECT repo_id AS id, (array_agg(repo ORDER BY created_at DESC))[1] AS repo, min(checked_at) AS "checkedAt"
      FROM registered_branches GROUP BY repo_id ORDER BY "checkedAt"`,
   );
   return rows;

@@ -1,6 +1,12 @@
-import type { Change } from './change.js';
-import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import {
+  type Database,
+  prepared,
+  type Queryable,
+  transaction,
+  type Transaction,
+} from '../platform/postgres/database.js';
 import { notificationsWithItems } from './acknowledgements.js';
+import type { Change } from './change.js';
 import { lockCursor } from './cursors.js';
 import { dispatch, lockSubscribers } from './dispatch.js';
 
@@ -44,4 +50,18 @@ export function sendCatchUp(db: Database, { cursorId, subscriptionId }: Gap): Pr
     await dispatch(tx, cursor, subscriber, [{ notice: { change: 'update' }, about: gap.about, at: null }], gap.through);
     return true;
   });
+}
+
+/** A catch-up that a turn has finished with stands for the parked notifications that it covers. */
+export async function closeCaughtUpItems(tx: Transaction, turnId: string): Promise<void> {
+  await tx.query(
+    prepared(`UPDATE inbox_items parked SET state = 'done'
+     FROM inbox_items finished
+       JOIN forge_notifications catch_up ON catch_up.id = finished.notification_id
+       JOIN forge_notifications covered
+         ON covered.subscription_id = catch_up.subscription_id AND covered.sequence <= catch_up.closes_through
+     WHERE finished.turn_id = $1 AND finished.state = 'done' AND catch_up.closes_through IS NOT NULL
+       AND parked.notification_id = covered.id AND parked.state = 'parked'`),
+    [turnId],
+  );
 }

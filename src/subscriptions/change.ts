@@ -1,6 +1,15 @@
-import type { Address, Fields, Observation, ObservedComment, Verdict } from '../providers/artifact.js';
-import type { Notice, Update } from './notification.js';
-import { essenceOf, essenceOfChecks, type Snapshot } from '../providers/snapshot.js';
+import {
+  type Address,
+  type ArtifactState,
+  cancelledOnly,
+  type Fields,
+  type Observation,
+  type ObservedComment,
+  type Verdict,
+} from '../providers/artifact.js';
+import type { Member } from '../providers/container.js';
+import { comparisonKey, comparisonKeyOfChecks, type Snapshot, unnamedIfStrangers } from '../providers/snapshot.js';
+import { blocksMerge, type Notice, type Update } from './notification.js';
 
 export interface Change {
   notice: Notice;
@@ -16,7 +25,7 @@ type Undressed = Omit<Change, 'about'>;
 
 /** What subscribers are told of the step from `before` to `after`. */
 export function changesBetween(before: Snapshot, after: Snapshot, observation: Observation): Change[] {
-  const about = { ...after.fields.address, title: after.fields.title };
+  const about = aboutOf(after);
   return [
     ...updates(before, after, observation),
     ...newComments(before, observation),
@@ -26,21 +35,37 @@ export function changesBetween(before: Snapshot, after: Snapshot, observation: O
   ].map((change) => ({ ...change, about }));
 }
 
-/** What the owner of a pull request has to hear of, from a read of all of it: what was said, and failed checks. */
+/** What an artifact's owner has to hear of, from a read of all of it: what was said, failed checks, and its end. */
 export function saidSoFar(snapshot: Snapshot, observation: Observation): Change[] {
-  const unheard = { ...snapshot, comments: [], reviews: {}, checks: undefined, conflict: false };
-  return changesBetween(unheard, snapshot, observation).filter(({ notice }) => notice.checks?.state !== 'success');
+  const unheard = { ...snapshot, comments: [], reviews: {}, checks: undefined, conflict: false, mergeState: undefined };
+  const said = changesBetween(unheard, snapshot, observation).filter(
+    ({ notice }) => notice.checks?.state !== 'success',
+  );
+  return [...said, ...endOf(snapshot, observation)];
+}
+
+/** Its merge or closing as a change, or none while it is open. */
+function endOf(snapshot: Snapshot, observation: Observation = { at: 0, fields: {} }): Change[] {
+  if (snapshot.fields.state?.state === 'open') return [];
+  const open: Snapshot = { ...snapshot, fields: { ...snapshot.fields, state: { state: 'open' } } };
+  return newState(open, snapshot, observation).map((change) => ({ ...change, about: aboutOf(snapshot) }));
+}
+
+function aboutOf({ fields }: Snapshot): Change['about'] {
+  return { ...fields.address, title: fields.title };
 }
 
 /** The first sight of a field is no change. */
 function hasChanged(name: keyof Fields, before: Snapshot, after: Snapshot): boolean {
-  return before.fields[name] !== undefined && essenceOf(name, before.fields) !== essenceOf(name, after.fields);
+  return before.fields[name] !== undefined && comparisonKey(name, before.fields) !== comparisonKey(name, after.fields);
 }
 
-function updates(before: Snapshot, after: Snapshot, { at, isOutsidersChange }: Observation): Undressed[] {
+function updates(before: Snapshot, after: Snapshot, { at, isOutsidersChange, queue }: Observation): Undressed[] {
   const changed = (name: keyof Fields): boolean => hasChanged(name, before, after);
   const { title, body, labels, team, head, base, draft } = after.fields;
   const hadConflict = before.conflict === true && !changed('head');
+  const wasBehind = before.mergeState === 'behind' && !changed('head');
+  const removal = after.removalId === before.removalId ? undefined : queue?.removal;
   const update: Update = {
     ...(changed('title') && { title }),
     ...(changed('body') && { body }),
@@ -50,10 +75,14 @@ function updates(before: Snapshot, after: Snapshot, { at, isOutsidersChange }: O
     ...(changed('base') && { base }),
     ...(changed('draft') && { draft }),
     ...(after.conflict && !hadConflict && { mergeConflict: true }),
+    ...(after.mergeState === 'behind' && !wasBehind && { behindBase: true }),
+    ...(removal && { dequeued: { reason: removal.reason, checks: unnamedIfStrangers(after, removal.checks) } }),
   };
   // An agent pushes with a person's credentials, so its pushes cannot be told from theirs.
-  const causedBy = update.headSha !== undefined || isOutsidersChange ? 'machine' : undefined;
-  return Object.keys(update).length === 0 ? [] : [{ notice: { change: 'update', update }, at, causedBy }];
+  const causedBy = update.headSha !== undefined || isOutsidersChange || blocksMerge(update) ? 'machine' : undefined;
+  return Object.keys(update).length === 0
+    ? []
+    : [{ notice: { change: 'update', update }, at: queue ? null : at, causedBy }];
 }
 
 function newComments(before: Snapshot, { comments = [] }: Observation): Undressed[] {
@@ -73,22 +102,23 @@ function newVerdicts(before: Snapshot, after: Snapshot, { reviews = [] }: Observ
     }));
 }
 
-export function written(change: Notice['change'], { at, by, ...comment }: ObservedComment, state?: Verdict): Undressed {
+function written(change: Notice['change'], { at, by, ...comment }: ObservedComment, state?: Verdict): Undressed {
   // A stranger's comment must not be able to lift a topic's cap.
   const causedBy = by.isBot || comment.withheld ? 'machine' : 'person';
   return { notice: { change, state, comment }, at, causedBy, writerId: by.agentId };
 }
 
 function newChecks(before: Snapshot, { checks }: Snapshot): Undressed[] {
-  const isVerdict = checks?.state === 'success' || checks?.state === 'failure';
-  if (!isVerdict || essenceOfChecks(checks) === essenceOfChecks(before.checks)) return [];
+  const hasEnded =
+    checks && (checks.state === 'success' || checks.state === 'failure' || cancelledOnly(checks).length > 0);
+  if (!hasEnded || comparisonKeyOfChecks(checks) === comparisonKeyOfChecks(before.checks)) return [];
   return [{ notice: { change: 'checks', checks }, at: null, causedBy: 'machine' }];
 }
 
 function newState(before: Snapshot, after: Snapshot, { isOutsidersChange }: Observation): Undressed[] {
   const [was, is] = [before.fields.state, after.fields.state];
   if (!was || !is || !hasChanged('state', before, after)) return [];
-  // A move to another Linear team swaps the state for that team's own of the same name.
+  // A move to another team swaps the state for that team's own of the same name.
   if (was.state === is.state && was.gone === is.gone && was.workflowState?.name === is.workflowState?.name) return [];
   const notice = { change: 'state', state: is.state, stateName: is.workflowState?.name, gone: is.gone } as const;
   // A merge takes write access, and happens once.
@@ -99,4 +129,21 @@ function newState(before: Snapshot, after: Snapshot, { isOutsidersChange }: Obse
 /** A list that shifts while it is paged can show an entry twice. */
 function once<Entry extends { id: string }>(entries: Entry[]): Entry[] {
   return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
+}
+
+export type Ending = 'Merged' | 'Closed';
+
+/** How a pull request has ended in the step from one state to the next, if it has. */
+export function endingBetween(was: ArtifactState | undefined, is: ArtifactState | undefined): Ending | undefined {
+  if (!is || is.state === 'open' || is.state === was?.state) return undefined;
+  return is.state === 'merged' ? 'Merged' : 'Closed';
+}
+
+/** The same for two notices of one event on an artifact, by whatever way each came to be known. */
+export function noticeKey({ change, state, comment, checks }: Notice): string {
+  return [change, state, comment?.id, comparisonKeyOfChecks(checks)].join(' ');
+}
+
+export function opening({ address, title, description }: Member): Change {
+  return { ...written('opened', description), about: { ...address, title } };
 }

@@ -1,20 +1,15 @@
+import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
 import type { Observation } from '../providers/artifact.js';
-import { type Change, saidSoFar } from './change.js';
-import {
-  afterListing,
-  type ContainerListing,
-  containerRevision,
-  type Member,
-  opening,
-} from '../providers/container.js';
-import { observe } from './observe.js';
+import { afterListing, type ContainerListing, containerRevision, type Member } from '../providers/container.js';
+import { providers } from '../providers/provider.js';
 import type { Cursor, Etags } from '../providers/reader.js';
 import { revisionOf } from '../providers/snapshot.js';
-import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
-import { announceEnd } from '../turns/announce-turn.js';
+import { type Change, opening, saidSoFar } from './change.js';
 import { type CursorKey, lockCursor, saveCursor } from './cursors.js';
-import { dispatch, lockSubscribers, startSubscribers } from './dispatch.js';
-import { notYetHeard } from '../store/forge/replay.js';
+import { dispatch, lockSubscribers, startSubscribers, type Subscriber } from './dispatch.js';
+import { observe } from './observe.js';
+import { tellOwners } from './pull-requests.js';
+import { replayTo } from './replay.js';
 
 export interface Committed {
   cursorId: string;
@@ -24,16 +19,23 @@ export interface Committed {
   notificationIds: string[];
   /** Subscriptions whose workflows have work, from this commit or from one whose answer was lost. */
   toWake: string[];
+  /** Topics that own the pull request, and have updates or looks due. */
+  topicIds: string[];
   tied?: boolean;
 }
 
-/** Applies an observation and writes its notifications, in one transaction. Resolves with nothing if nobody listens. */
+/**
+ * Applies an observation and writes its notifications, in one transaction. Resolves with nothing if nobody listens.
+ * An incomplete read leaves no ETag or fingerprint and starts no subscriber, so that the next read brings what it lacked.
+ */
 export function commitObservation(
   db: Database,
   key: CursorKey,
   observation: Observation,
-  read?: { etags: Etags; pulse: string | null; replays: boolean },
+  outcome?: { etags: Etags; fingerprint: string | null; replays: boolean } | 'incomplete',
 ): Promise<Committed | undefined> {
+  const isIncomplete = outcome === 'incomplete';
+  const read = isIncomplete ? undefined : outcome;
   return transaction(db, async (tx) => {
     const before = await lockCursor(tx, key);
     if (before?.scope !== 'artifact') return undefined;
@@ -43,13 +45,13 @@ export function commitObservation(
     const { snapshot, changes, tied } = observed;
     const { repo, number } = snapshot.fields.address;
     const revision = revisionOf(snapshot);
-    const isWhole = observation.read?.part === 'whole';
+    const isWhole = observation.read?.part === 'whole' && !isIncomplete;
     const etags = isWhole && read ? read.etags : { ...before.etags, ...read?.etags };
-    // If a webhook's change is undone in silence, the old pulse would match again and hide that.
-    const kept = revision === before.revision ? before.pulse : null;
-    const pulse = tied ? null : isWhole && read ? read.pulse : kept;
+    // If a webhook's change is undone in silence, the old fingerprint would match again and hide that.
+    const kept = revision === before.revision ? before.fingerprint : null;
+    const fingerprint = tied || isIncomplete ? null : isWhole && read ? read.fingerprint : kept;
     const replay = isWhole && read?.replays ? saidSoFar(snapshot, observation) : undefined;
-    const after = { ...before, repo, number, snapshot, revision, etags, pulse };
+    const after = { ...before, repo, number, snapshot, revision, etags, fingerprint };
     return { ...(await commit(tx, before, after, changes, isWhole, replay)), tied };
   });
 }
@@ -65,8 +67,8 @@ export function commitMembers(
     if (before?.scope !== 'container') return undefined;
     const listing = 'members' in seen ? seen : undefined;
     const { oldThrough, opened } = before.snapshot;
-    // Until the first read, a Linear update cannot be told from an arrival.
-    if (!listing && oldThrough === undefined && before.provider === 'linear')
+    // Until the first read, an update in a project cannot be told from an arrival.
+    if (!listing && oldThrough === undefined && providers[before.provider].container === 'project')
       return commit(tx, before, before, [], false);
 
     const candidates = ('members' in seen ? seen.members : [seen]).filter(
@@ -104,22 +106,26 @@ async function commit(
   if (after !== before) await saveCursor(tx, after, isRead);
   const subscribers = await lockSubscribers(tx, after.id);
   // A read is what a new subscriber is shown as the current state, so it is no news to that one.
-  const starting = subscribers.filter(({ started, linked }) => isRead && !started && (!linked || replay));
+  const starting = subscribers.filter(({ started, wantsReplay }) => isRead && !started && (!wantsReplay || replay));
   const isNews = after.revision !== before.revision && !(isRead && isFirstRead(before));
   const told = isNews ? subscribers.filter((one) => !starting.includes(one)) : [];
   const notificationIds = await dispatch(tx, after, told, changes);
-  for (const { id, topicId, linked, lastSequence } of after.kind === 'pull_request' ? told : []) {
-    if (linked) await announceEnd(tx, topicId, `${id}/${lastSequence}`, changes);
-  }
   await startSubscribers(tx, starting, after.revision);
-  const linking = starting.filter(({ linked }) => linked);
-  for (const one of linking) await dispatch(tx, after, [one], await notYetHeard(tx, one.id, replay ?? []));
+
+  const replayIds = subscribers.filter(({ wantsReplay }) => wantsReplay).map(({ id }) => id);
+  // Read again, since a dispatch has moved their sequences on.
+  const linking = replay ? (await lockSubscribers(tx, after.id)).filter(({ id }) => replayIds.includes(id)) : [];
+  for (const one of linking) await replayTo(tx, after, one, replay ?? []);
+  const isPull = before.scope === 'artifact' && after.scope === 'artifact' && after.kind === 'pull_request';
+  const hasWork = (one: Subscriber): boolean =>
+    one.behind || told.includes(one) || linking.some(({ id }) => id === one.id);
   return {
     cursorId: after.id,
     subscribers: subscribers.length,
     changes: told.length > 0 ? changes : [],
     notificationIds,
-    toWake: subscribers.filter((one) => one.behind || told.includes(one) || linking.includes(one)).map(({ id }) => id),
+    toWake: subscribers.filter(hasWork).map(({ id }) => id),
+    topicIds: isPull ? await tellOwners(tx, before, after) : [],
   };
 }
 

@@ -1,19 +1,10 @@
-// What people see around a conversation.
-import type { Role } from '../accounts/account.js';
-import type { ItemState, Topic } from '../conversations/topic.js';
+// What people see beside a conversation.
+import type { ItemState } from '../conversations/topic.js';
+import type { Readiness } from '../platform/shared/readiness.js';
+import type { Provider } from '../providers/provider.js';
+import type { Current } from './current.js';
 import type { Notification } from './notification.js';
 import type { Subscription } from './subscription.js';
-
-/** An agent that asks for work is noted this often, and counts as online for a little over twice as long. */
-export const sightingSeconds = { every: 15, lasts: 40 } as const;
-
-export interface Channel {
-  id: string;
-  name: string;
-  kind: 'home' | 'routing';
-  /** The agent that serves it. `waiting`: for a person's answer. */
-  agent: { handle: string; role: Role; parent: string | null; status: 'working' | 'waiting' | 'online' | 'offline' };
-}
 
 /** A notification, and how far it has come with the agent that it is for. */
 export interface TopicNotification {
@@ -33,25 +24,28 @@ export interface WatchedArtifact extends Subscription {
   behind: number;
 }
 
+export interface OwnPullRequest {
+  name: string;
+  current: Current;
+  /** The agent that answers for it. */
+  agent: string;
+  /** Null if no agent hears of it in this topic. */
+  subscriptionId: string | null;
+  /** Null once it is merged or closed. */
+  readiness: Readiness | null;
+}
+
 export interface TopicContext {
   issue: {
+    provider: Provider;
     identifier: string | null;
     title: string | null;
     url: string | null;
     routingReason: string | null;
-    /** How many prompts from Linear the agent has yet to finish a turn with. */
+    /** How many prompts from origins the agent has yet to finish a turn with. */
     behind: number;
   } | null;
+  /** The newest first. */
+  pullRequests: OwnPullRequest[];
   subscriptions: WatchedArtifact[];
 }
-
-export interface FoundMessage {
-  topic: Topic;
-  position: number;
-  author: string;
-  excerpt: string;
-  createdAt: string;
-}
-
-/** Names what to read again, and carries no content. A `topic` has that topic's ID, and a `log` its turn's. */
-export type Change = `topic/${string}` | `log/${string}` | 'accounts' | 'presence';

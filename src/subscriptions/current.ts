@@ -12,11 +12,12 @@ export interface Current {
   headSha?: string;
   draft?: boolean;
   mergeConflict?: boolean;
+  behindBase?: true;
   reviews?: { author: string; state: Verdict }[];
   checks?: Checks;
 }
 
-export function currentOf({ fields, reviews, checks, conflict = false }: Snapshot): Current {
+export function currentOf({ fields, reviews, checks, conflict = false, mergeState }: Snapshot): Current {
   const { title, address, state, labels, head, draft } = fields;
   return {
     title,
@@ -29,20 +30,21 @@ export function currentOf({ fields, reviews, checks, conflict = false }: Snapsho
       headSha: head,
       draft,
       mergeConflict: conflict,
-      reviews: standingVerdicts(reviews),
+      ...(mergeState === 'behind' && { behindBase: true }),
+      reviews: latestVerdicts(reviews),
       checks: checks ?? { headSha: head, state: 'none', checks: [] },
     }),
   };
 }
 
-/** Each reviewer's latest. As on GitHub, a later comment does not withdraw an approval or a request for changes. */
-function standingVerdicts(reviews: Snapshot['reviews']): Current['reviews'] {
+/** Each reviewer's latest. A later comment does not withdraw an approval or a request for changes. */
+function latestVerdicts(reviews: Snapshot['reviews']): Current['reviews'] {
   const inOrder = Object.entries(reviews).sort(
     ([idA, a], [idB, b]) => a.at - b.at || idA.localeCompare(idB, 'en', { numeric: true }),
   );
-  const standing = new Map<string, Verdict>();
+  const latest = new Map<string, Verdict>();
   for (const [, { author, verdict }] of inOrder) {
-    if (verdict !== 'commented' || !standing.has(author)) standing.set(author, verdict);
+    if (verdict !== 'commented' || !latest.has(author)) latest.set(author, verdict);
   }
-  return Array.from(standing, ([author, state]) => ({ author, state }));
+  return Array.from(latest, ([author, state]) => ({ author, state }));
 }

@@ -1,13 +1,16 @@
+import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import type { ArtifactKind } from '../providers/artifact.js';
 import { containerRevision, type Member } from '../providers/container.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
+import { type Provider, providerIds } from '../providers/provider.js';
 import type { ContainerCursor, Cursor, Target } from '../providers/reader.js';
 import { revisionOf } from '../providers/snapshot.js';
-import type { Provider } from '../providers/webhook.js';
-import { type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 
 export const cursorColumns = `id, provider, scope, kind, artifact_id AS "artifactId", repo_id AS "repoId",
-  node_id AS "nodeId", repo, number, snapshot, revision, etags, pulse`;
+  node_id AS "nodeId", repo, number, snapshot, revision, etags, pulse AS fingerprint`;
+
+/** SQL over `agent_forge_subscriptions`. Earlier releases said so only by a link that had not started. */
+export const wantsReplaySql = '(wants_replay OR (is_linked AND delivered_revision IS NULL))';
 
 /** By its row's ID, or as a webhook knows it. */
 export type CursorKey =
@@ -35,7 +38,7 @@ export async function lockCursor(tx: Transaction, key: CursorKey): Promise<Curso
           [key.provider, key.artifactId, key.scope, key.kind],
         ];
   const query = `SELECT ${cursorColumns} FROM forge_artifact_cursors WHERE ${where} FOR NO KEY UPDATE`;
-  return (await tx.query<Cursor>(query, values)).rows[0];
+  return (await tx.query<Cursor>(prepared(query), values)).rows[0];
 }
 
 /**
@@ -48,7 +51,7 @@ export async function beginRead(
 ): Promise<{ cursor: Cursor; ticket: number; replays: boolean } | undefined> {
   const { rows } = await db.query<Cursor & { ticket: number; replays: boolean }>(
     `SELECT ${cursorColumns}, nextval('forge_read_tickets')::float8 AS ticket, EXISTS (
-         SELECT FROM agent_forge_subscriptions WHERE cursor_id = $1 AND is_linked AND delivered_revision IS NULL) AS replays
+         SELECT FROM agent_forge_subscriptions WHERE cursor_id = $1 AND ${wantsReplaySql}) AS replays
      FROM forge_artifact_cursors WHERE id = $1`,
     [id],
   );
@@ -61,17 +64,19 @@ export async function hasCursor(db: Queryable, provider: Provider, artifactId: s
 }
 
 export async function saveCursor(tx: Transaction, cursor: Cursor, wasRead: boolean): Promise<void> {
-  const { id, repo, number, snapshot, revision, etags, pulse } = cursor;
+  const { id, repo, number, snapshot, revision, etags, fingerprint } = cursor;
   await tx.query(
-    `UPDATE forge_artifact_cursors SET repo = $2, number = $3, snapshot = $4, revision = $5, etags = $6, pulse = $7,
+    prepared(`UPDATE forge_artifact_cursors SET repo = $2, number = $3, snapshot = $4::jsonb, revision = $5, etags = $6, pulse = $7,
        read_at = CASE WHEN $8 THEN clock_timestamp() ELSE read_at END,
-       refused_since = CASE WHEN NOT $8 THEN refused_since END, refusal_reported = refusal_reported AND NOT $8
-     WHERE id = $1`,
-    [id, repo, number, snapshot, revision, etags, pulse, wasRead],
+       refused_since = CASE WHEN NOT $8 THEN refused_since END, refusal_reported = refusal_reported AND NOT $8,
+       closed_at = CASE WHEN $4::jsonb #>> '{fields,state,state}' <> 'open'
+         THEN coalesce(closed_at, to_timestamp(($4::jsonb #>> '{times,state}')::float8 / 1000)) END
+     WHERE id = $1`),
+    [id, repo, number, snapshot, revision, etags, fingerprint, wasRead],
   );
 }
 
-/** GitHub cannot say which pull requests a commit heads when they come from forks, so our snapshots do. */
+/** A code host cannot say which pull requests a commit heads when they come from forks, so our snapshots do. */
 export async function findCursorsAtHead(db: Queryable, repoId: string, headSha: string): Promise<string[]> {
   const { rows } = await db.query<{ id: string }>(
     `SELECT id FROM forge_artifact_cursors WHERE repo_id = $1 AND snapshot #>> '{fields,head}' = $2`,
@@ -80,17 +85,20 @@ export async function findCursorsAtHead(db: Queryable, repoId: string, headSha: 
   return rows.map(({ id }) => id);
 }
 
-/** Whether anyone watches the event's GitHub repository, or its Linear issue or project. */
-export async function areWatched(db: Queryable, events: readonly ForgeEvent[]): Promise<boolean[]> {
+/** Whether anyone watches the event's repository or, if it has none, its issue or project. */
+export async function areWatched(
+  db: Queryable,
+  events: readonly Pick<ForgeEvent, 'repoId' | 'artifact' | 'arrival'>[],
+): Promise<boolean[]> {
   const keys = events.map(({ repoId, artifact, arrival }) =>
     repoId ? [repoId] : [artifact?.id, arrival?.containerId],
   );
   const { rows } = await db.query<{ key?: string }>(
-    `SELECT key FROM unnest($1::text[]) key
+    prepared(`SELECT key FROM unnest($1::text[]) key
      WHERE (SELECT true FROM forge_artifact_cursors WHERE repo_id = key UNION ALL
        SELECT true FROM registered_branches WHERE repo_id = key UNION ALL
-       SELECT true FROM forge_artifact_cursors WHERE provider = 'linear' AND artifact_id = key LIMIT 1)`,
-    [[...new Set(keys.flat())]],
+       SELECT true FROM forge_artifact_cursors WHERE provider = ANY ($2) AND artifact_id = key LIMIT 1)`),
+    [[...new Set(keys.flat())], providerIds],
   );
   const watched = new Set(rows.map(({ key }) => key));
   return keys.map((own) => own.some((key) => watched.has(key)));

@@ -1,9 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type { Change } from './change.js';
 import { isAllowed, type Limits } from '../accounts/limits.js';
-import { isPartOfReview, type Notification, reviewHoldMs } from './notification.js';
-import type { Cursor } from '../providers/reader.js';
+import { attachProviderFiles } from '../conversations/files/attachments.js';
 import { prepared, type Transaction } from '../platform/postgres/database.js';
+import type { FoundIn } from '../providers/file-host.js';
+import { codeProvider } from '../providers/provider.js';
+import type { Cursor } from '../providers/reader.js';
+import type { Change } from './change.js';
+import { wantsReplaySql } from './cursors.js';
+import { findHeardAsPrompts, promptIdOf } from './heard-as-prompt.js';
+import { isPartOfReview, type Notification, reviewHoldMs } from './notification.js';
 
 export interface Subscriber {
   id: string;
@@ -11,7 +16,8 @@ export interface Subscriber {
   topicId: string;
   /** False until the read that follows subscribing. */
   started: boolean;
-  linked: boolean;
+  /** It has been linked, and its topic has yet to hear what was said before that. */
+  wantsReplay: boolean;
   limits: Limits;
   lastSequence: number;
   /** Whether its workflow has anything to wait for, or to advance over. */
@@ -21,17 +27,18 @@ export interface Subscriber {
 /** In one order everywhere, so that nothing deadlocks. A hand-off waits here, or is waited for. */
 export async function lockSubscribers(tx: Transaction, cursorId: string): Promise<Subscriber[]> {
   const { rows } = await tx.query<Subscriber>(
-    `SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
-       is_linked AS linked, (SELECT limits FROM agents WHERE id = agent_id), last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
-     FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`,
+    prepared(`SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
+       ${wantsReplaySql} AS "wantsReplay", (SELECT limits FROM agents WHERE id = agent_id),
+       last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
+     FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`),
     [cursorId],
   );
   return rows;
 }
 
 /**
- * Numbers the changes for each subscriber, and puts them in its inbox. An agent is not told of its own writes; with
- * nothing to tell, it records that the revision moved in silence. It never touches `delivered_revision`.
+ * Numbers the changes for each subscriber, and puts them in its inbox. An agent is not told of its own writes,
+ * nor of a prompt that it has had. With nothing to tell, it records that the revision moved in silence. It never touches `delivered_revision`.
  * Returns the notifications that went to an inbox.
  */
 export async function dispatch(
@@ -41,9 +48,13 @@ export async function dispatch(
   changes: Change[],
   closesThrough?: number,
 ): Promise<string[]> {
+  const heard = provider === codeProvider && subscribers.length > 0 ? await findHeardAsPrompts(tx, changes) : undefined;
   const rows = subscribers.flatMap(({ id: subscriptionId, agentId, topicId, lastSequence, limits }) => {
     const news = changes.filter(
-      ({ writerId, about }) => writerId !== agentId && isAllowed(limits, provider, about.repo),
+      ({ writerId, about, notice }) =>
+        writerId !== agentId &&
+        isAllowed(limits, provider, about.repo) &&
+        !heard?.has(`${agentId} ${topicId} ${promptIdOf(notice)}`),
     );
     return (news.length > 0 ? news : [undefined]).map((change, index) => ({
       id: randomUUID(),
@@ -81,7 +92,18 @@ export async function dispatch(
      WHERE id IN (SELECT subscription_id FROM given)`),
     [JSON.stringify(rows), revision, closesThrough],
   );
+  for (const { id, topic_id: topicId, content } of rows)
+    if (content) await attachProviderFiles(tx, { id, topicId }, { provider, ...textOf(content) });
   return rows.filter(({ content }) => content).map(({ id }) => id);
+}
+
+/** A stranger's text has been withheld by now, so it links to no file. */
+function textOf({ change, repo, number, comment, update }: Notification): { text: string; foundIn: () => FoundIn } {
+  const commentId = change === 'opened' ? undefined : comment?.id;
+  return {
+    text: comment?.body ?? update?.body ?? '',
+    foundIn: () => ({ repo, number, commentId, isReview: change === 'review' }),
+  };
 }
 
 /** New subscribers begin here. What a webhook told them a moment ago must not take them back before it. */

@@ -1,11 +1,11 @@
 // Every way from an agent to a provider begins here, so that its limits hold for all of them.
 import type { Account } from '../accounts/account.js';
+import { findLimits } from '../accounts/agents.js';
 import { refuseUnlessAllowed } from '../accounts/limits.js';
+import type { Queryable } from '../platform/postgres/database.js';
+import { configured, type Forges } from '../providers/forges.js';
 import type { Target, Wanted } from '../providers/reader.js';
 import type { Place } from '../providers/writer.js';
-import { findLimits } from '../accounts/agents.js';
-import type { Queryable } from '../platform/postgres/database.js';
-import { configured, type Forges } from '../forge/forges.js';
 
 export async function locateTarget<Asked extends Wanted>(
   db: Queryable,

@@ -1,5 +1,13 @@
-import type { Provider } from '../providers/webhook.js';
-import type { Address, ArtifactKind, ArtifactState, Checks, Comment, Verdict } from '../providers/artifact.js';
+import type {
+  Address,
+  ArtifactKind,
+  ArtifactState,
+  Checks,
+  Comment,
+  QueueRemoval,
+  Verdict,
+} from '../providers/artifact.js';
+import type { Provider } from '../providers/provider.js';
 
 /** The new value of each thing that an `update` is about. */
 export interface Update {
@@ -11,6 +19,10 @@ export interface Update {
   base?: string;
   draft?: boolean;
   mergeConflict?: true;
+  /** Its base has moved, and a rule there lets it merge only when it is up to date. */
+  behindBase?: true;
+  /** The merge queue has thrown it out. `checks` are those of the queue's own commit. */
+  dequeued?: Pick<QueueRemoval, 'reason' | 'checks'>;
   /** The provider has refused every read of it for a day. */
   unreadable?: true;
 }
@@ -19,7 +31,7 @@ export interface Update {
 export interface Notice {
   change: 'opened' | 'state' | 'update' | 'comment' | 'review' | 'checks';
   state?: ArtifactState['state'] | Verdict;
-  /** The name of a Linear workflow state. */
+  /** The name of a tracker's workflow state. */
   stateName?: string;
   gone?: ArtifactState['gone'];
   /** Also a review's body, and the description of what was opened. */
@@ -36,6 +48,9 @@ export interface Notification extends Notice, Address {
   title?: string;
   revision: string;
 }
+
+/** Sent to a subscription's workflow when the turn that held a notification completes. */
+export const ackSignalName = 'ForgeNotificationAck';
 
 export interface ForgeNotificationAck {
   subscriptionId: string;
@@ -63,4 +78,8 @@ export interface Awaited {
 
 export function isPartOfReview({ change, comment }: Notice): boolean {
   return change === 'review' || comment?.path !== undefined;
+}
+
+export function blocksMerge({ mergeConflict, behindBase, dequeued }: Update = {}): boolean {
+  return Boolean(mergeConflict ?? behindBase ?? dequeued);
 }

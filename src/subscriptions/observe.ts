@@ -1,6 +1,6 @@
-import { type ArtifactState, type Fields, type Observation, type ObservedReview, withheldText } from '../providers/artifact.js';
+import type { ArtifactState, Fields, Observation, ObservedReview } from '../providers/artifact.js';
+import { comparisonKey, fieldNames, type Snapshot, unnamedIfStrangers } from '../providers/snapshot.js';
 import { type Change, changesBetween } from './change.js';
-import { essenceOf, fieldNames, type Snapshot } from '../providers/snapshot.js';
 
 export interface Observed {
   snapshot: Snapshot;
@@ -12,7 +12,7 @@ export interface Observed {
 /** The one way that a snapshot changes, for webhooks and reads alike. Null for a read that a later one overtook. */
 export function observe(before: Snapshot, observation: Observation): Observed | null {
   const { read } = observation;
-  if (read && read.ticket < before.reads[read.part]) return null;
+  if (read && read.ticket < (before.reads[read.part] ?? 0)) return null;
 
   const snapshot = structuredClone(before);
   const outcomes = fieldNames.map((name) => takeField(snapshot, name, observation));
@@ -21,6 +21,8 @@ export function observe(before: Snapshot, observation: Observation): Observed | 
   if (snapshot.fields.head !== before.fields.head) {
     delete snapshot.checks;
     delete snapshot.conflict;
+    delete snapshot.mergeState;
+    delete snapshot.isQueued;
   }
   if (read) takeRead(snapshot, observation, read);
   return { snapshot, changes: changesBetween(before, snapshot, observation), tied: outcomes.includes('tied') };
@@ -29,11 +31,11 @@ export function observe(before: Snapshot, observation: Observation): Observed | 
 function takeField(snapshot: Snapshot, name: keyof Fields, { at, fields, read }: Observation): 'tied' | undefined {
   if (fields[name] === undefined) return undefined;
   const knownAt = snapshot.times[name] ?? -Infinity;
-  const differs = essenceOf(name, fields) !== essenceOf(name, snapshot.fields);
+  const differs = comparisonKey(name, fields) !== comparisonKey(name, snapshot.fields);
   const finality = name === 'state' ? finalityOf(fields.state) - finalityOf(snapshot.fields.state) : 0;
   if (finality < 0 || (finality === 0 && at < knownAt)) return undefined;
-  // A read settles a tie unless the other side came while it was under way. A removal leaves Linear's time as it was.
-  const isLaterRead = read !== undefined && essenceOf(name, read.basis) === essenceOf(name, snapshot.fields);
+  // A read settles a tie unless the other side came while it was under way. A removal leaves the time as it was.
+  const isLaterRead = read !== undefined && comparisonKey(name, read.basis) === comparisonKey(name, snapshot.fields);
   const winsTies = isLaterRead || finality > 0 || (name === 'state' && fields.state?.gone !== undefined);
   if (at === knownAt && !winsTies) return differs ? 'tied' : undefined;
 
@@ -42,7 +44,7 @@ function takeField(snapshot: Snapshot, name: keyof Fields, { at, fields, read }:
   return undefined;
 }
 
-/** GitHub cannot undo a merge, a deletion or a transfer, so no timestamp can. */
+/** A merge, a deletion or a transfer cannot be undone, so no later timestamp undoes one. */
 function finalityOf(state: ArtifactState | undefined): number {
   if (state?.gone === 'deleted' || state?.gone === 'transferred') return 2;
   return state?.state === 'merged' ? 1 : 0;
@@ -64,21 +66,29 @@ function takeRead(
   observation: Observation,
   { part, ticket }: NonNullable<Observation['read']>,
 ): void {
-  const { checks, conflict, fields } = observation;
+  const { checks } = observation;
   const { head } = snapshot.fields;
   if (checks && checks.headSha === head && ticket >= snapshot.reads.checks) {
     snapshot.checks = checks;
     snapshot.reads.checks = ticket;
   }
-  if (conflict !== undefined && fields.head === head) snapshot.conflict = conflict;
+  takeMergeability(snapshot, observation, ticket);
   if (part === 'whole') {
     snapshot.reads.whole = ticket;
     if (observation.hasStrangersCode) snapshot.hasStrangersCode = true;
     else delete snapshot.hasStrangersCode;
   }
-  // A fork's own workflow files name its jobs.
-  if (snapshot.hasStrangersCode && snapshot.checks) {
-    const unnamed = snapshot.checks.checks.map((check) => ({ ...check, name: withheldText }));
-    snapshot.checks = { ...snapshot.checks, checks: unnamed };
-  }
+  if (snapshot.checks) snapshot.checks = unnamedIfStrangers(snapshot, snapshot.checks);
+}
+
+/** While the host works it out again, what was known stands. So a conflict is told once, however often its base moves. */
+function takeMergeability(snapshot: Snapshot, observation: Observation, ticket: number): void {
+  const { conflict, mergeState, isReviewRequested, queue, fields } = observation;
+  if (queue?.removal) snapshot.removalId = queue.removal.id;
+  if ((queue?.headSha ?? fields.head) !== snapshot.fields.head || ticket < (snapshot.reads.merge ?? 0)) return;
+  if (queue) snapshot.isQueued = queue.isQueued;
+  if (isReviewRequested !== undefined) snapshot.isReviewRequested = isReviewRequested;
+  if (conflict === undefined) return;
+  Object.assign(snapshot, { conflict }, mergeState && { mergeState });
+  snapshot.reads.merge = ticket;
 }

@@ -1,7 +1,8 @@
 import type { Queryable } from '../platform/postgres/database.js';
+import type { Provider } from '../providers/provider.js';
 
 interface ArtifactKey {
-  provider: 'linear' | 'github';
+  provider: Provider;
   artifactId: string;
 }
 
@@ -36,4 +37,18 @@ export async function claimOwnership(
      ON CONFLICT DO NOTHING`,
     [provider, artifactId, agentId],
   );
+}
+
+/** The agent whose write a marker names, if it names one. */
+export async function findWriter(
+  db: Queryable,
+  provider: Provider,
+  marker: string,
+): Promise<{ id: string; handle: string } | undefined> {
+  const { rows } = await db.query<{ id: string; handle: string }>(
+    `SELECT accounts.id, handle FROM forge_writes JOIN accounts ON accounts.id = agent_id
+     WHERE forge_writes.id = $1 AND request ->> 'provider' = $2`,
+    [/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(marker) ? marker : null, provider],
+  );
+  return rows[0];
 }

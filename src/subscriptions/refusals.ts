@@ -1,10 +1,11 @@
-import { targetUnreadable } from '../providers/linear/alerts.js';
-import type { Change } from './change.js';
-import { targetName } from './subscription.js';
-import { raiseAlert } from '../platform/raise-alert.js';
+import type { Alert } from '../platform/alert.js';
 import { type Database, theRow, transaction } from '../platform/postgres/database.js';
+import { raiseAlert } from '../platform/raise-alert.js';
+import type { Provider } from '../providers/provider.js';
+import type { Change } from './change.js';
 import { lockCursor } from './cursors.js';
 import { dispatch, lockSubscribers } from './dispatch.js';
+import { targetName } from './subscription.js';
 
 /**
  * Notes that the provider refused a read. When that has lasted a day, the operator and an artifact's subscribers are
@@ -33,4 +34,14 @@ export function recordRefusal(db: Database, cursorId: string, reason: string): P
     await raiseAlert(tx, targetUnreadable(cursor.provider, targetName(cursor), reason));
     return true;
   });
+}
+
+/** One for each provider, since losing a repository loses all that is in it. */
+function targetUnreadable(provider: Provider, name: string, reason: string): Alert {
+  return {
+    id: `${provider}-unreadable`,
+    message: `Every read of ${name} has been refused for a day. ${reason}`,
+    remedy:
+      "Give the app its access back, or have the agents unsubscribe. The worker's log names each such target at every sweep.",
+  };
 }

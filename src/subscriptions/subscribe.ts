@@ -1,12 +1,14 @@
 import type { Account } from '../accounts/account.js';
 import { Refusal } from '../platform/failures.js';
-import type { Wanted } from '../providers/reader.js';
-import type { Subscription } from './subscription.js';
 import type { Database } from '../platform/postgres/database.js';
-import { addSubscription, getSubscription, removeSubscription } from './subscriptions.js';
-import { configured, type Forges } from '../forge/forges.js';
+import { configured, type Forges } from '../providers/forges.js';
+import type { Wanted } from '../providers/reader.js';
+import { addSubscription } from './add-subscription.js';
+import type { Committed } from './commit.js';
 import { locateTarget } from './locate.js';
 import { refresh } from './refresh.js';
+import type { Subscription } from './subscription.js';
+import { getSubscription, removeSubscription } from './subscriptions.js';
 
 export type Subscribing = Wanted & {
   topicId?: string;
@@ -16,14 +18,14 @@ export type Subscribing = Wanted & {
 
 /**
  * Commits first and reads after, so that no change falls between the two. If the read fails, a repeat of this call
- * or the next sweep makes it. `toWake` are the subscriptions to which the read brought news.
+ * or the next sweep makes it. `toWake` and `topicIds` are those to which it brought news.
  */
 export async function subscribe(
   db: Database,
   forges: Forges,
   agent: Account,
   wanted: Subscribing,
-): Promise<{ subscription: Subscription; created: boolean; toWake: string[] }> {
+): Promise<{ subscription: Subscription; created: boolean } & Pick<Committed, 'toWake' | 'topicIds'>> {
   configured(forges.readers, wanted.provider);
   const target = await locateTarget(db, forges, agent, wanted);
   const { id, cursorId, created } = await addSubscription(db, agent, target, wanted);
@@ -32,5 +34,10 @@ export async function subscribe(
     if (created && error instanceof Refusal) await removeSubscription(db, agent.id, id);
     throw error;
   });
-  return { subscription: await getSubscription(db, agent.id, id), created, toWake: read?.toWake ?? [] };
+  return {
+    subscription: await getSubscription(db, agent.id, id),
+    created,
+    toWake: read?.toWake ?? [],
+    topicIds: read?.topicIds ?? [],
+  };
 }

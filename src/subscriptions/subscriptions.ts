@@ -1,64 +1,14 @@
-import type { Account } from '../accounts/account.js';
-import { Refusal } from '../platform/failures.js';
-import { currentOf } from './current.js';
+import { findLimits } from '../accounts/agents.js';
 import { isAllowed } from '../accounts/limits.js';
+import { Refusal } from '../platform/failures.js';
+import { type Database, prepared, type Queryable, transaction } from '../platform/postgres/database.js';
+import { providers } from '../providers/provider.js';
 import type { Cursor, Target } from '../providers/reader.js';
+import { currentOf } from './current.js';
+import { setShadows } from './interests.js';
 import { type Subscription, targetName } from './subscription.js';
-import { findLimits, getAgent } from '../accounts/agents.js';
-import { type Database, type Queryable, theRow, transaction, type Transaction } from '../platform/postgres/database.js';
-import { claimOwnership } from './ownership.js';
-import { announcePullRequest } from '../turns/announce-turn.js';
-import { getOrCreateTopic, lockOwnTopic } from '../conversations/topics.js';
-import { getOrCreateCursor } from './cursors.js';
 
-interface Added {
-  id: string;
-  cursorId: string;
-  created: boolean;
-}
-
-/** Subscribing twice returns the same one, which keeps its topic. */
-export function addSubscription(
-  db: Database,
-  agent: Account,
-  target: Target,
-  { topicId, linked }: { topicId?: string; linked?: boolean },
-): Promise<Added> {
-  return transaction(db, async (tx) => {
-    if (topicId) await lockOwnTopic(tx, topicId, agent);
-    const { rows } = await tx.query<{ topicId: string }>(
-      `SELECT topic_id AS "topicId" FROM ${withCursors}
-       WHERE agent_id = $1 AND (provider, artifact_id, scope, kind) = ($2, $3, $4, $5)`,
-      [agent.id, target.provider, target.artifactId, target.scope, target.kind],
-    );
-    const into =
-      rows[0]?.topicId ??
-      topicId ??
-      (await getOrCreateTopic(tx, (await getAgent(tx, agent.id)).homeChannelId, targetName(target)));
-    return insertSubscription(tx, agent.id, target, { topicId: into, linked });
-  });
-}
-
-export async function insertSubscription(
-  tx: Transaction,
-  agentId: string,
-  target: Target,
-  { topicId, linked = false }: { topicId: string; linked?: boolean },
-): Promise<Added> {
-  const cursorId = await getOrCreateCursor(tx, target);
-  const result = await tx.query<{ id: string; created: boolean }>(
-    `INSERT INTO agent_forge_subscriptions AS known (agent_id, cursor_id, topic_id, is_linked) VALUES ($1, $2, $3, $4)
-     ON CONFLICT (cursor_id, agent_id) DO UPDATE SET is_linked = known.is_linked OR $4 RETURNING id, xmax = 0 AS created`,
-    [agentId, cursorId, topicId, linked],
-  );
-  if (linked) await claimOwnership(tx, target, agentId);
-  if (linked && target.scope === 'artifact' && target.kind === 'pull_request') {
-    await announcePullRequest(tx, topicId, target.snapshot.fields.address);
-  }
-  return { ...theRow(result), cursorId };
-}
-
-/** What is already in the inbox stays there. The last subscriber takes the cursor with it. */
+/** What is already in the inbox stays there. The last subscriber takes the cursor with it, unless a topic owns it. */
 export function removeSubscription(db: Database, agentId: string, id: string): Promise<void> {
   return transaction(db, async (tx) => {
     const { rows } = await tx.query<{ cursorId: string }>(
@@ -70,9 +20,13 @@ export function removeSubscription(db: Database, agentId: string, id: string): P
       agentId,
     ]);
     if (removed.rowCount === 0) throw noSuchSubscription(id);
+    const cursorId = rows[0]?.cursorId ?? '';
+    await setShadows(tx, agentId, cursorId, []);
     await tx.query(
-      'DELETE FROM forge_artifact_cursors WHERE id = $1 AND NOT EXISTS (SELECT FROM agent_forge_subscriptions WHERE cursor_id = $1)',
-      [rows[0]?.cursorId],
+      `DELETE FROM forge_artifact_cursors WHERE id = $1
+         AND NOT EXISTS (SELECT FROM agent_forge_subscriptions WHERE cursor_id = $1)
+         AND NOT EXISTS (SELECT FROM topic_pull_requests WHERE cursor_id = $1)`,
+      [cursorId],
     );
   });
 }
@@ -105,7 +59,7 @@ export function asSubscription(row: SubscriptionRow): Subscription {
   const particulars =
     row.scope === 'artifact'
       ? { number: row.number, current: currentOf(row.snapshot) }
-      : { project: provider === 'linear' ? row.artifactId : undefined, current: {} };
+      : { project: providers[provider].container === 'project' ? row.artifactId : undefined, current: {} };
   return { id, provider, scope, kind, repo, topicId, revision, deliveredRevision, ...particulars };
 }
 
@@ -119,8 +73,8 @@ export interface SubscriptionLabel {
 /** Those of them that still exist, as the Temporal UI names them. */
 export async function labelSubscriptions(db: Queryable, ids: string[]): Promise<SubscriptionLabel[]> {
   const { rows } = await db.query<Cursor & { agent: string }>(
-    `SELECT subscription.id, provider, cursor.kind, artifact_id AS "artifactId", repo, number, handle AS agent
-     FROM ${withCursors} JOIN accounts ON accounts.id = agent_id WHERE subscription.id = ANY ($1)`,
+    prepared(`SELECT subscription.id, provider, cursor.kind, artifact_id AS "artifactId", repo, number, handle AS agent
+     FROM ${withCursors} JOIN accounts ON accounts.id = agent_id WHERE subscription.id = ANY ($1)`),
     [ids],
   );
   return rows.map((row) => ({ id: row.id, provider: row.provider, name: targetName(row), agent: row.agent }));
@@ -130,6 +84,6 @@ export const withCursors =
   'agent_forge_subscriptions subscription JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id';
 
 /** Another agent's subscription looks the same as one that does not exist. */
-function noSuchSubscription(id: string): Refusal {
+export function noSuchSubscription(id: string): Refusal {
   return new Refusal('not-found', `You have no subscription ${id}.`);
 }

@@ -1,15 +1,15 @@
 import type { Logger } from 'pino';
 import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
-import type { ForgeReaders, Tally } from '../providers/reader.js';
-import { targetName } from './subscription.js';
-import { allowanceOf } from './sweep.js';
-import type { Provider } from '../providers/webhook.js';
 import type { Database } from '../platform/postgres/database.js';
+import { configured } from '../providers/forges.js';
+import type { Provider } from '../providers/provider.js';
+import type { ForgeReaders, Tally } from '../providers/reader.js';
 import type { Committed } from './commit.js';
+import { isRateLimit, refresh, tryFingerprints } from './refresh.js';
 import { recordRefusal } from './refusals.js';
+import { targetName } from './subscription.js';
+import { rateLimitBucketOf } from './sweep.js';
 import { addToSweep, cutSweepShort, markSwept, nextTargets, type SweepTarget } from './sweeps.js';
-import { configured } from '../forge/forges.js';
-import { isRateLimit, refresh, tryPulses } from './refresh.js';
 
 interface Sweeping {
   db: Database;
@@ -22,7 +22,7 @@ interface Sweeping {
 }
 
 const batchSize = 100;
-/** So many unanswered reads in a row are an outage, and not bad targets. */
+/** So many unanswered reads in a row are an outage, and not bad targets, unless the batch query was answered. */
 const outageAfter = 10;
 
 /** Checks the next targets of a sweep. `reads` is how many of them had to be read. */
@@ -33,12 +33,12 @@ export async function sweepBatch(sweeping: Sweeping): Promise<{ more: boolean; r
   for (const provider of new Set(targets.map((target) => target.provider))) {
     const own = targets.filter((target) => target.provider === provider);
     const progress = { reads: 0, unanswered: 0 };
-    for (const allowance of new Set(own.map(allowanceOf))) {
+    for (const bucket of new Set(own.map(rateLimitBucketOf))) {
       if (progress.unanswered === outageAfter) break;
-      const sharing = own.filter((target) => allowanceOf(target) === allowance);
+      const sharing = own.filter((target) => rateLimitBucketOf(target) === bucket);
       await sweepTargets(sweeping, provider, sharing, progress).catch(async (error: unknown) => {
         if (!(error instanceof Unavailable)) throw error;
-        const left = isRateLimit(error) ? allowance : provider;
+        const left = isRateLimit(error) ? bucket : provider;
         log.warn({ sweepId, provider }, `The sweep leaves the rest of ${left} until next time. ${error.message}`);
         await cutSweepShort(db, sweepId, left, error.message);
       });
@@ -57,10 +57,10 @@ async function sweepTargets(
   const { db, readers, log, sweepId, signal } = sweeping;
   const artifacts = targets.filter((target) => target.scope === 'artifact');
   const warn = (error: unknown): void => log.warn({ sweepId, provider }, `Reading a whole batch. ${messageOf(error)}`);
-  const pulses = await counted(sweeping, async (tally) =>
-    artifacts.length === 0 ? undefined : tryPulses(configured(readers, provider), artifacts, tally, warn),
+  const fingerprints = await counted(sweeping, async (tally) =>
+    artifacts.length === 0 ? undefined : tryFingerprints(configured(readers, provider), artifacts, tally, warn),
   );
-  const unchanged = targets.filter(({ id, due, pulse }) => !due && pulses?.get(id)?.digest === pulse);
+  const unchanged = targets.filter(({ id, due, fingerprint }) => !due && fingerprints?.get(id)?.digest === fingerprint);
   await markSwept(
     db,
     sweepId,
@@ -71,21 +71,27 @@ async function sweepTargets(
   for (const target of targets.filter((one) => !unchanged.includes(one))) {
     signal.throwIfAborted();
     progress.reads += 1;
-    const read = { cursorId: target.id, part: 'whole', pulse: pulses?.get(target.id) ?? null } as const;
-    const outcome = await counted(sweeping, (tally) => refresh(db, readers, { ...read, tally })).then(
+    const read = { cursorId: target.id, part: 'whole', fingerprint: fingerprints?.get(target.id) ?? null } as const;
+    const outcome = await counted(sweeping, (tally) =>
+      refresh(db, readers, { ...read, tally, skipsFailedLists: true }),
+    ).then(
       (committed) => ({ committed, error: undefined }),
       (error: unknown) => ({ committed: undefined, error }),
     );
     const { committed, error } = outcome;
     if (isRateLimit(error)) throw error;
-    if (error) log.warn({ sweepId, provider, target: targetName(target) }, `Could not read it. ${messageOf(error)}`);
+    const failure = error ?? committed?.listFailure;
+    if (failure) {
+      const what = error ? 'it' : 'one of its lists';
+      log.warn({ sweepId, provider, target: targetName(target) }, `Could not read ${what}. ${messageOf(failure)}`);
+    }
     if (committed) sweeping.onCommit(committed);
     // What has an alert of its own would otherwise fail every sweep, and hide new failures.
-    const isReported = error instanceof Refusal && (await recordRefusal(db, target.id, error.message));
-    const failures = error && !isReported ? 1 : 0;
-    await markSwept(db, sweepId, [target.id], error !== undefined);
+    const isReported = failure instanceof Refusal && (await recordRefusal(db, target.id, failure.message));
+    const failures = failure && !isReported ? 1 : 0;
+    await markSwept(db, sweepId, [target.id], failure !== undefined);
     await addToSweep(db, sweepId, { targets: 1, failures, diffs: committed?.changes.length ? 1 : 0 });
-    progress.unanswered = error instanceof Unavailable ? progress.unanswered + 1 : 0;
+    progress.unanswered = error instanceof Unavailable && !fingerprints?.size ? progress.unanswered + 1 : 0;
     if (progress.unanswered === outageAfter) throw error;
   }
 }

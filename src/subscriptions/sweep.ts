@@ -1,4 +1,4 @@
-import type { Provider } from '../providers/webhook.js';
+import { type Provider, providers } from '../providers/provider.js';
 
 export const sweepCounts = [
   'targets',
@@ -17,11 +17,13 @@ export interface Sweep extends SweepCounts {
   endedAt: string | null;
   /** How many targets it set out to check. */
   total: number;
-  /** For each provider or allowance that it gave up on until the next sweep, why. */
+  /** For each provider or rate limit bucket that it gave up on until the next sweep, why. */
   cutShort: Record<string, string>;
 }
 
-/** Names what shares one rate limit. On GitHub that is an installation, of which an owner has one. */
-export function allowanceOf({ provider, repo }: { provider: Provider; repo: string }): string {
-  return provider === 'github' ? `github/${repo.slice(0, repo.indexOf('/')).toLowerCase()}` : provider;
+/** Names what shares one rate limit. */
+export function rateLimitBucketOf({ provider, repo }: { provider: Provider; repo: string }): string {
+  return providers[provider].rateLimitPer === 'owner'
+    ? `${provider}/${repo.slice(0, repo.indexOf('/')).toLowerCase()}`
+    : provider;
 }

@@ -1,20 +1,26 @@
-import type { Cursor } from '../providers/reader.js';
-import type { Sweep, SweepCounts } from './sweep.js';
-import type { Provider } from '../providers/webhook.js';
 import { type Queryable, theRow } from '../platform/postgres/database.js';
 import { sweepsKey, wakeUp } from '../platform/postgres/wake-ups.js';
+import type { Provider } from '../providers/provider.js';
+import type { Cursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
+import type { Sweep, SweepCounts } from './sweep.js';
 
 const sweepColumns = `id::float8, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
   total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort"`;
 
-/** GitHub never brings back what was deleted or transferred. */
-const sweepable = `provider = ANY ($2) AND coalesce(snapshot #>> '{fields,state,gone}', '') NOT IN ('deleted', 'transferred')`;
+/**
+ * What was deleted or transferred never comes back. A topic's own pull request that nobody subscribes to is read only
+ * to learn of its end. What has been closed for a week is left to webhooks, unless a subscriber awaits its first read.
+ */
+const sweepable = `provider = ANY ($2) AND coalesce(snapshot #>> '{fields,state,gone}', '') NOT IN ('deleted', 'transferred')
+  AND (EXISTS (SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id
+      AND (closed_at IS NULL OR closed_at > now() - interval '7 days' OR delivered_revision IS NULL OR wants_replay))
+    OR (coalesce(snapshot #>> '{fields,state,state}', 'open') = 'open' AND NOT refusal_reported))`;
 
 /** Its rotating read takes the share of a day that has passed since the last sweep, and all that is a day old. */
 export async function beginSweep(db: Queryable, runId: string, providers: Provider[]): Promise<number> {
   const result = await db.query<{ id: number }>(
-    `WITH targets AS (SELECT read_at FROM forge_artifact_cursors WHERE ${sweepable}),
+    `WITH targets AS (SELECT read_at FROM forge_artifact_cursors cursor WHERE ${sweepable}),
        share AS (SELECT coalesce(extract(epoch FROM now() - max(started_at)) / 86400, 0) AS of_day FROM sweeps),
        rotated AS (
          SELECT read_at FROM targets ORDER BY read_at LIMIT (SELECT round(count(*) * max(of_day)) FROM targets, share))
@@ -27,7 +33,7 @@ export async function beginSweep(db: Queryable, runId: string, providers: Provid
   return theRow(result).id;
 }
 
-/** `due`: it is read whatever its pulse says. */
+/** `due`: it is read whatever its fingerprint says. */
 export type SweepTarget = Cursor & { due: boolean };
 
 /** The least recently read of those that the sweep has yet to check. */
@@ -39,7 +45,7 @@ export async function nextTargets(
 ): Promise<SweepTarget[]> {
   const { rows } = await db.query<SweepTarget>(
     `SELECT ${cursorColumns}, read_at <= (SELECT rotate_through FROM sweeps WHERE id = $1) OR EXISTS (
-         SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id AND delivered_revision IS NULL) AS due
+         SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id AND (delivered_revision IS NULL OR wants_replay)) AS due
      FROM forge_artifact_cursors cursor
      WHERE last_sweep_id < $1 AND ${sweepable}
        AND NOT (SELECT cut_short FROM sweeps WHERE id = $1) ?| ARRAY[provider, provider || '/' || lower(split_part(repo, '/', 1))]
@@ -68,7 +74,7 @@ export async function addToSweep(db: Queryable, id: number, counts: Partial<Swee
   );
 }
 
-/** `left` is a provider, or an allowance as `allowanceOf` names it. */
+/** `left` is a provider, or a bucket as `rateLimitBucketOf` names it. */
 export async function cutSweepShort(db: Queryable, id: number, left: string, reason: string): Promise<void> {
   await db.query('UPDATE sweeps SET cut_short = cut_short || $2 WHERE id = $1', [id, { [left]: reason }]);
 }

@@ -1,10 +1,10 @@
 // Between a provider and a snapshot: our own writes are credited to their agents, and strangers' text is withheld.
+import type { Queryable } from '../platform/postgres/database.js';
 import { type Observation, type ObservedComment, withheldText } from '../providers/artifact.js';
 import type { Member } from '../providers/container.js';
+import { type Provider, providers } from '../providers/provider.js';
 import type { ForgeReader } from '../providers/reader.js';
-import type { Provider } from '../providers/webhook.js';
-import type { Queryable } from '../platform/postgres/database.js';
-import { findWriter } from '../writes/writes.js';
+import { findWriter } from './ownership.js';
 
 export interface Source {
   db: Queryable;
@@ -26,8 +26,12 @@ export async function vetObservation<Observed extends Omit<Observation, 'read'>>
     const vetted: Entry[] = [];
     for (const entry of entries ?? []) {
       const kept = await vet(source, entry, isNeeded(entry));
-      // The rest of what the app writes on Linear is its side of a session.
-      if (source.provider !== 'linear' || kept.by.agentId || !(await source.reader.isOurs(source.repo, kept.by)))
+      // What the app wrote there, other than for an agent, is a status update.
+      if (
+        !(providers[source.provider].hasUnmarkedStatus || kept.by.statusId) ||
+        kept.by.agentId ||
+        !(await source.reader.isOurs(source.repo, kept.by))
+      )
         vetted.push(hasStrangersCode ? withoutCode(kept) : kept);
     }
     return entries && vetted;

@@ -1,44 +1,41 @@
-// What a topic's work tells its Linear sessions on the way.
+// What a topic's work tells its origins as a turn begins.
 import { isReservedHandle } from '../accounts/account.js';
-import type { InboxItem } from '../conversations/topic.js';
-import type { Change } from '../subscriptions/change.js';
-import { isPartOfReview } from '../subscriptions/notification.js';
-import { artifactName } from '../subscriptions/subscription.js';
-import { issueStart, pullRequestLink, pullRequestNews, turnStarted } from '../domain/session/updates.js';
-import type { LeasedTurn } from './turn.js';
 import type { Transaction } from '../platform/postgres/database.js';
-import { latestSessionIds, waitingSessionIds } from '../store/session/sessions.js';
-import { queueSessionUpdate } from '../store/session/updates.js';
+import { providerIds, providers } from '../providers/provider.js';
+import { latestOriginIds, waitingOriginIds } from '../status/audience.js';
+import { delegationsAmong } from '../status/origins.js';
+import { turnStarted, workStarted } from '../status/update.js';
+import { queueUpdate } from '../status/updates.js';
+import { blocksMerge, isPartOfReview } from '../subscriptions/notification.js';
+import type { InboxItem, LeasedTurn } from './turn.js';
 
-/** Returns whether any session hears of the turn. */
+/** Returns whether any origin hears of the turn. */
 export async function announceTurn(tx: Transaction, turn: LeasedTurn, agentId: string): Promise<boolean> {
   const followsThrough = turn.items.filter(isFollowThrough).map(({ id }) => id);
   if (followsThrough.length > 0) {
     await tx.query('UPDATE inbox_items SET linear_session_ids = $2 WHERE id = ANY ($1)', [
       followsThrough,
-      await latestSessionIds(tx, turn.topic.id),
+      await latestOriginIds(
+        tx,
+        turn.topic.id,
+        providerIds.filter((id) => providers[id].followsThrough),
+      ),
     ]);
   }
   if (turn.items.some(mayBeFromAgent)) await resumeAfterConsulting(tx, turn, agentId);
-  const sessionIds = await waitingSessionIds(tx, turn.topic.id, agentId);
-  if (sessionIds.length === 0) return false;
-  await queueSessionUpdate(tx, sessionIds, turnStarted(turn.id, turn.agent, turn.attempt));
-  if (turn.items.some(({ type }) => type === 'message')) {
-    const { rows } = await tx.query<{ id: string }>(
-      'SELECT id FROM linear_agent_sessions WHERE id = ANY ($1) AND is_delegation',
-      [sessionIds],
-    );
-    await queueSessionUpdate(
-      tx,
-      rows.map(({ id }) => id),
-      issueStart,
-    );
-  }
+  const originIds = await waitingOriginIds(tx, turn.topic.id, agentId);
+  if (originIds.length === 0) return false;
+  await queueUpdate(tx, originIds, turnStarted(turn.id, turn.agent, turn.attempt));
+  if (turn.items.some(({ type }) => type === 'message'))
+    await queueUpdate(tx, await delegationsAmong(tx, originIds), workStarted);
   return true;
 }
 
+/** An origin hears what an agent does about a review or whatever blocks a merge, although nobody asked there. */
 function isFollowThrough(item: InboxItem): boolean {
-  return item.type === 'forge' && (isPartOfReview(item.notification) || item.notification.checks?.state === 'failure');
+  if (item.type !== 'forge') return false;
+  const { checks, update } = item.notification;
+  return isPartOfReview(item.notification) || checks?.state === 'failure' || blocksMerge(update);
 }
 
 function mayBeFromAgent(item: InboxItem): boolean {
@@ -46,7 +43,7 @@ function mayBeFromAgent(item: InboxItem): boolean {
 }
 
 /**
- * What the topic's own agent makes of another's reply goes to the sessions that it was serving when it last wrote
+ * What the topic's own agent makes of another's reply goes to the origins that it was serving when it last wrote
  * to that agent. So none hears of work that began in Doorsill, or of an agent that spoke unasked.
  */
 async function resumeAfterConsulting(tx: Transaction, turn: LeasedTurn, agentId: string): Promise<void> {
@@ -69,25 +66,4 @@ async function resumeAfterConsulting(tx: Transaction, turn: LeasedTurn, agentId:
        AND EXISTS (SELECT FROM channels WHERE id = $3 AND agent_id = $4)`,
     [turn.id, turn.topic.id, turn.topic.channelId, agentId],
   );
-}
-
-export async function announcePullRequest(tx: Transaction, topicId: string, about: Change['about']): Promise<void> {
-  const sessionIds = await latestSessionIds(tx, topicId);
-  const name = artifactName('github', about);
-  await queueSessionUpdate(tx, sessionIds, pullRequestLink(name, about.url));
-  await queueSessionUpdate(tx, sessionIds, pullRequestNews(about.url, name, about.url, 'Opened'));
-}
-
-/** `key` names the notification, since a pull request can close more than once. */
-export async function announceEnd(tx: Transaction, topicId: string, key: string, changes: Change[]): Promise<void> {
-  const { notice, about } =
-    changes.find((change) => change.notice.change === 'state' && change.notice.state !== 'open') ?? {};
-  if (!notice || !about) return;
-  const news = pullRequestNews(
-    key,
-    artifactName('github', about),
-    about.url,
-    notice.state === 'merged' ? 'Merged' : 'Closed',
-  );
-  await queueSessionUpdate(tx, await latestSessionIds(tx, topicId), news);
 }

@@ -1,20 +1,20 @@
 import type { Account } from '../accounts/account.js';
-import { Refusal } from '../platform/failures.js';
-import { turnResponse } from '../domain/session/updates.js';
-import type { TurnKey } from './turn.js';
-import { hasAskedIn } from '../conversations/asks.js';
 import { addMember } from '../accounts/channels.js';
+import { hasAskedIn } from '../conversations/asks.js';
+import { postMessage } from '../conversations/messages.js';
+import { lockTopic, type ServedTopic } from '../conversations/topics.js';
 import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import { turnAnswer } from '../status/update.js';
+import { queueUpdate } from '../status/updates.js';
+import { closeCaughtUpItems } from '../subscriptions/catch-up.js';
+import { judgeEnd, type TurnEnd } from './ending.js';
 import { expireTurn, forgiveExpiry } from './expired-turns.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
-import { postMessage } from '../store/messages.js';
-import { queueSessionUpdate } from '../store/session/updates.js';
-import { lockTopic, type ServedTopic } from '../conversations/topics.js';
-import { getOwnTurn, lockTurn, markEnded } from './turns.js';
-
-/** `cancelled`: the runner gives the turn back, so it costs its items no attempt, even if the lease has run out. */
-export type TurnEnd =
-  { state: 'completed'; reply?: string } | { state: 'failed'; error: string } | { state: 'cancelled' };
+import { returnUnheard } from './steer-turn.js';
+import { proveTrial } from './trials.js';
+import type { TurnKey } from './turn.js';
+import { getOwnTurn, lockTurn, markEnded, type TurnRow } from './turns.js';
+import { endWaits } from './waits.js';
 
 /**
  * Records how an agent ended its turn. A repeat changes nothing, and nor does the end of a cancelled turn.
@@ -26,32 +26,40 @@ export function endTurn(db: Database, agent: Account, turnId: string, end: TurnE
     const topic = await lockTopic(tx, topicId);
     const turn = await lockTurn(tx, turnId);
 
-    if (turn?.state === 'open' && turn.leaseMs > 0) {
-      await markEnded(tx, turnId, end.state, end.state === 'failed' ? end.error : undefined);
+    if (!turn) return undefined;
+    if (judgeEnd(turn, end.state) !== 'ignore') {
+      if (end.state === 'cancelled') await giveBack(tx, turnId, turn);
+      else await markEnded(tx, turnId, end.state, end.state === 'failed' ? end.error : undefined);
       if (end.state === 'failed') await countFailedAttempt(tx, turnId);
-      else if (end.state === 'cancelled') await returnItems(tx, turnId);
-      else await answer(tx, { agent, topic, turnId }, end.reply);
-    } else if (turn?.state === 'open' || turn?.state === 'expired') {
-      if (end.state !== 'cancelled')
-        throw new Refusal('conflict', 'The lease on this turn expired, so its items will be offered again.');
-      if (turn.state === 'open') await expireTurn(tx, turnId);
-      await forgiveExpiry(tx, turnId);
-    } else if (turn?.state !== end.state && turn?.state !== 'cancelled') {
-      throw new Refusal('conflict', `This turn has already ${turn?.state}.`);
+      if (end.state === 'completed') await answer(tx, { agent, topic, turnId }, end);
     }
     return turn.settled ? undefined : { turnId, topicId };
   });
 }
 
+/** Takes back a turn that is open or has expired, at no cost to its items. */
+export async function giveBack(tx: Transaction, turnId: string, turn: TurnRow): Promise<void> {
+  if (judgeEnd(turn, 'cancelled') === 'record') {
+    await markEnded(tx, turnId, 'cancelled');
+    return returnItems(tx, turnId);
+  }
+  if (turn.state === 'open') await expireTurn(tx, turnId);
+  if (await forgiveExpiry(tx, turnId))
+    await endWaits(tx, { agentId: turn.agentId, topicId: turn.topicId, kind: 'retry' });
+}
+
 async function answer(
   tx: Transaction,
   { agent, topic, turnId }: { agent: Account; topic: ServedTopic; turnId: string },
-  reply: string | undefined,
+  { reply, heard }: TurnEnd & { state: 'completed' },
 ): Promise<void> {
-  const sessionIds = await closeItems(tx, turnId, 'done');
-  // The question was its reply. Saying that there was none would reach Linear just after the answer.
+  await proveTrial(tx, turnId);
+  if (heard) await returnUnheard(tx, turnId, heard);
+  const originIds = await closeItems(tx, turnId, 'done');
+  await closeCaughtUpItems(tx, turnId);
+  // The question was its reply. Saying that there was none would reach the origin just after the answer.
   if (reply === undefined && (await hasAskedIn(tx, turnId))) return;
-  await queueSessionUpdate(tx, sessionIds, turnResponse(turnId, agent.handle, reply));
+  await queueUpdate(tx, originIds, turnAnswer(turnId, agent.handle, reply));
   if (reply === undefined) return;
   // An agent that was called into another's channel joins it by answering.
   if (topic.agentId !== agent.id) await addMember(tx, topic.channelId, agent.id);

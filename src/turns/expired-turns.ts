@@ -1,6 +1,6 @@
-import { turnLimits } from './turn.js';
 import type { Transaction } from '../platform/postgres/database.js';
 import { countFailedAttempt } from './inbox.js';
+import { turnLimits } from './turn.js';
 import { markEnded } from './turns.js';
 
 export async function expireTurn(tx: Transaction, turnId: string): Promise<void> {
@@ -10,10 +10,10 @@ export async function expireTurn(tx: Transaction, turnId: string): Promise<void>
 
 /**
  * Takes back, once, the attempt that an expired turn cost, wherever its items have got to. One that it parked is
- * offered again, unless a stop or a catch-up has overtaken it.
+ * offered again, unless a stop or a catch-up has overtaken it. Returns whether there was an attempt to take back.
  */
-export async function forgiveExpiry(tx: Transaction, turnId: string): Promise<void> {
-  await tx.query(
+export async function forgiveExpiry(tx: Transaction, turnId: string): Promise<boolean> {
+  const { rowCount } = await tx.query(
     `UPDATE inbox_items item SET failed_attempts = failed_attempts - 1, forgiven_attempts = forgiven_attempts + 1,
        last_failed_turn_id = NULL, state = CASE item.state WHEN 'parked' THEN 'pending' ELSE item.state END
      FROM turns JOIN topics ON topics.id = turns.topic_id
@@ -26,4 +26,5 @@ export async function forgiveExpiry(tx: Transaction, turnId: string): Promise<vo
            WHERE own.id = notification_id AND later.closes_through >= own.sequence)))`,
     [turnId, turnLimits.forgiven],
   );
+  return rowCount !== 0;
 }

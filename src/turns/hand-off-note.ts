@@ -1,14 +1,19 @@
+import { quote, quoteMessage } from '../conversations/quote.js';
 import type { Message } from '../conversations/topic.js';
-import { quoteMessage } from '../conversations/quote.js';
+import { trackerProvider } from '../providers/provider.js';
 
 export interface History {
   messages: Message[];
   omitted: number;
+  /** The tracker's guidance, which must outlast the message that brought it. */
+  guidance?: string[];
 }
 
-export function renderHistory({ messages, omitted }: History): string {
+export function renderHistory({ messages, omitted, guidance = [] }: History): string {
   const gap = omitted === 0 ? '' : ` (${omitted} older messages are left out)`;
-  return [`The conversation so far${gap}:`, ...messages.map(quoteMessage)].join('\n\n');
+  const lost = guidance.filter((rule) => !messages.some(({ text }) => text.includes(rule)));
+  const rules = lost.map((rule) => `The team's guidance for agents:\n${quote(rule, { from: `@${trackerProvider}` })}`);
+  return [`The conversation so far${gap}:`, ...messages.map(quoteMessage), ...rules].join('\n\n');
 }
 
 export interface HandOffContext {

@@ -1,36 +1,61 @@
-import type { InboxItem, Message } from '../conversations/topic.js';
-import type { Notification } from '../subscriptions/notification.js';
-import { turnLimits } from './turn.js';
+import { keptElsewhereSql } from '../accounts/runners.js';
+import { filesAwaitedSql } from '../conversations/files/attachments.js';
+import { messageJson } from '../conversations/messages.js';
+import type { Message } from '../conversations/topic.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
-import { messageJson } from '../store/messages.js';
+import { holdsSql } from '../status/waiting.js';
+import type { Notification } from '../subscriptions/notification.js';
+import { isTrialFreeSql } from './trials.js';
+import { type InboxItem, turnLimits } from './turn.js';
 
-interface PendingItem {
+export interface PendingItem {
   id: string;
   sizeBytes: number;
   failedAttempts: number;
   /** Those that failed, and those that were forgiven. */
   earlierAttempts: number;
+  /** Some turn has held it, perhaps one that was deferred or interrupted. */
+  wasOffered: boolean;
   causedBy: 'person' | 'machine' | null;
+  hasFiles: boolean;
 }
 
-const offerable = `state = 'pending' AND NOT EXISTS (
+const offerable = `state = 'pending' AND wait_id IS NULL
+  AND NOT EXISTS (SELECT FROM waits WHERE ${holdsSql('inbox_items.agent_id', 'inbox_items.topic_id')} AND NOT ${isTrialFreeSql})
+  AND NOT EXISTS (
   SELECT FROM turns WHERE holds_topic AND turns.agent_id = inbox_items.agent_id AND turns.topic_id = inbox_items.topic_id)
+  AND NOT EXISTS (SELECT FROM asks WHERE topic_id = inbox_items.topic_id AND asks.agent_id = inbox_items.agent_id
+    AND chooses_repository AND asks.state = 'open')
   AND NOT EXISTS (SELECT FROM topics WHERE id = inbox_items.topic_id AND (is_stopped OR (is_at_cap AND NOT EXISTS (
     SELECT FROM inbox_items said WHERE said.topic_id = topics.id AND said.agent_id = inbox_items.agent_id
       AND said.state = 'pending' AND said.caused_by = 'person'))))`;
 
+/** Each `CASE` is decided once, and mostly spares a look-up for each item. */
+const dueAt = `greatest(held_until,
+  CASE WHEN EXISTS (SELECT FROM file_transfers WHERE awaited_until IS NOT NULL) THEN ${filesAwaitedSql('inbox_items.topic_id')} END,
+  CASE WHEN EXISTS (SELECT FROM runners WHERE agent_id = $1 AND id IS DISTINCT FROM $2)
+    THEN ${keptElsewhereSql('$1', 'inbox_items.topic_id', '$2')} END)`;
+
 /**
  * The topic whose work has waited longest, of those in which the agent is free to take a turn.
- * If all the work is held, the one that is due first, with how long that is.
+ * If all the work is held, or kept for other runners, the one that is due first, with how long that is.
  */
 export async function findTopicWithWork(
   db: Queryable,
   agentId: string,
+  runnerId: string | undefined,
 ): Promise<{ topicId: string; heldMs: number } | undefined> {
   const { rows } = await db.query<{ topicId: string; heldMs: number }>(
-    prepared(`SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM held_until - now()) * 1000), 0)::float8 AS "heldMs"
-     FROM inbox_items WHERE agent_id = $1 AND ${offerable} ORDER BY "heldMs", position LIMIT 1`),
-    [agentId],
+    prepared(`SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM ${dueAt} - now()) * 1000), 0)::float8 AS "heldMs"
+     FROM inbox_items WHERE agent_id = $1 AND ${offerable}
+       -- Implied by the rest, but this is decided once and spares the scan.
+       AND NOT EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')} AND NOT ${isTrialFreeSql})
+     ORDER BY "heldMs",
+       -- After a trial has failed, the topics take turns at the next, in case the fault lies with one of them.
+       CASE WHEN EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')} AND trials > 0)
+         THEN (SELECT max(started_at) FROM turns WHERE topic_id = inbox_items.topic_id) END NULLS FIRST,
+       position LIMIT 1`),
+    [agentId, runnerId],
   );
   return rows[0];
 }
@@ -51,46 +76,55 @@ export async function offerableItems(tx: Transaction, agentId: string, topicId: 
   const { rows } = await tx.query<PendingItem>(
     prepared(`WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
      SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy",
-       failed_attempts + forgiven_attempts AS "earlierAttempts" FROM waiting
-     WHERE held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp()
+       failed_attempts + forgiven_attempts AS "earlierAttempts", turn_id IS NOT NULL AS "wasOffered",
+       EXISTS (SELECT FROM attachments WHERE holder_id = coalesce(message_id, notification_id)) AS "hasFiles" FROM waiting
+     WHERE (held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp())
+       AND coalesce(${filesAwaitedSql('$2')} <= clock_timestamp(), true)
      ORDER BY source_at, position LIMIT $3`),
     [agentId, topicId, turnLimits.items],
   );
   return rows;
 }
 
+export interface ItemRow {
+  id: string;
+  message: Message;
+  notification: Notification | null;
+}
+
+export function asItem({ id, message, notification }: ItemRow): InboxItem {
+  return notification ? { id, type: 'forge', notification } : { id, type: 'message', message };
+}
+
 export async function leaseItems(tx: Transaction, turnId: string, itemIds: string[]): Promise<InboxItem[]> {
-  const { rows } = await tx.query<{ id: string; message: Message; notification: Notification | null }>(
-    `WITH leased AS (UPDATE inbox_items SET state = 'leased', turn_id = $1 WHERE id = ANY ($2) RETURNING *)
+  const { rows } = await tx.query<ItemRow>(
+    prepared(`WITH leased AS (UPDATE inbox_items SET state = 'leased', turn_id = $1 WHERE id = ANY ($2) RETURNING *)
      SELECT leased.id, ${messageJson} AS message, content AS notification
      FROM leased LEFT JOIN messages ON messages.id = message_id LEFT JOIN accounts ON accounts.id = author_id
        LEFT JOIN forge_notifications ON forge_notifications.id = notification_id
-     ORDER BY leased.source_at, leased.position`,
+     ORDER BY leased.source_at, leased.position`),
     [turnId, itemIds],
   );
-  return rows.map(({ id, message, notification }) =>
-    notification ? { id, type: 'forge', notification } : { id, type: 'message', message },
-  );
+  return rows.map(asItem);
 }
 
-/**
- * Takes a turn's items out of the inbox for good, and returns the Linear sessions that wait for their answer.
- * A hand-off takes only the messages: notifications move with their subscriptions.
- */
-export async function closeItems(
-  tx: Transaction,
-  turnId: string,
-  state: 'done' | 'handed_off' | 'parked',
-): Promise<string[]> {
-  const { rows } = await tx.query<{ sessionId: string }>(
+/** Takes a turn's items out of the inbox for good, and returns the origins that wait for their answer. */
+export async function closeItems(tx: Transaction, turnId: string, state: 'done' | 'parked'): Promise<string[]> {
+  const { rows } = await tx.query<{ originId: string }>(
     `WITH closed AS (
        UPDATE inbox_items SET state = $2
-       WHERE turn_id = $1 AND state = 'leased' AND ($2 <> 'handed_off' OR message_id IS NOT NULL)
+       WHERE turn_id = $1 AND state = 'leased'
        RETURNING linear_session_ids)
-     SELECT DISTINCT unnest(linear_session_ids) AS "sessionId" FROM closed`,
+     SELECT DISTINCT unnest(linear_session_ids) AS "originId" FROM closed`,
     [turnId, state],
   );
-  return rows.map(({ sessionId }) => sessionId);
+  return rows.map(({ originId }) => originId);
+}
+
+/** Whether any item that the turn was the last to hold waits for another. */
+export async function hasPendingItems(db: Queryable, turnId: string): Promise<boolean> {
+  const query = `SELECT FROM inbox_items WHERE turn_id = $1 AND state IN ('pending', 'leased') LIMIT 1`;
+  return (await db.query(query, [turnId])).rowCount === 1;
 }
 
 export async function countFailedAttempt(tx: Transaction, turnId: string): Promise<void> {
@@ -121,7 +155,8 @@ export async function reassignItems(
     values,
   );
   await tx.query(
-    `UPDATE inbox_items item SET agent_id = $2, state = 'pending', failed_attempts = 0, forgiven_attempts = 0, turn_id = NULL
+    `UPDATE inbox_items item SET agent_id = $2, state = 'pending', failed_attempts = 0, forgiven_attempts = 0,
+       turn_id = NULL, wait_id = NULL
      WHERE ${unfinished}`,
     values,
   );

@@ -1,9 +1,6 @@
+import type { Usage } from '../conversations/topic.js';
+import type { PlanStep } from '../status/update.js';
 import type { TurnState } from './turn.js';
-
-export interface PlanStep {
-  content: string;
-  status: 'pending' | 'inProgress' | 'completed' | 'canceled';
-}
 
 export interface ToolCall {
   kind: 'tool_call';
@@ -28,6 +25,9 @@ export interface TurnSummary {
   /** The kinds of item that it was the last to hold: `message`, or a notification's `change`. */
   about: string[];
   error: string | null;
+  /** Why its agent deferred it. Its state is then `cancelled`. */
+  deferral: string | null;
+  usage: Usage & { model: string | null };
   startedAt: string;
   endedAt: string | null;
 }

@@ -1,14 +1,13 @@
 import type { Account } from '../accounts/account.js';
-import { type Ask, askText, type Question } from '../conversations/ask.js';
-import { Refusal } from '../platform/failures.js';
-import { elicitation } from '../domain/session/updates.js';
-import { getAsk } from '../conversations/asks.js';
 import { addMember } from '../accounts/channels.js';
-import { type Database, transaction } from '../platform/postgres/database.js';
-import { postOwnMessage } from '../store/messages.js';
-import { latestSessionIds, waitingSessionIds } from '../store/session/sessions.js';
-import { queueSessionUpdate } from '../store/session/updates.js';
+import { type Ask, askText, type Question, questionUpdate } from '../conversations/ask.js';
+import { getAsk } from '../conversations/asks.js';
+import { postOwnMessage } from '../conversations/messages.js';
 import { lockOwnTopic } from '../conversations/topics.js';
+import { Refusal } from '../platform/failures.js';
+import { type Database, transaction } from '../platform/postgres/database.js';
+import { waitingOriginIds, waitingOrLatest } from '../status/audience.js';
+import { queueUpdate } from '../status/updates.js';
 import { getOwnTurn } from './turns.js';
 
 export interface NewAsk {
@@ -38,11 +37,11 @@ export function openAsk(
       [id, topicId, agent.id, JSON.stringify(questions), waitingTurnId],
     );
     if (outcome === 'posted') {
-      const waiting = await waitingSessionIds(tx, topicId, agent.id);
-      await queueSessionUpdate(
+      const waiting = await waitingOriginIds(tx, topicId, agent.id);
+      await queueUpdate(
         tx,
-        waiting.length > 0 ? waiting : await latestSessionIds(tx, topicId),
-        elicitation(id, questions),
+        await waitingOrLatest(tx, topicId, waiting),
+        questionUpdate(id, questions, waitingTurnId !== undefined),
       );
     }
     return (await getAsk(tx, id)).ask;

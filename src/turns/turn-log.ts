@@ -1,14 +1,21 @@
+import { usageJson } from '../conversations/usage-totals.js';
 import { Refusal } from '../platform/failures.js';
-import { planUpdate } from '../domain/session/updates.js';
-import { type LogEntry, logLimits, type TurnSummary } from './log-entry.js';
-import type { Disturbed } from './turn.js';
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
-import { waitingSessionIds } from '../store/session/sessions.js';
-import { queuePlan } from '../store/session/updates.js';
+import { waitingOriginIds } from '../status/audience.js';
+import { planUpdate } from '../status/update.js';
+import { queuePlan } from '../status/updates.js';
+import { type LogEntry, logLimits, type TurnSummary } from './log-entry.js';
+import { proveAgentWorks } from './trials.js';
+import type { WorkflowsToWake } from './turn.js';
 import { getOwnTurn, lockTurn } from './turns.js';
 
 /** An entry replaces the one with its key, so a repeat is harmless. A turn that has ended still takes its last ones. */
-export function appendToLog(db: Database, agentId: string, turnId: string, entries: LogEntry[]): Promise<Disturbed> {
+export function appendToLog(
+  db: Database,
+  agentId: string,
+  turnId: string,
+  entries: LogEntry[],
+): Promise<WorkflowsToWake> {
   return transaction(db, async (tx) => {
     const { topicId } = await getOwnTurn(tx, turnId, agentId);
     // Versions then rise in the order of commits, and the turn cannot end meanwhile.
@@ -26,9 +33,12 @@ export function appendToLog(db: Database, agentId: string, turnId: string, entri
       throw new Refusal('invalid', `entries: A turn's log holds at most ${logLimits.entriesPerTurn}.`);
     }
     const plan = planUpdate(entries.findLast((entry) => entry.kind === 'plan')?.steps ?? []);
-    if (!plan.detail?.steps?.length) return {};
-    const sessionIds = await (isOpen ? waitingSessionIds(tx, topicId, agentId) : justServed(tx, turnId));
-    return { sessionIds: await queuePlan(tx, sessionIds, plan) };
+    // Some agents narrate their model's errors, so only these show that it answers.
+    const isWork = entries.some(({ kind }) => kind === 'tool_call' || kind === 'plan');
+    const topicIds = isOpen && isWork && (await proveAgentWorks(tx, agentId, turnId)) ? [topicId] : [];
+    if (!plan.detail?.steps?.length) return { topicIds };
+    const originIds = await (isOpen ? waitingOriginIds(tx, topicId, agentId) : justServed(tx, turnId));
+    return { topicIds, originIds: await queuePlan(tx, originIds, plan) };
   });
 }
 
@@ -63,6 +73,7 @@ export async function readLog(
 export async function listTurns(db: Queryable, topicId: string): Promise<TurnSummary[]> {
   const { rows } = await db.query<TurnSummary>(
     `SELECT turns.id, handle AS agent, state, error, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
+       deferral, (SELECT ${usageJson}::jsonb || jsonb_build_object('model', max(model)) FROM turn_usage WHERE turn_id = turns.id) AS usage,
        ARRAY(SELECT DISTINCT coalesce(content ->> 'change', 'message') FROM inbox_items
          LEFT JOIN forge_notifications ON forge_notifications.id = notification_id WHERE turn_id = turns.id ORDER BY 1) AS about
      FROM turns JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ORDER BY started_at DESC LIMIT 50`,

@@ -1,8 +1,21 @@
-import type { InboxItem, Topic } from '../conversations/topic.js';
-import type { LinearIssue } from '../domain/session/event.js';
+import type { TopicFile } from '../conversations/files/file.js';
+import type { Message, Topic } from '../conversations/topic.js';
+import type { Issue } from '../providers/origin-event.js';
+import type { Notification } from '../subscriptions/notification.js';
+import type { WorkPlan } from './work.js';
 
-/** `forgiven` is bounded because an item's own work can be what starves its runner. */
-export const turnLimits = { items: 50, bytes: 256 * 1024, attemptsTogether: 2, attempts: 5, forgiven: 5 } as const;
+/**
+ * `forgiven` is bounded because an item's own work can be what starves its runner. `joined` is, so that a loop of
+ * messages cannot hide in one turn from the limit of turns.
+ */
+export const turnLimits = {
+  items: 50,
+  bytes: 256 * 1024,
+  attemptsTogether: 2,
+  attempts: 5,
+  forgiven: 5,
+  joined: 10,
+} as const;
 
 /** `cancelled`: the work was taken from the agent, as by a hand-off, through no fault of its own. */
 export type TurnState = 'open' | 'completed' | 'failed' | 'expired' | 'cancelled';
@@ -13,26 +26,37 @@ export interface TurnKey {
 }
 
 /** The workflows whose rows a request has changed. */
-export interface Disturbed {
+export interface WorkflowsToWake {
   turns?: TurnKey[];
-  /** Topics whose Linear sessions may have something to be told. */
+  /** Topics whose origins may have something to be told, or whose pull requests are to be looked at. */
   topicIds?: string[];
-  sessionIds?: string[];
+  originIds?: string[];
+  /** Agents whose waits have begun or changed. */
+  agentIds?: string[];
   subscriptionIds?: string[];
   /** Ended, or passed to another agent. Their workflows are woken only if they are running. */
   leftSubscriptionIds?: string[];
 }
 
-export interface LeasedTurn {
+export type InboxItem = { id: string } & (
+  { type: 'message'; message: Message } | { type: 'forge'; notification: Notification }
+);
+
+export type ItemFile = TopicFile & { itemId: string };
+
+export interface LeasedTurn extends WorkPlan {
   id: string;
   agent: string;
   topic: Topic;
   channel: string;
-  issue: LinearIssue | null;
+  issue: Issue | null;
   /** Whom the supervisor can hand a topic in `routing` to. Empty elsewhere. */
   managers: string[];
   items: InboxItem[];
+  files: ItemFile[];
   attempt: number;
+  /** An earlier turn held some of its items, and was cut short through no fault of theirs. */
+  isResumed?: boolean;
 }
 
 /** What a turn's workflow must do next. */
@@ -41,7 +65,8 @@ export type TurnReading =
   | { state: Exclude<TurnState, 'open'>; backOffMs: number }
   | { state: 'never-leased' };
 
-interface Offer {
+export interface Offer {
+  id: string;
   sizeBytes: number;
   failedAttempts: number;
 }
@@ -61,9 +86,4 @@ export function itemsForTurn<Item extends Offer>(pending: readonly Item[]): Item
     if (goesAlone) break;
   }
   return chosen;
-}
-
-/** One second, doubling. Nothing waits before it is parked. */
-export function backOffMs(failedAttempts: number): number {
-  return failedAttempts < 1 || failedAttempts >= turnLimits.attempts ? 0 : 1000 * 2 ** (failedAttempts - 1);
 }

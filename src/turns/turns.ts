@@ -1,20 +1,25 @@
 import { Refusal } from '../platform/failures.js';
-import type { TurnKey, TurnState } from './turn.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import type { Taker } from './plan-work.js';
+import type { TurnKey, TurnState } from './turn.js';
 
 export interface TurnRow {
   topicId: string;
+  agentId: string;
   agent: string;
+  runnerId: string | null;
   state: TurnState;
   /** How much of the lease is left, by the database's clock. */
   leaseMs: number;
   error: string | null;
   settled: boolean;
+  isDeferred: boolean;
   /** The most that any item it still holds has failed. */
   failedAttempts: number;
 }
 
 const selectTurn = `SELECT topic_id AS "topicId", handle AS agent, state, error, settled_at IS NOT NULL AS settled,
+    agent_id AS "agentId", runner_id AS "runnerId", deferral IS NOT NULL AS "isDeferred",
     ceil(extract(epoch FROM lease_expires_at - clock_timestamp()) * 1000)::float8 AS "leaseMs",
     (SELECT coalesce(max(failed_attempts), 0) FROM inbox_items WHERE turn_id = turns.id AND state = 'leased') AS "failedAttempts"
   FROM turns JOIN accounts ON accounts.id = agent_id WHERE turns.id = $1`;
@@ -26,19 +31,28 @@ export async function lockTurn(tx: Transaction, turnId: string): Promise<TurnRow
 /** Another agent's turn looks the same as one that does not exist. */
 export async function getOwnTurn(db: Queryable, turnId: string, agentId: string): Promise<TurnRow> {
   const { rows } = await db.query<TurnRow>(prepared(`${selectTurn} AND agent_id = $2`), [turnId, agentId]);
-  if (!rows[0]) throw new Refusal('not-found', `You have no turn ${turnId}.`);
+  if (!rows[0]) throw noSuchTurn(turnId);
   return rows[0];
 }
 
-export async function openTurn(tx: Transaction, turn: TurnKey, agentId: string, leaseSeconds: number): Promise<void> {
+export function noSuchTurn(turnId: string): Refusal {
+  return new Refusal('not-found', `You have no turn ${turnId}.`);
+}
+
+export async function openTurn(
+  tx: Transaction,
+  turn: TurnKey,
+  { agent, runnerId }: Taker,
+  leaseSeconds: number,
+): Promise<void> {
   await tx.query(
-    `INSERT INTO turns (id, topic_id, agent_id, lease_expires_at)
-     VALUES ($1, $2, $3, clock_timestamp() + make_interval(secs => $4))`,
-    [turn.turnId, turn.topicId, agentId, leaseSeconds],
+    prepared(`INSERT INTO turns (id, topic_id, agent_id, runner_id, lease_expires_at)
+     VALUES ($1, $2, $3, $4, clock_timestamp() + make_interval(secs => $5))`),
+    [turn.turnId, turn.topicId, agent.id, runnerId, leaseSeconds],
   );
 }
 
-/** False if the agent no longer holds the lease. */
+/** False if the agent no longer holds the lease. It also shows that a runner which is too busy to poll is alive. */
 export async function renewLease(
   db: Queryable,
   turnId: string,
@@ -46,8 +60,13 @@ export async function renewLease(
   leaseSeconds: number,
 ): Promise<boolean> {
   const { rowCount } = await db.query(
-    `UPDATE turns SET lease_expires_at = clock_timestamp() + make_interval(secs => $3)
-     WHERE id = $1 AND agent_id = $2 AND state = 'open' AND lease_expires_at > clock_timestamp()`,
+    `WITH renewed AS (
+       UPDATE turns SET lease_expires_at = clock_timestamp() + make_interval(secs => $3)
+       WHERE id = $1 AND agent_id = $2 AND state = 'open' AND lease_expires_at > clock_timestamp() RETURNING *
+     ), seen AS (
+       UPDATE runners SET alive_until = lease_expires_at FROM renewed WHERE runners.agent_id = $2 AND runners.id = runner_id
+     )
+     SELECT FROM renewed`,
     [turnId, agentId, leaseSeconds],
   );
   return rowCount === 1;
@@ -61,11 +80,14 @@ export async function markSettled(tx: Transaction, turnId: string): Promise<void
   await tx.query('UPDATE turns SET settled_at = now() WHERE id = $1', [turnId]);
 }
 
-/** In one topic, or in all. The caller decides what becomes of their items. */
-export async function cancelOpenTurns(tx: Transaction, agentId: string, topicId?: string): Promise<TurnKey[]> {
+/** An agent's, a topic's, or those of an agent in a topic. The caller decides what becomes of their items. */
+export async function cancelOpenTurns(
+  tx: Transaction,
+  { agentId, topicId }: { agentId: string; topicId?: string } | { agentId?: string; topicId: string },
+): Promise<TurnKey[]> {
   const { rows } = await tx.query<TurnKey>(
     `UPDATE turns SET state = 'cancelled', ended_at = now()
-     WHERE holds_topic AND state = 'open' AND agent_id = $1 AND ($2::uuid IS NULL OR topic_id = $2)
+     WHERE holds_topic AND state = 'open' AND ($1::uuid IS NULL OR agent_id = $1) AND ($2::uuid IS NULL OR topic_id = $2)
      RETURNING id AS "turnId", topic_id AS "topicId"`,
     [agentId, topicId],
   );

@@ -1,15 +1,15 @@
 import type { Logger } from 'pino';
-import type { Config } from '../platform/settings/config.js';
-import { connect } from './connections.js';
 import { signInLink } from '../accounts/sign-in.js';
+import { issueLinkCode } from '../accounts/sign-ins.js';
+import { ensureLocalAdminToken, recordLocalAddresses } from '../local/access.js';
 import { lockDataDir } from '../local/data-dir.js';
 import { startLocalPostgres } from '../local/postgres.js';
 import { startLocalTemporal } from '../local/temporal.js';
-import { ensureLocalAdminToken, recordLocalAddresses } from '../local/access.js';
-import { startServer } from '../server.js';
-import { issueLinkCode } from '../accounts/sign-ins.js';
+import type { Config } from '../platform/settings/config.js';
 import type { Teardown } from '../platform/teardown.js';
+import { startServer } from '../server.js';
 import { startWorker } from '../worker.js';
+import { connect } from './connections.js';
 
 export interface Running {
   url: string;

@@ -1,17 +1,17 @@
 import { log } from '@clack/prompts';
 import { pino } from 'pino';
-import { newHandle } from '../api/schemas.js';
-import type { Config } from '../platform/settings/config.js';
-import { connectDatabase } from './connections.js';
-import { lockDataDir } from '../local/data-dir.js';
-import { startLocalPostgres } from '../local/postgres.js';
-import { findLocalAddresses } from '../local/access.js';
 import { addAgent } from '../accounts/add-agent.js';
 import { findSupervisor } from '../accounts/agents.js';
-import type { Database } from '../platform/postgres/database.js';
-import { Teardown } from '../platform/teardown.js';
+import { newHandle } from '../api/schemas.js';
+import { findLocalAddresses } from '../local/access.js';
+import { lockDataDir } from '../local/data-dir.js';
+import { startLocalPostgres } from '../local/postgres.js';
 import { ask } from '../operations/setup/interview.js';
 import type { SavedSettings } from '../operations/setup/saved-settings.js';
+import { connectDatabase } from '../platform/postgres/connect.js';
+import type { Database } from '../platform/postgres/database.js';
+import type { Config } from '../platform/settings/config.js';
+import { Teardown } from '../platform/teardown.js';
 
 /** Straight into the database, since no server need be running yet. */
 export async function setUpFirstAgent(given: string | undefined, settings: SavedSettings): Promise<void> {

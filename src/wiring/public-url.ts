@@ -1,9 +1,10 @@
 import { log } from '@clack/prompts';
-import { loadConfig } from '../platform/settings/config.js';
-import { isLoopback } from '../platform/settings/variables.js';
 import type { SetupFlags } from '../operations/setup/flags.js';
 import { ask } from '../operations/setup/interview.js';
 import type { SavedSettings } from '../operations/setup/saved-settings.js';
+import { loadConfig } from '../platform/settings/config.js';
+import { isLoopback } from '../platform/settings/variables.js';
+import { signInCallbackUrl } from '../providers/linear/sign-in-check.js';
 
 export async function setUpPublicUrl(flags: SetupFlags, settings: SavedSettings): Promise<string> {
   const { port, linear, github } = settings.config;
@@ -17,7 +18,7 @@ If this machine has none, open a tunnel in another terminal and leave it running
   ngrok http ${port}
   tailscale funnel ${port}
 
-Choose one whose address lasts: when it changes, both apps have to be told.`,
+Choose one whose address lasts: when it changes, each app has to be told.`,
     );
   }
 
@@ -33,9 +34,12 @@ Choose one whose address lasts: when it changes, both apps have to be told.`,
   });
   await settings.save({ DOORSILL_PUBLIC_URL: publicUrl });
   log.success(`The public URL is ${publicUrl}`);
-  if (known && known.replace(/\/+$/, '') !== publicUrl)
+  if (known && known.replace(/\/+$/, '') !== publicUrl) {
     log.warn(
       `Change the webhook URLs too: ${publicUrl}/webhooks in Linear, and ${publicUrl}/webhooks/github on GitHub.`,
     );
+    if (settings.all.LINEAR_SIGN_IN_CLIENT_ID)
+      log.warn(`Change the callback URL of Linear's sign-in app to ${signInCallbackUrl(publicUrl)}`);
+  }
   return publicUrl;
 }

@@ -1,9 +1,11 @@
-import type { Alert } from '../providers/linear/alerts.js';
+import type { Alert } from '../platform/alert.js';
+import { quickActivities } from './activities.js';
 import { show } from './show.js';
-import { step } from './activities.js';
+
+const { raiseAlert } = quickActivities;
 
 /** Tells the operator that the app has lost access, and what to do. */
 export async function accessChange(alert: Alert): Promise<void> {
-  await step((run) => run.raiseAlert(alert));
+  await raiseAlert(alert);
   show({ stage: 'done' }, `${alert.message} ${alert.remedy}`);
 }

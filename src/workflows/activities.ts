@@ -11,28 +11,41 @@ import { messageOf } from '../platform/failures.js';
 import { searchAttributes, type Stage } from '../platform/temporal/search-attributes.js';
 import { show } from './show.js';
 
-/** One attempt in this process, with no trip through the task queue. */
-export const once = proxyLocalActivities<Activities>({ startToCloseTimeout: '4s', retry: { maximumAttempts: 1 } });
+/** The activities as plain functions, which a workflow can take out by name. */
+type Calls = { [Name in keyof Activities]: (...input: Parameters<Activities[Name]>) => ReturnType<Activities[Name]> };
 
-const untilDone = proxyActivities<Activities>({
+/** One attempt in this process, with no trip through the task queue. */
+export const oneAttempt = proxyLocalActivities<Calls>({
+  startToCloseTimeout: '4s',
+  retry: { maximumAttempts: 1 },
+});
+
+const untilDone = proxyActivities<Calls>({
   startToCloseTimeout: '12s',
   retry: { initialInterval: '1s', maximumInterval: '1m' },
 });
 
 /** For work of many requests, which is on no hot path. */
-export const slowly = proxyActivities<Activities>({
+export const slowActivities = proxyActivities<Calls>({
   startToCloseTimeout: '1h',
   heartbeatTimeout: '10s',
   retry: { initialInterval: '1s', maximumInterval: '5m' },
 });
 
 /**
- * Tries once as a local activity, for speed. After that it goes on as an ordinary activity with back-off,
- * which an operator can see and reset. It throws only when retrying cannot help.
+ * For steps on a hot path. Each call is tried once as a local activity, for speed. After that it goes on as an ordinary
+ * activity with back-off, which an operator can see and reset. It throws only when retrying cannot help.
  */
-export async function step<Result>(run: (activities: Activities) => Promise<Result>): Promise<Result> {
+export const quickActivities = new Proxy({} as Calls, {
+  get:
+    (_target, name: keyof Activities) =>
+    (...input: unknown[]) =>
+      localFirst((activities) => Reflect.apply(activities[name], undefined, input)),
+});
+
+async function localFirst(run: (activities: Calls) => Promise<unknown>): Promise<unknown> {
   try {
-    return await run(once);
+    return await run(oneAttempt);
   } catch (error) {
     if (isCancellation(error) || isFinal(error)) throw error;
     const stage = workflowInfo().typedSearchAttributes.get(searchAttributes.stage) as Stage | undefined;

@@ -1,19 +1,20 @@
 import { isCancellation } from '@temporalio/workflow';
-import type { Written } from '../providers/writer.js';
+import type { FinishedWrite } from '../providers/writer.js';
+import { quickActivities, reasonFor, slowActivities } from './activities.js';
 import { show } from './show.js';
-import { reasonFor, slowly, step } from './activities.js';
 
-export const forgeWriteId = (agent: string, requestId: string): string => `write/${agent}/${requestId}`;
+const { wake } = quickActivities;
+const { performWrite, subscribeWriter } = slowActivities;
 
 /** Makes an agent's stamped write once, records who owns the result, and subscribes the agent to it. */
-export async function forgeWrite(writeId: string): Promise<Written & { subscriptionId?: string }> {
-  const written = await slowly.performWrite(writeId).catch((error: unknown) => {
+export async function forgeWrite(writeId: string): Promise<FinishedWrite> {
+  const written = await performWrite(writeId).catch((error: unknown) => {
     if (!isCancellation(error)) show({ stage: 'failed' }, reasonFor(error));
     throw error;
   });
   show({ stage: 'reading' }, written.url);
-  const { subscriptionId, toWake } = await slowly.subscribeWriter(writeId, written);
-  if (subscriptionId) await step((run) => run.wake({ subscriptionIds: [subscriptionId, ...toWake] }));
+  const { subscriptionId, toWake, topicIds } = await subscribeWriter(writeId, written);
+  if (subscriptionId) await wake({ subscriptionIds: [subscriptionId, ...toWake], topicIds });
   show({ stage: 'done' }, written.url);
   return { ...written, subscriptionId };
 }

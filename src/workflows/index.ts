@@ -1,10 +1,16 @@
 export { accessChange } from './access-change.js';
 export { agentSession } from './agent-session.js';
+export { fileTransfer } from './file-transfer.js';
 export { forgeDelivery } from './forge-delivery.js';
 export { forgeWrite } from './forge-write.js';
+export { job } from './job.js';
+export { mergeability } from './mergeability.js';
 export { prune } from './prune.js';
 export { reconcile } from './reconcile.js';
-export { commentDelivery, sessionDelivery } from './session-delivery.js';
+export { commentDelivery, issueDelegation, sessionDelivery } from './session-delivery.js';
 export { subscription } from './subscription.js';
+export { threadDelivery } from './thread-delivery.js';
 export { turn } from './turn.js';
 export { undelegation } from './undelegation.js';
+
+export { waits } from './waits.js';

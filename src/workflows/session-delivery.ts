@@ -1,18 +1,23 @@
-import { ApplicationFailure, isCancellation, sleep } from '@temporalio/workflow';
-import type { Placement, SessionDelivery } from '../domain/session/event.js';
+import { sleep } from '@temporalio/workflow';
+import type { Delegation, Placement, OriginDelivery } from '../providers/origin-event.js';
+import { oneAttempt, quickActivities, slowActivities } from './activities.js';
+import { deliver, stop } from './prompt.js';
 import { show } from './show.js';
-import { once, reasonFor, step } from './activities.js';
 
-/** Acknowledges a Linear session, then puts its prompt in the inbox of the Manager who owns the issue. */
-export async function sessionDelivery(delivery: SessionDelivery): Promise<Placement | null> {
+const { screenTrigger } = quickActivities;
+const { openSession } = slowActivities;
+const { acknowledgeSession } = oneAttempt;
+
+/** Acknowledges a session, then puts its prompt in the inbox of the Manager who owns the issue. */
+export async function sessionDelivery(delivery: OriginDelivery): Promise<Placement | null> {
   if (delivery.isStop) return stop(delivery);
-  // One attempt, and first: Linear allows ten seconds, and the session's workflow retries it.
-  return deliver(delivery, await once.acknowledgeSession(delivery.sessionId).catch(() => false));
+  // One attempt, and first: the provider allows only seconds, and the origin's own workflow retries it.
+  return deliver(delivery, await acknowledgeSession(delivery.sessionId, delivery.provider).catch(() => false));
 }
 
 /** The same for a comment or a label, if it is meant for the app. */
-export async function commentDelivery(delivery: SessionDelivery): Promise<Placement | null> {
-  const { isForApp, mayBeSession } = await step((run) => run.screenTrigger(delivery));
+export async function commentDelivery(delivery: OriginDelivery): Promise<Placement | null> {
+  const { isForApp, mayBeSession } = await screenTrigger(delivery);
   if (!isForApp) {
     show({ stage: 'done' }, 'It is not meant for the app.');
     return null;
@@ -22,32 +27,17 @@ export async function commentDelivery(delivery: SessionDelivery): Promise<Placem
   return deliver(delivery, false);
 }
 
-async function deliver(delivery: SessionDelivery, thoughtSent: boolean): Promise<Placement | null> {
-  const placement = await step((run) => run.deliverPrompt(delivery, thoughtSent)).catch((error: unknown) =>
-    giveUp(delivery, error),
-  );
-  if (placement)
-    show(
-      { agent: placement.agent, stage: 'delivered' },
-      `In the inbox of @${placement.agent}, in #${placement.channel}.`,
-    );
-  else show({ stage: 'done' }, 'The other channel has it.');
-  await step((run) => run.wake({ sessionIds: [delivery.sessionId], topicIds: placement ? [placement.topicId] : [] }));
-  return placement;
-}
-
-async function stop(delivery: SessionDelivery): Promise<null> {
-  const disturbed = await step((run) => run.deliverStop(delivery)).catch((error: unknown) => giveUp(delivery, error));
-  await step((run) => run.wake(disturbed));
-  show({ stage: 'delivered' });
-  return null;
-}
-
-async function giveUp(delivery: SessionDelivery, error: unknown): Promise<never> {
-  if (isCancellation(error)) throw error;
-  const reason = reasonFor(error);
-  show({ stage: 'failed' }, reason);
-  await step((run) => run.recordUndelivered(delivery, reason));
-  await step((run) => run.wake({ sessionIds: [delivery.sessionId] }));
-  throw ApplicationFailure.nonRetryable(reason, 'Undelivered');
+/** The same for a delegation that the tracker opened no session for. Any other is left to its session event. */
+export async function issueDelegation(delegation: Delegation): Promise<Placement | null> {
+  // An ordinary delegation's session may be made after its issue update is sent.
+  await sleep('4s');
+  const delivery = await openSession(delegation);
+  if (!delivery) {
+    show({ stage: 'done' }, 'It has a session already, or is not for the app.');
+    return null;
+  }
+  const isAcknowledged = await acknowledgeSession(delivery.sessionId).catch(() => false);
+  // The tracker sends a session event for this session too. That has more context, so it gets a head start.
+  await sleep('2s');
+  return deliver(delivery, isAcknowledged);
 }

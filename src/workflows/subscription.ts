@@ -1,27 +1,26 @@
 import { continueAsNew, defineSignal, setHandler, workflowInfo } from '@temporalio/workflow';
-import { type Awaited, type ForgeNotificationAck, overdueMs } from '../subscriptions/notification.js';
+import { ackSignalName, type Awaited, type ForgeNotificationAck, overdueMs } from '../subscriptions/notification.js';
+import { quickActivities } from './activities.js';
 import { show } from './show.js';
-import { step } from './activities.js';
 import { historyLimit, listenForWake } from './wake.js';
 
-export const subscriptionId = (id: string): string => `subscription/${id}`;
+const { advanceSubscription } = quickActivities;
 
-/** Sent when the turn that held a notification completes. */
-export const ackSignal = defineSignal<[ForgeNotificationAck]>('ForgeNotificationAck');
+const ackSignal = defineSignal<[ForgeNotificationAck]>(ackSignalName);
 
 /** Advances `delivered_revision` as acks come in. It ends when nothing is left to wait for. */
 export async function subscription(id: string): Promise<void> {
-  const alarm = listenForWake();
-  setHandler(ackSignal, () => alarm.ring());
+  const wakeUps = listenForWake();
+  setHandler(ackSignal, () => wakeUps.add());
   for (;;) {
     if (workflowInfo().historyLength > historyLimit) return continueAsNew<typeof subscription>(id);
-    alarm.rang();
-    const awaited = await step((run) => run.advanceSubscription(id));
+    wakeUps.takeWakeUp();
+    const awaited = await advanceSubscription(id);
     if (awaited) {
       const untilOverdueMs = overdueMs - awaited.waitedMs;
       show({ agent: awaited.agent, stage: untilOverdueMs > 0 ? 'awaiting-ack' : 'overdue' }, describe(awaited));
-      await alarm.wait(untilOverdueMs > 0 ? untilOverdueMs : undefined);
-    } else if (!alarm.rang()) {
+      await wakeUps.wait(untilOverdueMs > 0 ? untilOverdueMs : undefined);
+    } else if (!wakeUps.takeWakeUp()) {
       return show({ stage: 'done' });
     }
   }

@@ -1,19 +1,19 @@
 import { continueAsNew, sleep, workflowInfo } from '@temporalio/workflow';
 import type { TurnKey, TurnReading } from '../turns/turn.js';
+import { quickActivities } from './activities.js';
 import { show } from './show.js';
-import { step } from './activities.js';
 import { listenForWake } from './wake.js';
 
-export const turnId = (id: string): string => `turn/${id}`;
+const { readTurn, reportTurnStart, sendAcks, settleTurn, wake } = quickActivities;
 
-/** Watches a lease until its turn ends. Then Linear and subscriptions hear of it, or the items are offered again or parked. */
-export async function turn(key: TurnKey, leaseMs: number, reportsToLinear?: boolean): Promise<TurnReading['state']> {
-  const alarm = listenForWake();
+/** Watches a lease until its turn ends. Then origins and subscriptions hear of it, or the items are offered again or parked. */
+export async function turn(key: TurnKey, leaseMs: number, reportsToOrigins?: boolean): Promise<TurnReading['state']> {
+  const wakeUps = listenForWake();
   let reading: TurnReading = { state: 'open', leaseMs };
-  if (reportsToLinear) await step((run) => run.reportTurnStart(key));
+  if (reportsToOrigins) await reportTurnStart(key);
   while (reading.state === 'open') {
-    await alarm.wait(reading.leaseMs);
-    reading = await step((run) => run.readTurn(key));
+    await wakeUps.wait(reading.leaseMs);
+    reading = await readTurn(key);
     if (reading.state === 'open' && workflowInfo().continueAsNewSuggested) return continueAsNew<typeof turn>(key, 1);
   }
 
@@ -24,9 +24,9 @@ export async function turn(key: TurnKey, leaseMs: number, reportsToLinear?: bool
     );
     await sleep(reading.backOffMs);
   }
-  const { parked, hasAcks, subscriptionIds } = await step((run) => run.settleTurn(key));
-  await step((run) => run.wake({ topicIds: [key.topicId], subscriptionIds }));
-  if (hasAcks) await step((run) => run.sendAcks(key.turnId));
+  const { parked, hasAcks, subscriptionIds, agentIds } = await settleTurn(key);
+  await wake({ topicIds: [key.topicId], subscriptionIds, agentIds });
+  if (hasAcks) await sendAcks(key.turnId);
   show({ stage: parked ? 'parked' : 'done' });
   return reading.state;
 }

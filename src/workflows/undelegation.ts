@@ -1,10 +1,12 @@
-import type { Undelegation } from '../domain/session/event.js';
+import type { Undelegation } from '../providers/origin-event.js';
+import { quickActivities } from './activities.js';
 import { show } from './show.js';
-import { step } from './activities.js';
 
-/** Stops the issue's topic, as a stop in its session would. */
+const { deliverUndelegation, wake } = quickActivities;
+
+/** Stops the topic of an issue that was un-delegated, cancelled or removed, as a stop in its session would. */
 export async function undelegation(event: Undelegation): Promise<void> {
-  const disturbed = await step((run) => run.deliverUndelegation(event));
-  await step((run) => run.wake(disturbed));
+  const toWake = await deliverUndelegation(event);
+  await wake(toWake);
   show({ stage: 'delivered' });
 }

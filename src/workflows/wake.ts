@@ -1,36 +1,38 @@
 import type { Duration } from '@temporalio/common';
 import { condition, defineSignal, setHandler } from '@temporalio/workflow';
+import { wakeSignalName } from '../platform/temporal/signals.js';
 
-/** Carries nothing: the rows say what happened. */
-export const wakeSignal = defineSignal('wake');
+const wakeSignal = defineSignal(wakeSignalName);
 
 /** For workflows that loop. Far below Temporal's own suggestion, so that a run that has left the cache replays quickly. */
 export const historyLimit = 300;
 
-export interface Alarm {
-  /** Whether a wake-up has come since the last look. */
-  rang(): boolean;
+export interface WakeUpListener {
+  /** Returns whether a wake-up has come, and forgets it. */
+  takeWakeUp(): boolean;
   /** Returns at the next wake-up, or after `limit`. */
   wait(limit?: Duration): Promise<void>;
   /** For another signal that is a wake-up too. */
-  ring(): void;
+  add(): void;
 }
 
-export function listenForWake(): Alarm {
+export function listenForWake(): WakeUpListener {
   let woken = false;
-  const ring = (): void => void (woken = true);
-  setHandler(wakeSignal, ring);
-  function rang(): boolean {
+  const add = (): void => void (woken = true);
+  setHandler(wakeSignal, add);
+
+  function takeWakeUp(): boolean {
     const was = woken;
     woken = false;
     return was;
   }
+
   return {
-    rang,
-    ring,
+    takeWakeUp,
+    add,
     async wait(limit) {
       await (limit === undefined ? condition(() => woken) : condition(() => woken, limit));
-      rang();
+      takeWakeUp();
     },
   };
 }

@@ -1,10 +1,9 @@
 import { type Client, WorkflowFailedError } from '@temporalio/client';
 import { ApplicationFailure } from '@temporalio/common';
 import { messageOf, Refusal, type RefusalKind, Unavailable } from '../platform/failures.js';
-import type { Write } from '../providers/writer.js';
-import { forgeWrite, forgeWriteId } from '../workflows/forge-write.js';
 import { promptly } from '../platform/temporal/deadline.js';
 import { startOptions } from '../platform/temporal/start-options.js';
+import type { FinishedWrite, Write } from '../providers/writer.js';
 
 /**
  * Starts the write's workflow, or joins the one that runs, and waits for it until `signal` aborts.
@@ -15,17 +14,17 @@ export async function runWrite(
   { id, agent, request }: Write,
   requestId: string,
   signal: AbortSignal,
-): Promise<Awaited<ReturnType<typeof forgeWrite>> | undefined> {
+): Promise<FinishedWrite | undefined> {
   const { provider, repo, make } = request;
   const summary = `New ${make.replace('_', ' ')} in ${repo}, by @${agent}`;
-  const options = startOptions('forge', forgeWriteId(agent, requestId), summary, {
+  const options = startOptions('forge', `write/${agent}/${requestId}`, summary, {
     provider,
     artifact: repo,
     agent,
     stage: 'sending',
   });
   const handle = await promptly(temporal, () =>
-    temporal.workflow.start(forgeWrite, {
+    temporal.workflow.start<(writeId: string) => Promise<FinishedWrite>>('forgeWrite', {
       ...options,
       args: [id],
       workflowIdConflictPolicy: 'USE_EXISTING',

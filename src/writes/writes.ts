@@ -1,13 +1,16 @@
+import type { Account } from '../accounts/account.js';
+import { getAgent } from '../accounts/agents.js';
+import { canSee, getTopic } from '../conversations/topics.js';
 import { Refusal } from '../platform/failures.js';
-import type { Write, WriteRequest, Written } from '../providers/writer.js';
-import type { Provider } from '../providers/webhook.js';
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
+import type { Write, WriteRequest, Written } from '../providers/writer.js';
 import { claimOwnership } from '../subscriptions/ownership.js';
-import { withCursors } from '../subscriptions/subscriptions.js';
+import { chooseListener } from './listener.js';
 
 export interface StoredWrite extends Write {
   agentId: string;
   topicId: string | null;
+  asTopicAgent: boolean;
   createdAt: Date;
   /** Since a call may last have been on its way. Null if none has been. */
   sinceAttemptMs: number | null;
@@ -24,7 +27,8 @@ export async function recordWrite(
 ): Promise<string> {
   const { id, isSame } = theRow(
     await db.query<{ id: string; isSame: boolean }>(
-      `INSERT INTO forge_writes (agent_id, request_id, topic_id, request) VALUES ($1, $2, $3, $4)
+      `INSERT INTO forge_writes (agent_id, request_id, topic_id, request, as_topic_agent)
+       VALUES ($1, $2, $3, $4, EXISTS (SELECT FROM topics JOIN channels ON channels.id = channel_id WHERE topics.id = $3 AND agent_id = $1))
        ON CONFLICT (agent_id, request_id) DO UPDATE SET request_id = $2 RETURNING id, request - 'repo' = $4::jsonb - 'repo' AS "isSame"`,
       [agentId, requestId, topicId, request],
     ),
@@ -38,6 +42,7 @@ export async function getWrite(db: Queryable, id: string): Promise<StoredWrite> 
   return theRow(
     await db.query<StoredWrite>(
       `SELECT forge_writes.id, handle AS agent, agent_id AS "agentId", topic_id AS "topicId", request, result,
+         as_topic_agent AS "asTopicAgent",
          forge_writes.created_at AS "createdAt", (extract(epoch FROM now() - attempted_at) * 1000)::float8 AS "sinceAttemptMs"
        FROM forge_writes JOIN accounts ON accounts.id = agent_id WHERE forge_writes.id = $1`,
       [id],
@@ -61,26 +66,8 @@ export function recordWritten(db: Database, { id, agentId, request }: StoredWrit
   });
 }
 
-/** The agent whose write a marker names, if it names one. */
-export async function findWriter(
-  db: Queryable,
-  provider: Provider,
-  marker: string,
-): Promise<{ id: string; handle: string } | undefined> {
-  const { rows } = await db.query<{ id: string; handle: string }>(
-    `SELECT accounts.id, handle FROM forge_writes JOIN accounts ON accounts.id = agent_id
-     WHERE forge_writes.id = $1 AND request ->> 'provider' = $2`,
-    [/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(marker) ? marker : null, provider],
-  );
-  return rows[0];
-}
-
-/** Whether the agent opened or linked the pull request, or was handed it with a topic. */
-export async function isOwnPullRequest(db: Queryable, agentId: string, artifactId: string): Promise<boolean> {
-  const { rowCount } = await db.query(
-    `SELECT FROM forge_authored_artifacts WHERE provider = 'github' AND artifact_id = $2 AND agent_id = $1
-     UNION SELECT FROM ${withCursors} WHERE provider = 'github' AND artifact_id = $2 AND agent_id = $1 AND is_linked`,
-    [agentId, artifactId],
-  );
-  return rowCount === 1;
+export async function findListener(db: Queryable, { agentId, asTopicAgent, topicId }: StoredWrite): Promise<Account> {
+  const topic = topicId ? { ...(await getTopic(db, topicId)), writerCanSee: await canSee(db, topicId, agentId) } : null;
+  const { id, handle } = await getAgent(db, chooseListener({ writerId: agentId, asTopicAgent, topic }));
+  return { id, handle, kind: 'agent' };
 }

@@ -12,7 +12,7 @@ const agent = await doorsill.addAgent();
 
 const hmac = (secret: string, body: string) => createHmac('sha256', secret).update(body).digest('hex');
 const bearer = () => ({ Authorization: `Bearer ${agent.token}` });
-const doors: Record<string, (body: string) => Record<string, string>> = {
+const endpoints: Record<string, (body: string) => Record<string, string>> = {
   '/webhooks': (body) => ({
     'Linear-Delivery': randomUUID(),
     'Linear-Signature': hmac(linear.credentials.webhookSecret, body),
@@ -26,12 +26,16 @@ const doors: Record<string, (body: string) => Record<string, string>> = {
   '/mcp': bearer,
 };
 
-async function post(door: string, body: string, headers = {}): Promise<string> {
-  const response = await fetch(url + door, { method: 'POST', body, headers: { ...doors[door]!(body), ...headers } });
+async function post(endpoint: string, body: string, headers = {}): Promise<string> {
+  const response = await fetch(url + endpoint, {
+    method: 'POST',
+    body,
+    headers: { ...endpoints[endpoint]!(body), ...headers },
+  });
   return `${response.status} ${await response.text()}`;
 }
 
-describe.each(Object.keys(doors))('%s', (door) => {
+describe.each(Object.keys(endpoints))('%s', (endpoint) => {
   test.each(
     [
       ['a body over 5 MiB', `"${'x'.repeat(5 * 2 ** 20)}"`, /^413 .*limit of 5 MiB/],
@@ -44,11 +48,11 @@ describe.each(Object.keys(doors))('%s', (door) => {
       ],
     ].map(([name, body, refusal]) => ({ name, body: () => body as string, refusal })),
   )('refuses $name', async ({ body, refusal }) => {
-    expect(await post(door, body())).toMatch(refusal!);
+    expect(await post(endpoint, body())).toMatch(refusal!);
   });
 
   test('refuses headers over 16 KiB', async () => {
-    expect(await post(door, '{}', { Padding: 'x'.repeat(17_000) })).toMatch(/^431/);
+    expect(await post(endpoint, '{}', { Padding: 'x'.repeat(17_000) })).toMatch(/^431/);
   });
 });
 
@@ -59,7 +63,7 @@ test('the most faults that fit within the limits get a short refusal', async () 
   expect(await post('/api/v1/tools/ask', JSON.stringify({ questions: wrong }))).toMatch(/^400 .{1,1000}$/);
 });
 
-test('large webhooks that crowd a door are refused, and small ones still pass', async () => {
+test('large webhooks that crowd an endpoint are refused, and small ones still pass', async () => {
   const headers = { 'Content-Length': 5_000_000, Expect: '100-continue' };
   const crowd = Array.from({ length: 16 }, () =>
     request(`${url}/webhooks/github`, { method: 'POST', headers }).on('error', () => {}),
@@ -71,7 +75,7 @@ test('large webhooks that crowd a door are refused, and small ones still pass', 
   expect(await github.deliver(github.ping()[0]!)).toMatchObject({ status: 200 });
 });
 
-test('a door that holds 1,000 webhooks refuses the next until one leaves, and the other door does not', async () => {
+test('an endpoint that holds 1,000 webhooks refuses the next until one leaves, and the other endpoint does not', async () => {
   const headers = { 'Content-Length': 1000, Expect: '100-continue' };
   const crowd: ClientRequest[] = [];
   onTestFinished(() => crowd.forEach((one) => one.destroy()));

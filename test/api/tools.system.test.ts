@@ -121,10 +121,13 @@ describe.each(['MCP', 'HTTP'] as const)('by %s', (way) => {
 });
 
 describe('the MCP server', () => {
-  test('lists sixteen tools with the fields that each needs, and records that the conversation has them', async () => {
+  test('lists nineteen tools with the fields that each needs, and records that the conversation has them', async () => {
     const { agent, topicId } = await atRest();
     const { tools } = await (await connectMcp(agent, topicId)).listTools();
     expect(Object.fromEntries(tools.map(({ name, inputSchema }) => [name, inputSchema.required ?? []]))).toEqual({
+      add_repository: ['repo'],
+      remind: ['text'],
+      resolve_thread: ['repo', 'thread'],
       subscribe: ['repo'],
       subscribe_container: ['repo', 'kind'],
       unsubscribe: ['subscriptionId'],

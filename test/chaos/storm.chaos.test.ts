@@ -1,12 +1,12 @@
 import { afterAll, expect, test } from 'vitest';
+import { Deployment } from '../support/deployment.js';
+import { startServices } from '../support/services.js';
 import { judge } from './checker.js';
 import { startCluster } from './cluster.js';
 import { courier } from './courier.js';
 import { faultsOf } from './faults.js';
 import { gatherPeople } from './people.js';
 import { chaosSettings, playEvents, playFaults, settle } from './storm.js';
-import { Deployment } from '../support/deployment.js';
-import { startServices } from '../support/services.js';
 
 // Its own, since it kills them.
 const services = await startServices(() => {});

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, stat, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { OperatorError } from '../../src/platform/operator-error.js';
 import { lockDataDir, removeDataDir } from '../../src/local/data-dir.js';
+import { OperatorError } from '../../src/platform/operator-error.js';
 import { scratch } from './scratch.js';
 import { startHost } from './start-host.js';
 

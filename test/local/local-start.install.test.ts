@@ -7,10 +7,10 @@ import { linearSettings } from '../../src/demo/stand-in-settings.js';
 import { removeDataDir } from '../../src/local/data-dir.js';
 import { isRunning } from '../../src/local/process-identity.js';
 import { startLinearStandIn } from '../../src/stand-ins/linear/stand-in.js';
-import { serverIdentity } from './probes.js';
 import { publicUrl } from '../support/deployment.js';
 import { doorsill, type Program, type Settings } from '../support/program.js';
 import { nextTurn, texts } from '../support/turn-scenes.js';
+import { serverIdentity } from './probes.js';
 
 /** A data directory, and commands that are told of nothing else. */
 async function installation() {

@@ -59,7 +59,7 @@ test('a healthy installation passes every check', async () => {
   await webhooksNoted(2);
   const program = doorsill.run(['doctor']);
   expect(await program.exited).toBe(0);
-  expect(program.stdout).toMatch(/^✓ Postgres.*\n2\d passed, 0 to look at, 0 failed/ms);
+  expect(program.stdout).toMatch(/^✓ Postgres.*\n[23]\d passed, 0 to look at, 0 failed/ms);
 });
 
 test('a bad setting is named', async () => {
@@ -135,7 +135,7 @@ test('an unprepared database and namespace, a wrong clock and a stranger at the 
 
 test('an installation that has decayed is told of each thing', async () => {
   github.setAppPermissions({ checks: undefined, issues: 'read' });
-  github.reportAppEvents(['issues']);
+  github.setAppEvents(['issues']);
   github.reportInstallation(repo, { suspended_at: new Date().toISOString() });
   await temporal.schedule.getHandle('doorsill-reconcile').pause();
   await fetch(github.webhookUrl!, { method: 'POST', ...github.sign(github.ping()[0]!), body: '{}' });
@@ -149,7 +149,7 @@ test('an installation that has decayed is told of each thing', async () => {
 
   expect(await doctor()).toEqual(
     saying({
-      'GitHub App permissions': /^failure: It lacks write on issues, read on checks. Grant/,
+      'GitHub App permissions': /^failure: It lacks "Issues: write", "Checks: read". Add/,
       'GitHub App events': /^failure: It does not hear check_suite.*Subscribe/,
       'GitHub App installations': /^failure: It is suspended on acme. Unsuspend/,
       'Reconcile schedule': /^failure: .*paused. Unpause/,

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { type Environment, loadClientConfig, loadConfig } from '../../src/platform/settings/config.js';
 import { OperatorError } from '../../src/platform/operator-error.js';
+import { type Environment, loadClientConfig, loadConfig } from '../../src/platform/settings/config.js';
 
 const secret = 'hunter2';
 const linearApp = {
@@ -36,8 +36,16 @@ test('with no settings, or blank ones, Doorsill listens on loopback with Linear 
 });
 
 test('values are trimmed, URLs lose their last slash, and paths become absolute', () => {
-  const given = { DOORSILL_PORT: '0\n', DOORSILL_PUBLIC_URL: ' https://example.com/door/ ', DOORSILL_DATA_DIR: 'data' };
-  expect(loadConfig(given)).toMatchObject({ port: 0, publicUrl: 'https://example.com/door', dataDir: resolve('data') });
+  const given = {
+    DOORSILL_PORT: '0\n',
+    DOORSILL_PUBLIC_URL: ' https://example.com/endpoint/ ',
+    DOORSILL_DATA_DIR: 'data',
+  };
+  expect(loadConfig(given)).toMatchObject({
+    port: 0,
+    publicUrl: 'https://example.com/endpoint',
+    dataDir: resolve('data'),
+  });
 });
 
 test("printing Linear's settings shows no secret", () => {

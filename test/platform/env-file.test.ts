@@ -67,3 +67,11 @@ test.each(Object.entries(forms))(
     expect(statSync(path).mode & 0o777).toBe(0o600);
   },
 );
+
+test('a non-breaking space in a value is refused with its line, and a joined emoji is not', () => {
+  const path = join(scratchFolder(), '.env');
+  writeFileSync(path, '\nLINEAR_TRIGGER_LABEL=needs\u00a0agent');
+  expect(() => readEnvFile(path)).toThrow(/line 2: .*LINEAR_TRIGGER_LABEL has a special space \(U\+00A0\)/);
+  writeFileSync(path, 'LINEAR_TRIGGER_LABEL=👩\u200d💻 agent');
+  expect(readEnvFile(path).LINEAR_TRIGGER_LABEL).toBe('👩\u200d💻 agent');
+});

@@ -12,7 +12,9 @@ export type Interface = ReturnType<typeof currentInterface>;
 const asInput = (schema: z.ZodType) => z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
 export const plainSettings = serverSettings.extend(clientSettings.shape);
 export const secretSettings = [
-  ...new Set(readFileSync(packageFile('src/config.ts'), 'utf8').match(/(?<=(?:secret|token)\(env, ')\w+/g)),
+  ...new Set(
+    readFileSync(packageFile('src/platform/settings/config.ts'), 'utf8').match(/(?<=(?:secret|token)\(env, ')\w+/g),
+  ),
 ];
 
 function methodsOf(prototype: object): string[] {

@@ -1,8 +1,7 @@
-// Usage: npm run record-release
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Usage: npm run record-release -- COMMIT
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
-import { packageFile } from '../../src/platform/package-file.js';
 import { postgresTool } from '../support/backup.js';
 import { Deployment } from '../support/deployment.js';
 import { startServices } from '../support/services.js';
@@ -10,11 +9,12 @@ import { currentInterface } from './interface.js';
 import { readEverything, releaseFile } from './recorded.js';
 import { playForRecord } from './story.js';
 
-const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
+const release = process.argv[2];
+if (!release) throw new Error('Name the release by its commit: npm run record-release -- COMMIT');
 // Fails if it is there: what a release recorded never changes.
-mkdirSync(releaseFile(version));
-mkdirSync(releaseFile(version, 'histories'));
-const save = (name: string, content: string) => writeFileSync(releaseFile(version, name), `${content}\n`);
+mkdirSync(releaseFile(release));
+mkdirSync(releaseFile(release, 'histories'));
+const save = (name: string, content: string) => writeFileSync(releaseFile(release, name), `${content}\n`);
 
 /** One run of each type, status and length, without what is particular to this machine. */
 async function saveHistories({ temporal }: Deployment): Promise<void> {
@@ -32,6 +32,7 @@ async function saveHistories({ temporal }: Deployment): Promise<void> {
 const services = await startServices();
 const deployment = await Deployment.create(services, {
   LINEAR_TRIGGERS: 'sessions,comments',
+  GITHUB_TRIGGERS: 'mentions',
   DOORSILL_LEASE_SECONDS: '3600',
 });
 try {

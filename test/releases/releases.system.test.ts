@@ -31,9 +31,10 @@ describe.each(releases)('release %s', (release) => {
   });
 });
 
-test('every type of workflow has a recorded history', () => {
+test('every type of workflow has a recorded history, unless it is newer than the last release', () => {
+  const unreleased = ['fileTransfer', 'job', 'mergeability', 'issueDelegation', 'threadDelivery', 'waits'];
   const recorded = releases.flatMap(historiesOf).map(({ workflowId }) => workflowId.split('-')[0]);
-  expect(Object.keys(workflows).filter((type) => !recorded.includes(type))).toEqual([]);
+  expect(Object.keys(workflows).filter((type) => !recorded.includes(type))).toEqual(unreleased);
 });
 
 test('a history that the code would not make fails to replay', async () => {

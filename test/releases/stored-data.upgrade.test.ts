@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
 import { query } from '../local/probes.js';
-import { readEverything, readJson, releaseFile, releases } from './recorded.js';
 import { nextTurn, texts } from '../support/turn-scenes.js';
 import { ownDeployment } from '../support/use-deployment.js';
+import { readEverything, readJson, releaseFile, releases } from './recorded.js';
 
 test.each(releases)('what release %s stored opens whole, and its waiting work is offered', async (release) => {
   const doorsill = await ownDeployment();

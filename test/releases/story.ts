@@ -31,6 +31,14 @@ export async function playForRecord(deployment: Deployment) {
     await ended(`turn/${id}`);
   }
 
+  const repo = githubSubjects(github).newRepo();
+  github.pushBranch(repo, 'faster');
+  delegation('Its webhook is lost, and it ends in a pull request.');
+  await deployment.admin.reconcile();
+  await takeTurn((_id, topicId) =>
+    agent.useTool('create_pull_request', { repo, head: 'faster', title: 'Faster' }, topicId),
+  );
+
   const pull = githubSubjects(github).newPull();
   linear.fail({ kind: 'unavailable', operation: 'agentActivityCreate', times: 2 });
   const created = delegation('Fix the export. Naïve text: “quotes”, 🙂.');
@@ -55,11 +63,18 @@ export async function playForRecord(deployment: Deployment) {
   await deliver(stopped);
   await takeTurn(() => deliver(linear.prompt(stopped.sessionId, '', { signal: 'stop' })));
   await deliver(linear.undelegate(issue), linear.changePermissions({ removedTeams: ['ENG'] }));
+  const again = linear.delegateAgain(issue);
+  await deliver(again);
+  await ended(`${again.deliveryId}/delegation`);
+  await takeTurn();
   const mention = linear.comment(linear.createIssue(), '@acmebot This one is parked.');
   await deliver(mention);
   await ended(`${mention.deliveryId}/prompt`);
   await db.query(`UPDATE inbox_items SET failed_attempts = 4 WHERE state = 'pending'`);
   await takeTurn((id) => agent.failTurn(id, 'The last attempt fails.'));
+
+  await deliver(...github.comment(githubSubjects(github).newIssue(repo), '@doorsill What is this?'));
+  await takeTurn();
 
   await agent.subscribe(requestFor(allIn(pull.repo, 'issue')));
   await new DoorsillClient(deployment.url, user.token).startTopic('lead', 'Chores', 'This one waits.');

@@ -22,11 +22,17 @@ test('an unowned issue reaches the supervisor in routing, and Linear gets a thou
   expect(turn.items).toMatchObject([
     { type: 'message', message: { author: 'linear', onBehalfOf: 'Ada', text: 'Please fix it.' } },
   ]);
+  // It is left out for a turn that has ended before it is sent.
+  await expect.poll(() => linear.session(delegation.sessionId).activities.at(-1)?.content.action).toBe('Working');
   await supervisor.completeTurn(turn.id, 'Fixed.');
 
   await expect.poll(() => linear.session(delegation.sessionId).status).toBe('complete');
   expect(linear.session(delegation.sessionId)).toMatchObject({
-    activities: [{ content: { type: 'thought' } }, { content: { type: 'response', body: 'Fixed.' } }],
+    activities: [
+      { content: { type: 'thought' } },
+      { content: { type: 'action' } },
+      { content: { type: 'response', body: 'Fixed.' } },
+    ],
     externalUrls: [
       { label: 'Open in Doorsill', url: `${publicUrl}/channels/${turn.topic.channelId}/topics/${turn.topic.id}` },
     ],

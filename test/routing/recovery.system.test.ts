@@ -109,7 +109,7 @@ test('a sweep that cannot read Linear leaves a mention and a labelled issue to t
   linear.comment(issue, '> @acmebot Quoted.');
   const mention = linear.comment(issue, '@acmebot Look.');
   linear.fail({ kind: 'unavailable' });
-  expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 1 });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 7 });
   linear.heal();
   linear.updateIssue(labelled, { description: 'Since Monday.' });
 
@@ -123,14 +123,15 @@ test('a sweep that cannot read Linear leaves a mention and a labelled issue to t
   expect(await agent.takeTurn()).toBeUndefined();
 });
 
-test('a sweep that is refused the sessions still brings a mention, and the next brings the session', async () => {
+test('a sweep that cannot read sessions or prompts still brings a mention, and the next brings the session', async () => {
   const [delegated, mentioned] = [await ownedIssue(), await ownedIssue()];
   linear.backdateSession(linear.delegate(delegated.issue).sessionId, 3000);
   linear.comment(mentioned.issue, '@acmebot Look.');
   const checkedAt = async () => (await db.query('SELECT sessions_checked_at FROM installation')).rows;
   const before = await checkedAt();
-  linear.fail({ kind: 'refuse', operation: 'agentSessions' });
-  expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 1 });
+  linear.fail({ kind: 'unknown-field', operation: 'agentSessions' });
+  linear.fail({ kind: 'unavailable', operation: 'agentActivities' });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 2 });
   expect(texts(await nextTurn(mentioned.agent))).toEqual(['@acmebot Look.']);
   expect(await checkedAt()).toEqual(before);
 

@@ -49,10 +49,10 @@ test('an issue goes to its owner, or by label, then project, then team, or to th
     [
       linear.createIssue({ teamKey: 'OPS' }),
       'boss',
-      'It has no owner and no rule matches, so the supervisor takes it.',
+      'It has no owner and no rule names a Manager, so the supervisor takes it.',
     ],
   ] as const) {
-    expect(await admin.explainRoute(issue.url)).toEqual({ placed: false, agent, reason });
+    expect(await admin.explainRoute(issue.url)).toMatchObject({ placed: false, agent, reason });
     expect(await delegate(issue)).toMatchObject({ placed: true, agent, reason });
   }
   expect((await nextTurn(byLabel)).topic.name).toBe(labelled.identifier);
@@ -117,9 +117,14 @@ test('doorsill route adds, lists, explains and removes', async () => {
   expect(
     await Promise.all([command('route', 'list'), command('route', 'why', identifier), command('route', 'remove')]),
   ).toEqual([
-    { code: 0, output: expect.stringMatching(/^BY +NAME +TO\nlabel +Bug +by-label$/) },
-    { code: 0, output: `${identifier} would go to by-label. The rule for the label "Bug" names by-label.` },
-    { code: 1, output: expect.stringContaining('Give one of --label, --project and --team.') },
+    { code: 0, output: expect.stringMatching(/^BY +NAME +TO +REPOSITORIES +PROFILE\nlabel +Bug +by-label +- +-$/) },
+    {
+      code: 0,
+      output: expect.stringContaining(
+        `${identifier} would go to by-label. The rule for the label "Bug" names by-label.\nNo rule names a repository`,
+      ),
+    },
+    { code: 1, output: expect.stringContaining('Give one of --label, --project, --team and --repository.') },
   ]);
   expect((await command('route', 'remove', '--label', 'BUG')).code).toBe(0);
   expect(await rules()).toEqual([]);

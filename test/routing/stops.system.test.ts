@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { say } from '../../src/conversations/say.js';
-import { stopTopicNow } from '../../src/store/stop-topic.js';
+import { stopTopicNow } from '../../src/routing/stop-topic.js';
 import { listTurns } from '../../src/turns/turn-log.js';
 import { sessionLane } from '../support/session-lane.js';
 import { said, seenIn, sessionScenes, stopped } from '../support/session-scenes.js';

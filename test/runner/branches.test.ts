@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { githubNameOf } from '../../src/runner/repository.js';
-import { branchNameOf, chooseBranch } from '../../src/runner/topic-branch.js';
+import { githubNameOf } from '../../src/runner/git/repository.js';
+import { branchNameOf, chooseBranch } from '../../src/runner/git/topic-branch.js';
 
 const id = '0123abcd-0000-4000-8000-000000000000';
-const place = { worktree: '/mine', handle: 'ada', base: 'main' };
+const place = { handle: 'ada', isOurs: (worktree) => worktree === '/mine' };
 
 test.each([
   'https://github.com/acme/shop.js',
@@ -42,8 +42,8 @@ test("an agent branches from a topic's branch that is checked out elsewhere, and
   const name = 'doorsill/fix-0123abcd';
   expect(chooseBranch({ id, name: 'Fix' }, [{ name, remote: false, worktree: '/theirs' }], place)).toEqual({
     name: `${name}-ada`,
-    from: `refs/heads/${name}`,
+    from: name,
   });
   const later = [name, `${name}-ada`].map((branch) => ({ name: branch, remote: false, worktree: '' }));
-  expect(chooseBranch({ id, name: 'Fix' }, later, place)).toEqual({ name: `${name}-ada` });
+  expect(chooseBranch({ id, name: 'Fix' }, later, place).name).toBe(`${name}-ada`);
 });

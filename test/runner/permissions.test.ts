@@ -10,6 +10,7 @@ async function decide(kinds: PermissionOptionKind[], answer: string | undefined,
   const asked: Question[] = [];
   const outcome = await decidePermission({ sessionId: '1', toolCall, options }, withUpdate(undefined, toolCall), {
     allow: ['edit'],
+    directory: '/',
     ask: async (question) => (asked.push(question), answer),
   });
   return { outcome, asked };

@@ -72,7 +72,7 @@ describe('one clear message, and no attempt lost, comes of', () => {
     ];
     expect(await Promise.all(runners.map(lastWord))).toEqual([
       expect.stringContaining('does not answer as Doorsill does'),
-      expect.stringContaining('--repo must be a git clone'),
+      expect.stringContaining('must be a git clone'),
     ]);
   });
 });

@@ -1,23 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { commit, git } from '../support/git.js';
 import { runnerScene } from '../support/runner-scenes.js';
 import { longLease } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment(longLease);
 const { github } = doorsill;
-const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-
-function git(directory: string, ...words: string[]): string {
-  return execFileSync('git', ['-C', directory, ...identity, ...words], { encoding: 'utf8', stdio: 'pipe' }).trim();
-}
-
-function commit(directory: string, message: string): void {
-  git(directory, 'commit', '--allow-empty', '-m', message);
-}
 
 /** A remote whose default branch is `trunk`, and clones of it that know it by a GitHub address. */
 async function repoScene() {
@@ -77,7 +68,10 @@ test('runners pass a topic between them by its pushed branch, and a deleted work
   async function turnIn(path: string) {
     if (turns > 1) await person.postMessage(topic, 'Again.');
     const runner = runIn(path);
-    return place(topic, turns++).finally(() => runner.stop());
+    const found = await place(topic, turns++).finally(() => runner.stop());
+    // Spares the test the seconds for which a runner that has left may come back.
+    await doorsill.db.query(`DELETE FROM runners WHERE alive_until <= now() + interval '10 seconds'`);
+    return found;
   }
   function push({ worktree, branch }: { worktree: string; branch: string }, message: string): void {
     commit(worktree, message);

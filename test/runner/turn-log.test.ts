@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import type { LogEntry } from '../../src/client/index.js';
-import { logLimits } from '../../src/turns/log-entry.js';
 import { Transcript } from '../../src/runner/acp-transcript.js';
 import { TurnLog } from '../../src/runner/turn-log.js';
+import { logLimits } from '../../src/turns/log-entry.js';
 
 async function batchesOf(work: (log: TurnLog) => void): Promise<LogEntry[][]> {
   const batches: LogEntry[][] = [];

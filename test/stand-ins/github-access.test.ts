@@ -110,3 +110,18 @@ test('a manifest is exchanged once for the credentials of an App', async () => {
   expect((await exchange()).data.pem).toBe(github.credentials.privateKey);
   await expect(exchange()).rejects.toMatchObject({ status: 404 });
 });
+
+test('a token can be narrowed to one repository and fewer permissions, and never widened', async () => {
+  const { github, octokit } = await setUp();
+  github.createRepository({ name: 'gears' });
+  const { apps } = asApp(github, github.credentials);
+  const { id } = (await octokit.apps.getRepoInstallation(widgets)).data;
+  const mint = (permissions) =>
+    apps.createInstallationAccessToken({ installation_id: id, repositories: ['widgets'], permissions });
+
+  const narrow = withToken(github, (await mint({ contents: 'read' })).data.token);
+  await narrow.repos.get(widgets);
+  await expect(narrow.repos.get({ ...widgets, repo: 'gears' })).rejects.toMatchObject({ status: 404 });
+  await expect(narrow.issues.create({ ...widgets, title: 'No' })).rejects.toMatchObject({ status: 403 });
+  await expect(mint({ contents: 'write' })).rejects.toMatchObject({ status: 422 });
+});

@@ -28,9 +28,11 @@ test('workflow runs tell same-named jobs of different workflows apart', async ()
 test("a suite speaks when its last run ends, and the pull request's ETag stays", async () => {
   const { github, octokit, pull } = await setUp();
   const before = await octokit.pulls.get(first);
-  expect(github.runChecks(pull, [{ name: 'lint' }, { name: 'test', status: 'in_progress' }])).toEqual([]);
+  expect(kinds(github.runChecks(pull, [{ name: 'lint' }, { name: 'test', status: 'in_progress' }]))).toEqual([
+    'check_run.completed',
+  ]);
   const webhooks = github.updateCheck(pull, { name: 'test', conclusion: 'failure' });
-  expect(kinds(webhooks)).toEqual(['check_suite.completed']);
+  expect(kinds(webhooks)).toEqual(['check_suite.completed', 'check_run.completed']);
   expect(webhooks[0]?.body.check_suite).toMatchObject({ conclusion: 'failure', pull_requests: [{ number: 1 }] });
   await expect(octokit.pulls.get({ ...first, ...ifNoneMatch(before) })).rejects.toMatchObject({ status: 304 });
 });

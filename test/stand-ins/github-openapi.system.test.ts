@@ -24,7 +24,8 @@ function violations(route: string, { status, data }: { status: number; data: unk
   const [method, path] = route.split(' ');
   const { schema } = description.paths[path!][method!.toLowerCase()].responses[status].content['application/json'];
   const validate = ajv.compile(JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"github#/')));
-  validate(data);
+  // Octokit gives an ID past 2^53 as a bigint, which Ajv does not know.
+  validate(JSON.parse(JSON.stringify(data, (_key, value) => (typeof value === 'bigint' ? Number(value) : value))));
   return (validate.errors ?? []).map(({ instancePath, message }) => `${route}: ${instancePath} ${message}`);
 }
 
@@ -39,18 +40,22 @@ test("every REST answer fits GitHub's OpenAPI description", async () => {
   github.runChecks(pull, [{ name: 'test', annotations: [{ path: 'a.ts', line: 1, message: 'Odd' }] }]);
   github.setStatus(pull, { context: 'deploy', state: 'success' });
   github.merge(github.openPullRequest(repo, { fork: true }).pullRequest);
-  github.pushBranch(repo, 'fix');
+  github.lose(github.pushBranch(repo, 'fix'));
+  github.protect(repo, 'main', { checks: ['test'], approvals: 1 });
+  github.protect(repo, 'fix', { checks: ['test'], classic: true });
   const installation_id = (await octokit.apps.getRepoInstallation(widgets)).data.id;
   const check_run_id = (await octokit.checks.listForRef({ ...widgets, ref: pull.headSha })).data.check_runs[0]?.id;
   github.runChecks(pull, [{ name: 'scan', status: 'queued' }], { app: 'other-ci' });
   const comment_id = github.artifact(pull).inlineComments[0]?.id;
   const ids = { ...first, installation_id, check_run_id, comment_id, ref: pull.headSha, commit_sha: pull.headSha };
-  const fields = { username: 'doorsill[bot]', state: 'all', title: 'Fix', body: 'Text', event: 'COMMENT' };
+  const review_id = github.artifact(pull).reviews[0]?.id;
+  const fields = { review_id, username: 'doorsill[bot]', state: 'all', title: 'Fix', body: 'Text', event: 'COMMENT' };
 
   const reads = `issues issues/{issue_number} issues/{issue_number}/comments pulls pulls/{pull_number}
     pulls/{pull_number}/reviews pulls/{pull_number}/comments commits/{ref}/check-runs commits/{ref}/status
     commits/{ref}/statuses commits/{commit_sha}/pulls actions/runs check-runs/{check_run_id}
-    check-runs/{check_run_id}/annotations collaborators/{username}/permission installation`;
+    check-runs/{check_run_id}/annotations collaborators/{username}/permission installation
+    pulls/comments/{comment_id} pulls/{pull_number}/reviews/{review_id}`;
   const writes = `issues issues/{issue_number}/comments pulls pulls/{pull_number}/reviews
     pulls/{pull_number}/comments/{comment_id}/replies`;
   const routes = [
@@ -59,8 +64,10 @@ test("every REST answer fits GitHub's OpenAPI description", async () => {
     `GET ${REPO}`,
     'GET /app',
     'GET /app/installations',
+    'GET /app/hook/deliveries',
     'POST /app/installations/{installation_id}/access_tokens',
     'GET /users/{username}',
+    'GET /installation/repositories',
   ];
 
   const found = violations('GET /user', await withToken(github, github.credentials.pat).request('GET /user'));
@@ -71,6 +78,17 @@ test("every REST answer fits GitHub's OpenAPI description", async () => {
     expect(response.data).not.toEqual([]);
     found.push(...violations(route, response));
   }
+  for (const [route, given] of [
+    [`GET ${REPO}/issues/comments/{comment_id}`, { ...widgets, comment_id: github.artifact(pull).comments[0]?.id }],
+    ['GET /users/{username}/installation', { username: widgets.owner }],
+    [`GET ${REPO}/rules/branches/{branch}`, { ...widgets, branch: 'main' }],
+    [`GET ${REPO}/branches/{branch}`, { ...widgets, branch: 'fix' }],
+    [
+      'GET /app/hook/deliveries/{delivery_id}',
+      { delivery_id: (await octokit.apps.listWebhookDeliveries()).data[0].id },
+    ],
+  ])
+    found.push(...violations(route, await octokit.request(route, given)));
   expect(found).toEqual([]);
 });
 

@@ -25,7 +25,7 @@ test('a pull request needs a branch with commits, and no open twin', async () =>
   const { number } = (await octokit.pulls.create(fix)).data;
   await expect(octokit.pulls.create({ ...fix, head: 'acme:fix' })).rejects.toThrow('already exists for acme:fix');
 
-  expect(kinds(github.pushBranch(repo, 'fix'))).toEqual(['pull_request.synchronize']);
+  expect(kinds(github.pushBranch(repo, 'fix'))).toEqual(['pull_request.synchronize', 'push']);
   github.closeArtifact({ repo: repo.fullName, number });
   expect((await octokit.pulls.create(fix)).status).toBe(201);
 });

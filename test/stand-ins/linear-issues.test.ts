@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { LinearClient } from '@linear/sdk';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { startLinearStandIn, type LinearStandIn } from '../../src/stand-ins/linear/stand-in.js';
+import { linearFixture } from '../support/linear-fixtures.js';
 
 let linear: LinearStandIn;
 let client: LinearClient;
@@ -58,10 +58,9 @@ test('webhooks have the same keys as the fixtures', () => {
   };
   const notModelled = /^data\.(assignee|descriptionData|startedAt)/;
   for (const [name, { body }] of Object.entries(webhooks)) {
-    const fixture: unknown = JSON.parse(
-      readFileSync(new URL(`../fixtures/linear/${name}.json`, import.meta.url), 'utf8'),
-    );
-    const expected = keyPaths(fixture).filter((path) => !notModelled.test(path));
+    // The fixtures are from before `created` had an opening prompt, which is shaped like any other.
+    const opening = body.action === 'created' && { agentActivity: linearFixture('session-prompted').agentActivity };
+    const expected = keyPaths({ ...linearFixture(name), ...opening }).filter((path) => !notModelled.test(path));
     expect({ [name]: keyPaths(body).sort() }).toEqual({ [name]: expected.sort() });
   }
 });
@@ -134,11 +133,11 @@ test("a session's placeholder and the agent's response are comments like any oth
   await client.createAgentActivity({ agentSessionId: sessionId, content: { type: 'response', body: 'Done' } });
   const mention = linear.mention('@acmebot why?', { issue });
 
-  const fields = 'isArtificialAgentSessionRoot agentSession { id } user { isMe }';
+  const fields = 'agentSession { id } user { isMe }';
   const nodes = [
-    { isArtificialAgentSessionRoot: false, agentSession: { id: mention.sessionId }, user: { isMe: false } },
-    { isArtificialAgentSessionRoot: false, agentSession: null, user: { isMe: true } },
-    { isArtificialAgentSessionRoot: true, agentSession: { id: sessionId }, user: null },
+    { agentSession: { id: mention.sessionId }, user: { isMe: false } },
+    { agentSession: null, user: { isMe: true } },
+    { agentSession: { id: sessionId }, user: null },
   ];
   expect(await query(`{ issue(id: "ENG-1") { comments { nodes { ${fields} } } } }`)).toEqual({
     issue: { comments: { nodes } },

@@ -17,7 +17,7 @@ const released = () => linear.outbox.flatMap(({ body }) => body.agentActivity ??
 async function listedPrompts(): Promise<unknown[]> {
   const data = await query(`{ agentSessions(first: 1) { nodes {
     activities(filter: { type: { eq: "prompt" } }) { nodes {
-      id createdAt signal queued user { name } sourceComment { id } content { ... on AgentActivityPromptContent { body } }
+      id createdAt signal user { name } sourceComment { id } content { ... on AgentActivityPromptContent { body } }
     } }
   } } }`);
   const { agentSessions } = data as { agentSessions: { nodes: { activities: { nodes: unknown[] } }[] } };
@@ -41,7 +41,7 @@ test('prompts and stops are listed, newest first, with the IDs and times of thei
   const stop = linear.prompt(sessionId, 'stop', { signal: 'stop' });
   const [first, second] = [prompt, stop].map(({ body }) => {
     const { id, createdAt } = body.agentActivity as { id: string; createdAt: string };
-    return { id, createdAt, queued: false };
+    return { id, createdAt };
   });
   expect(await listedPrompts()).toMatchObject([
     { ...second, signal: 'stop', sourceComment: null },
@@ -51,10 +51,11 @@ test('prompts and stops are listed, newest first, with the IDs and times of thei
       sourceComment: { id: prompt.commentWebhook?.commentId },
       content: { body: 'More' },
     },
+    { content: { body: 'Work on ENG-1' } },
   ]);
   expect(linear.timeline(sessionId).map(({ author }) => author)).toEqual(['Ada', 'Acme Bot', 'Test User A']);
   expect(await query('{ agentSessions { nodes { status } } }')).toEqual({
-    agentSessions: { nodes: [{ status: 'active' }] },
+    agentSessions: { nodes: [{ status: 'stopping' }] },
   });
 });
 
@@ -62,12 +63,11 @@ test.each(['response', 'elicitation', 'error'])('follow-ups are held until the %
   await say('thought');
   const held = ['One', 'Two'].map((body) => linear.followUp(sessionId, body));
   await say('thought');
-  expect(await listedPrompts()).toMatchObject([{ queued: true }, { queued: true }]);
+  expect(await listedPrompts()).toMatchObject([{ id: held[1]!.activityId }, { id: held[0]!.activityId }, {}]);
   expect(linear.outbox).toEqual([]);
 
   await say(type);
   expect(released()).toMatchObject(held.map(({ activityId }) => ({ id: activityId, queued: false })));
-  expect(await listedPrompts()).toMatchObject([{ queued: false }, { queued: false }]);
   expect(linear.session(sessionId).status).toBe('pending');
 });
 
@@ -108,9 +108,9 @@ test('an open question blocks a new delegation until it is closed, even after un
   await say('elicitation');
   linear.undelegate(issue);
   expect(await delegate()).toEqual({ issue: { delegate: null } });
-  expect(() => linear.delegate(issue)).toThrow('awaits input');
+  expect(() => linear.delegateAgain(issue)).toThrow('awaits input');
   await say('response');
-  linear.delegate(issue);
+  linear.delegateAgain(issue);
   expect(await delegate()).toEqual({ issue: { delegate: { id: linear.appUserId } } });
 });
 
@@ -129,3 +129,26 @@ test("a mention's two webhooks are tied by the comment's ID", () => {
   expect(body.agentSession).toMatchObject({ commentId: commentWebhook.commentId });
   expect(commentWebhook.body).toMatchObject({ type: 'Comment', data: { id: commentWebhook.commentId } });
 });
+
+test('a delegation sends an issue update too, and its opening prompt has the root comment as its source', () => {
+  const { body, issueWebhook } = linear.delegate(linear.createIssue());
+  const { commentId } = body.agentSession as { commentId: string };
+  expect(body.agentActivity).toMatchObject({ content: { body: 'Work on ENG-2' }, sourceCommentId: commentId });
+  expect(issueWebhook.body).toMatchObject({
+    updatedFrom: { delegateId: null },
+    data: { delegateId: linear.appUserId },
+  });
+});
+
+test("a prompt leaves its session's updatedAt as it was", async () => {
+  const before = await query('{ agentSessions { nodes { updatedAt } } }');
+  linear.prompt(sessionId, 'More');
+  expect(await query('{ agentSessions { nodes { updatedAt } } }')).toEqual(before);
+});
+
+test.each(['{ agentActivities { nodes { queued } } }', '{ comments { nodes { isArtificialAgentSessionRoot } } }'])(
+  'the query %s names a field that has left the schema, and is refused',
+  async (document) => {
+    await expect(query(document)).rejects.toMatchObject({ status: 400, type: 'GraphqlError' });
+  },
+);

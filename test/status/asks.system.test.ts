@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { answerAsk } from '../../src/conversations/answer-ask.js';
 import { getAsk } from '../../src/conversations/asks.js';
-import { handOff } from '../../src/routing/hand-off.js';
 import { say } from '../../src/conversations/say.js';
+import { handOff } from '../../src/routing/hand-off.js';
 import { sessionLane } from '../support/session-lane.js';
 import { said, sessionScenes, stopped } from '../support/session-scenes.js';
 
@@ -164,7 +164,7 @@ describe('an ask is closed in Linear when it is abandoned', () => {
   test('by a hand-off, and the new Manager answers', async () => {
     const { ask, seen } = await asking(which);
     const next = await newAgent();
-    await lane.wake((await handOff(db, ask.topicId, next.handle, 'admin')).disturbed);
+    await lane.wake((await handOff(db, ask.topicId, next.handle, 'admin')).toWake);
     await next.answer('I know which.');
     expect((await askNow(ask)).state).toBe('abandoned');
     expect(seen().activities.at(-1)).toBe('response: I know which.');

@@ -37,7 +37,7 @@ async function withPullRequest() {
 
 test('a review, a failed check and the merge report to the latest session, and leave a finished issue alone', async () => {
   const { issue, sessionId: first, pull, answer } = await withPullRequest();
-  expect(linear.session(first).externalUrls.map(({ label }) => label)).toEqual([
+  expect(linear.session(first).externalUrls.map(({ label }) => label.split(':')[0])).toEqual([
     'Open in Doorsill',
     `Pull request ${pull.repo}#${pull.number}`,
   ]);
@@ -64,6 +64,40 @@ test('other news of a pull request stays in Doorsill, and its closing is told', 
   await deliver(github.closeArtifact(pull));
   await shows(sessionId, /^response: Closed pull request \[/);
   expect(seenIn(linear, sessionId).activities).toHaveLength(length + 1);
+});
+
+test.each([
+  ['Merged', github.merge],
+  ['Closed', github.closeArtifact],
+])('a pull request that is %s before its opening is handled is told to Linear and the agent', async (what, end) => {
+  const agent = await doorsill.addAgent();
+  const { sessionId } = await delegate('Fix it.', agent);
+  const [turn, repo] = [await nextTurn(agent), newRepo()];
+  await agent.registerBranch(turn.topic.id, repo, 'fix');
+  await agent.completeTurn(turn.id, 'Done.');
+  await shows(sessionId, 'response: Done.');
+  const { pullRequest, webhooks } = github.openPullRequest(repo, { branch: 'fix' });
+  await deliver(end(pullRequest), webhooks);
+  expect(await shows(sessionId, new RegExp(`^response: ${what} pull request \\[`))).toBe('complete');
+  expect(gists(await nextTurn(agent))).toEqual([`state ${what.toLowerCase()}`]);
+});
+
+test.each(['already', 'not yet'])('so is one linked after its merge, by an agent %s subscribed', async (when) => {
+  const agent = await doorsill.addAgent();
+  const { sessionId } = await delegate('Fix it.', agent);
+  const turn = await nextTurn(agent);
+  await agent.completeTurn(turn.id, 'Done.');
+  await shows(sessionId, 'response: Done.');
+  const { pullRequest: pull } = github.openPullRequest(newRepo());
+  const named = { repo: pull.repo, number: pull.number, topicId: turn.topic.id };
+  if (when === 'already') await agent.useTool('subscribe', named);
+  const merged = github.merge(pull);
+  if (when === 'already') await deliver(merged);
+  for (const _repeat of [1, 2]) await agent.useTool('link_pull_request', named);
+  await shows(sessionId, /^response: Merged pull request \[/);
+  expect(gists(await nextTurn(agent))).toEqual(['state merged']);
+  const queued = `SELECT FROM linear_session_updates WHERE session_id = $1 AND detail ->> 'action' = 'Merged'`;
+  expect((await doorsill.db.query(queued, [sessionId])).rowCount).toBe(1);
 });
 
 test('a stop holds a review, which the turn of a later prompt then has', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { LeasedTurn } from '../../src/turns/turn.js';
 import type { Webhook } from '../../src/stand-ins/linear/stand-in.js';
+import type { LeasedTurn } from '../../src/turns/turn.js';
 import { sessionLane } from '../support/session-lane.js';
 import { sessionScenes } from '../support/session-scenes.js';
 

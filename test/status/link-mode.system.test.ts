@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { getAsk } from '../../src/conversations/asks.js';
 import { transaction } from '../../src/platform/postgres/database.js';
-import { announcePullRequest } from '../../src/turns/announce-turn.js';
+import { announcePullRequest } from '../../src/subscriptions/pull-requests.js';
 import { sessionLane } from '../support/session-lane.js';
 import { said, seenIn, sessionScenes, stopped } from '../support/session-scenes.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Notification } from '../../src/subscriptions/notification.js';
 import type { ArtifactView } from '../../src/stand-ins/github/stand-in.js';
 import type { Issue } from '../../src/stand-ins/linear/stand-in.js';
+import type { Notification } from '../../src/subscriptions/notification.js';
 import { forgeLane } from '../support/forge-lane.js';
 import { type AnyWebhook, failing, inline, type Subject } from '../support/forge-subjects.js';
 

@@ -30,8 +30,8 @@ describe('promise 4: what a webhook never brought, the next reconcile brings', (
 
     expect(await admin.reconcile()).toMatchObject({ targets: 3, diffs: 3, failures: 0, endedAt: expect.any(String) });
     expect((await Promise.all(waiting)).map(gists)).toEqual([['state merged'], ['comment Lost.'], ['opened 1']]);
-    // One request for each target, one for Linear's recent sessions, and one for its un-delegations.
-    expect(await admin.reconcile()).toMatchObject({ targets: 3, requests: 5, notModified: 1, diffs: 0 });
+    // One request for each target, one for GitHub's deliveries, and one each for Linear's sessions, prompts, delegations and un-delegations.
+    expect(await admin.reconcile()).toMatchObject({ targets: 3, requests: 8, notModified: 1, diffs: 0 });
     for (const { agent, workflow, delivered, revision } of watchers) {
       await workflow.result();
       expect([await agent.takeTurn(), await delivered()]).toEqual([undefined, await revision()]);

@@ -109,23 +109,39 @@ describe('no change falls between subscribing and its read', () => {
   });
 });
 
-describe('a cut or malformed answer never changes a snapshot, and the next sweep brings what it hid', () => {
-  const routes = [/pulls\/1$/, /issues\/1\/comments/, /reviews/, /pulls\/1\/comments/, /check-runs/, /status$/];
+describe('a cut or malformed answer is never taken into a snapshot, and the next sweep brings what it hid', () => {
+  const [comment, inlineComment, review, checks] = [
+    'comment Hello.',
+    'comment Why?',
+    'review approved',
+    'checks failure test',
+  ];
+  const hiddenBy: [RegExp, string[]][] = [
+    [/pulls\/1$/, [comment, inlineComment, review, checks]],
+    [/issues\/1\/comments/, [comment]],
+    [/reviews/, [review]],
+    [/pulls\/1\/comments/, [inlineComment]],
+    [/actions\/runs/, [checks]],
+    [/check-runs/, [checks]],
+    [/status$/, [checks]],
+  ];
 
   test.each(['cut', 'malformed', 'wrong-shape'] as const)('with each answer of GitHub %s in turn', async (kind) => {
-    const pull = newPull();
-    const watcher = await watch(pull);
-    const before = await stored();
-    github.comment(pull, 'Hello.');
-    github.review(pull, { verdict: 'approved', comments: [inline('Why?')] });
-    github.runChecks(pull, [failing('test')]);
-    for (const route of routes) {
+    for (const [route, hidden] of hiddenBy) {
+      const pull = newPull();
+      const watcher = await watch(pull);
+      github.comment(pull, 'Hello.');
+      github.review(pull, { verdict: 'approved', comments: [inline('Why?')] });
+      github.runChecks(pull, [failing('test')]);
       github.fail({ kind, route, times: 1 });
-      expect(await sweep()).toMatchObject({ failures: 1, diffs: 0 });
-      expect(await stored()).toEqual(before);
+      expect(await sweep()).toMatchObject({ failures: 1 });
+      expect(await watcher.heard()).toEqual(
+        [comment, inlineComment, review, checks].filter((one) => !hidden.includes(one)),
+      );
+      await sweep();
+      expect(await watcher.heard()).toEqual(hidden);
+      await watcher.unsubscribe();
     }
-    await sweep();
-    expect(await watcher.heard()).toEqual(['comment Hello.', 'comment Why?', 'review approved', 'checks failure test']);
   });
 
   test("with a repository's list cut", async () => {

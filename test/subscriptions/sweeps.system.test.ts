@@ -1,6 +1,6 @@
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { listAlerts } from '../../src/operations/alerts.js';
 import { renderNotification } from '../../src/subscriptions/render.js';
-import { listAlerts } from '../../src/platform/raise-alert.js';
 import { forgeLane } from '../support/forge-lane.js';
 import { allIn, failing, inline } from '../support/forge-subjects.js';
 
@@ -82,6 +82,55 @@ describe('promise 4: what a webhook never brought, the next reconcile brings', (
   });
 });
 
+describe('one failing list costs a sweep only that list', () => {
+  const lists = {
+    'comment Said.': /issues\/\d+\/comments$/,
+    'review approved': /reviews$/,
+    'comment Here.': /pulls\/\d+\/comments$/,
+    'checks failure test': /check-runs$/,
+  };
+  const kinds = ['unavailable', 'cut', 'wrong-shape', 'issues-disabled'] as const;
+
+  test.each(Object.entries(lists).map(([lost, route], n) => [kinds[n]!, lost, route] as const))(
+    'when it is %s, only "%s" waits for the next',
+    async (kind, lost, route) => {
+      const pull = newPull();
+      const { heard } = await watch(pull);
+      github.comment(pull, 'Said.');
+      github.review(pull, { verdict: 'approved', comments: [inline('Here.')] });
+      github.runChecks(pull, [failing('test')]);
+      github.merge(pull);
+      github.fail({ kind, route });
+      expect(await sweep()).toMatchObject({ failures: 1, diffs: 1 });
+      const others = [...Object.keys(lists).filter((news) => news !== lost), 'state merged'];
+      expect((await heard()).sort()).toEqual(others.sort());
+      github.heal();
+      expect([(await sweep()).failures, await heard()]).toEqual([0, [lost]]);
+    },
+  );
+
+  test('and a list that fails on its second page loses nothing of its first', async () => {
+    const { issue, heard } = (await watchedIssues(1))[0]!;
+    for (let n = 0; n < 101; n++) github.comment(issue, 'Lost.');
+    github.closeArtifact(issue);
+    let pages = 0;
+    const secondPage = { [Symbol.search]: (line: string) => (line.endsWith('/comments') && ++pages === 2 ? 0 : -1) };
+    github.fail({ kind: 'unavailable', route: secondPage as RegExp });
+    await sweep();
+    expect(await heard()).toEqual(['state closed']);
+    await sweep();
+    expect(await heard()).toHaveLength(101);
+  });
+
+  test('and a repository that fails every read is no outage, while the batch query is answered', async () => {
+    const broken = newRepo();
+    const watched = [...(await watchedIssues(11, broken)), ...(await watchedIssues(1))];
+    for (const { issue } of watched) github.comment(issue, 'Lost.');
+    github.fail({ kind: 'unavailable', route: `/repos/${broken}/issues` });
+    expect(await sweep()).toMatchObject({ failures: 11, diffs: 1 });
+  });
+});
+
 describe('a rate limit ends the sweep of what shares it until next time', () => {
   test('which begins with what was left, since it was least recently read', async () => {
     const watched = await watchedIssues(3);
@@ -158,6 +207,19 @@ describe('a target that the provider has refused for a day', () => {
     expect(news).toMatchObject([{ change: 'update', update: { unreadable: true }, url: issue.url }]);
     expect(renderNotification(news[0]!)).toContain('unable to read it for a day');
     expect(await listAlerts(db)).toMatchObject([{ message: expect.stringContaining(`${issue.repo}#1`) }]);
+  });
+
+  test('is reported too if only one of its lists is refused', async () => {
+    const pull = newPull();
+    await watch(pull);
+    github.setAppPermissions({ checks: undefined });
+    onTestFinished(() => github.setAppPermissions({ checks: 'read' }));
+    github.revokeTokens();
+    github.comment(pull, 'So that it is read.');
+    expect(await failuresOfSweep()).toBe(1);
+    await aDayPasses();
+    expect(await failuresOfSweep()).toBe(0);
+    expect(await listAlerts(db)).toMatchObject([{ message: expect.stringContaining('Checks: read') }]);
   });
 
   test('brings what was missed when access returns, and a later refusal starts a new day', async () => {

@@ -1,3 +1,4 @@
+import type axe from 'axe-core';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 
 export const widths = { desktop: { width: 1440, height: 900 }, phone: { width: 390, height: 800 } };
@@ -23,4 +24,35 @@ export async function signInBy(page: Page, link: string): Promise<void> {
 export async function shown(page: Page): Promise<void> {
   await page.waitForFunction(() => document.querySelector('h1') && !document.querySelector('.loading'));
   await page.evaluate(() => document.fonts.ready);
+}
+
+/**
+ * What axe finds serious, and anything wider than the window: light at a desk's width, then dark at a phone's.
+ * The page needs axe's source as an init script.
+ */
+export async function flaws(page: Page): Promise<string[]> {
+  const found: string[] = [];
+  for (const [colorScheme, size] of [
+    ['light', widths.desktop],
+    ['dark', widths.phone],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(size);
+    const inPage = await page.evaluate(async () => {
+      await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
+      const { violations } = await (globalThis as unknown as { axe: typeof axe }).axe.run({
+        resultTypes: ['violations'],
+        preload: false,
+      });
+      const wide = [...document.querySelectorAll('html, .page, .thread, .panel, .bar')].filter(
+        (part) => part.scrollWidth > part.clientWidth,
+      );
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))
+        .concat(wide.map(({ className }) => `too wide: ${className}`));
+    });
+    found.push(...inPage);
+  }
+  return found;
 }

@@ -49,6 +49,9 @@ export class Deployment {
       DOORSILL_PUBLIC_URL: publicUrl,
       // A Schedule fires by the wall clock, so the usual interval would put a sweep into some test every half hour.
       DOORSILL_RECONCILE_MINUTES: '10080',
+      // Short enough to sit through, and high enough for a test that takes many turns.
+      DOORSILL_RETRY_SECONDS: '1,2,4,8',
+      DOORSILL_TURNS_PER_HOUR: '100000',
       DATABASE_URL: databaseUrl,
       TEMPORAL_ADDRESS: temporalAddress,
       TEMPORAL_NAMESPACE: temporal.options.namespace,

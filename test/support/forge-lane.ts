@@ -1,27 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
 import { afterAll, afterEach, inject } from 'vitest';
+import { addAgent } from '../../src/accounts/add-agent.js';
 import type { Dependencies } from '../../src/activities/dependencies.js';
 import { createForgeEventActivities } from '../../src/activities/forge-events.js';
 import { subscriptionRequest } from '../../src/api/subscription-request.js';
-import { loadConfig } from '../../src/platform/settings/config.js';
 import { githubSettings, linearSettings } from '../../src/demo/stand-in-settings.js';
-import type { Notification } from '../../src/subscriptions/notification.js';
-import type { ForgeReader } from '../../src/providers/reader.js';
-import { openForges } from '../../src/forge/forges.js';
-import { subscribe } from '../../src/subscriptions/subscribe.js';
-import { sweepBatch } from '../../src/subscriptions/sweep-batch.js';
-import { readGitHubWebhook } from '../../src/providers/github/webhook.js';
-import { type LinearWebhook, readLinearWebhook } from '../../src/providers/linear/webhook.js';
 import { createMetrics } from '../../src/platform/metrics.js';
 import { packageFile } from '../../src/platform/package-file.js';
+import { openDatabase } from '../../src/platform/postgres/database.js';
+import { migrate } from '../../src/platform/postgres/migrate.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
+import { openAdapters } from '../../src/wiring/adapters.js';
+import { readGitHubWebhook } from './read-webhook.js';
+import { type LinearWebhook, readLinearWebhook } from '../../src/providers/linear/webhook.js';
+import type { ForgeReader } from '../../src/providers/reader.js';
 import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
 import { startLinearStandIn } from '../../src/stand-ins/linear/stand-in.js';
-import { addAgent } from '../../src/accounts/add-agent.js';
-import { openDatabase } from '../../src/platform/postgres/database.js';
+import type { Notification } from '../../src/subscriptions/notification.js';
+import { subscribe } from '../../src/subscriptions/subscribe.js';
 import { getSubscription, removeSubscription } from '../../src/subscriptions/subscriptions.js';
+import { sweepBatch } from '../../src/subscriptions/sweep-batch.js';
 import { beginSweep, endSweep } from '../../src/subscriptions/sweeps.js';
-import { migrate } from '../../src/platform/postgres/migrate.js';
 import { type AnyWebhook, gist, githubSubjects, requestFor, type Subject } from './forge-subjects.js';
 import { createScratchDatabase } from './scratch-database.js';
 
@@ -41,10 +41,10 @@ export async function forgeLane() {
   await migrate(databaseUrl, packageFile('migrations'));
   const db = openDatabase(databaseUrl, ignore);
   const settings = { DOORSILL_PUBLIC_URL: 'https://doorsill.example.com', ...githubSettings(github) };
-  const forges = await openForges(loadConfig({ ...settings, ...linearSettings(linear) }), ignore);
+  const { forges } = await openAdapters(loadConfig({ ...settings, ...linearSettings(linear) }), ignore);
   const { readers } = forges;
   const log = pino({ enabled: false });
-  const metrics = createMetrics(db);
+  const metrics = createMetrics();
   const activities = createForgeEventActivities({ db, forges, log, metrics } as Dependencies);
 
   async function reset(): Promise<void> {
@@ -126,5 +126,17 @@ export async function forgeLane() {
     return github.requests.slice(before).map(({ path }) => path);
   }
 
-  return { github, linear, db, ...githubSubjects(github), watch, deliver, sweep, reset, duringNextRead, requestsOf };
+  return {
+    github,
+    linear,
+    db,
+    forges,
+    ...githubSubjects(github),
+    watch,
+    deliver,
+    sweep,
+    reset,
+    duringNextRead,
+    requestsOf,
+  };
 }

@@ -6,7 +6,7 @@ import { longLease, nextTurn } from './turn-scenes.js';
 import { sharedDeployment } from './use-deployment.js';
 
 /** A shared Doorsill in which no lease ends and no sweep comes unasked. */
-export const quietDeployment = (): Promise<Deployment> => sharedDeployment(longLease);
+export const quietDeployment = (settings = longLease): Promise<Deployment> => sharedDeployment(settings);
 
 export const notificationsOf = ({ items }: Turn) =>
   items.flatMap((item) => (item.type === 'forge' ? item.notification : []));
@@ -21,8 +21,10 @@ export function forgeScenes(deployment: Deployment) {
   async function deliver(...webhooks: (AnyWebhook | AnyWebhook[])[]): Promise<void> {
     for (const webhook of webhooks.flat()) {
       const answer = await ('event' in webhook ? github.deliver(webhook) : linear.deliver(webhook));
-      expect(answer).toEqual({ status: 200, text: '{"outcome":"accepted"}' });
-      await temporal.workflow.getHandle(webhook.deliveryId).result();
+      const hasPassed = ['success', 'neutral', 'skipped'].includes(webhook.body.check_run?.conclusion);
+      const outcome = hasPassed ? { outcome: 'dropped', reason: 'unused_action' } : { outcome: 'accepted' };
+      expect(answer).toEqual({ status: 200, text: JSON.stringify(outcome) });
+      if (!hasPassed) await temporal.workflow.getHandle(webhook.deliveryId).result();
     }
   }
 

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { SubscriptionRequest } from '../../src/client/index.js';
-import type { Notification } from '../../src/subscriptions/notification.js';
 import type { NewPullRequest } from '../../src/stand-ins/github/pull-actions.js';
 import type { NewRepository } from '../../src/stand-ins/github/repository-actions.js';
 import type { ArtifactView, GitHubStandIn, Webhook } from '../../src/stand-ins/github/stand-in.js';
 import type { Issue, Webhook as LinearWebhook } from '../../src/stand-ins/linear/stand-in.js';
+import type { Notification } from '../../src/subscriptions/notification.js';
 
 export type AnyWebhook = Webhook | LinearWebhook;
 export type Subject = ArtifactView | Issue | SubscriptionRequest;

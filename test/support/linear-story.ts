@@ -1,8 +1,8 @@
 import { WorkflowFailedError } from '@temporalio/client';
 import { expect } from 'vitest';
 import type { Turn } from '../../src/client/index.js';
-import { acknowledgement } from '../../src/domain/session/updates.js';
 import type { Issue, Webhook } from '../../src/stand-ins/linear/stand-in.js';
+import { acknowledgement } from '../../src/status/update.js';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import { sessionAtRest } from './session-at-rest.js';

@@ -12,12 +12,12 @@ const hostile = fc.oneof(
   fc.constantFrom<Json>(...texts, ...values, ...times),
 );
 
-function pathsIn(value: Json): string[][] {
+export function pathsIn(value: Json): string[][] {
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([key, inner]) => [[key], ...pathsIn(inner).map((path) => [key, ...path])]);
 }
 
-function replaced(value: Json, [key, ...rest]: string[], by: Json): Json {
+export function replaced(value: Json, [key, ...rest]: string[], by: Json): Json {
   if (key === undefined) return by;
   if (typeof value !== 'object' || value === null) return value;
   const copy = Array.isArray(value) ? [...value] : { ...value };

@@ -2,7 +2,7 @@ import { request as forward, type ServerResponse } from 'node:http';
 import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
 
 /** A reverse proxy that serves Doorsill under a path prefix, and can lose it. */
-export async function startFrontDoor() {
+export async function startReverseProxy() {
   const open = new Set<ServerResponse>();
   let target: string | undefined;
   const server = await listenOnLoopback((request, response) => {

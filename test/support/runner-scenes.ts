@@ -59,6 +59,9 @@ export async function runnerScene(deployment: Deployment, given?: TestAgent) {
     return messages.filter(({ author, ask }) => author === agent.handle && !ask).map(({ text }) => text);
   }
 
+  const waits = async () => (await deployment.admin.listWaits()).filter((wait) => wait.agent === agent.handle);
+  const wait = () => eventually(async () => (await waits())[0]);
+
   return {
     agent,
     person,
@@ -68,6 +71,10 @@ export async function runnerScene(deployment: Deployment, given?: TestAgent) {
     recorded,
     turns,
     replies,
+    waits,
+    wait,
+    /** Makes the trial turn of the agent's wait due at once. */
+    tryNow: async () => deployment.admin.tryNow((await wait()).id),
     acp: (...traits: string[]) => [
       '--acp',
       `exec '${process.execPath}' '${packageFile('test/support/scripted-agent.js')}' '${directory}' ${traits.join(' ')}`,

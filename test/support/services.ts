@@ -1,10 +1,10 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadConfig } from '../../src/platform/settings/config.js';
 import { removeDataDir } from '../../src/local/data-dir.js';
 import { startLocalPostgres } from '../../src/local/postgres.js';
 import { startLocalTemporal } from '../../src/local/temporal.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
 
 export interface Services {
   postgresUrl: string;

@@ -7,7 +7,7 @@ import type { Deployment } from './deployment.js';
  * work that is still to be done.
  */
 export async function sessionAtRest({ db, temporal }: Pick<Deployment, 'db' | 'temporal'>, sessionId: string) {
-  async function standing(): Promise<string> {
+  async function activity(): Promise<string> {
     const due = await db.query(`SELECT FROM linear_session_updates WHERE session_id = $1 AND state = 'due'`, [
       sessionId,
     ]);
@@ -17,5 +17,5 @@ export async function sessionAtRest({ db, temporal }: Pick<Deployment, 'db' | 't
     if (stage !== 'watching') return stage;
     return due.rowCount || raw.pendingWorkflowTask || raw.pendingActivities?.length ? 'sending' : 'at rest';
   }
-  await expect.poll(standing, { interval: 50 }).toBe('at rest');
+  await expect.poll(activity, { interval: 50 }).toBe('at rest');
 }

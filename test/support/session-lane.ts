@@ -4,20 +4,22 @@ import { pino } from 'pino';
 import { afterAll, afterEach, inject } from 'vitest';
 import { createDeliveryActivities } from '../../src/activities/delivery.js';
 import type { Dependencies } from '../../src/activities/dependencies.js';
-import { createSessionActivities } from '../../src/activities/session.js';
-import { loadConfig } from '../../src/platform/settings/config.js';
+import { createStatusActivities } from '../../src/activities/status.js';
 import { linearSettings } from '../../src/demo/stand-in-settings.js';
 import { Unavailable } from '../../src/platform/failures.js';
-import type { SessionEvent } from '../../src/domain/session/event.js';
-import type { Disturbed } from '../../src/turns/turn.js';
-import { openForges } from '../../src/forge/forges.js';
-import { readLinearWebhook } from '../../src/providers/linear/webhook.js';
 import { createMetrics } from '../../src/platform/metrics.js';
 import { packageFile } from '../../src/platform/package-file.js';
-import { startLinearStandIn, type Webhook } from '../../src/stand-ins/linear/stand-in.js';
+import { claim } from '../../src/platform/postgres/claim-checks.js';
 import { openDatabase } from '../../src/platform/postgres/database.js';
 import { migrate } from '../../src/platform/postgres/migrate.js';
-import { findUnsettledSessions } from '../../src/store/session/sessions.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
+import { openAdapters } from '../../src/wiring/adapters.js';
+import { readLinearWebhook } from '../../src/providers/linear/webhook.js';
+import type { OriginEvent } from '../../src/providers/origin-event.js';
+import { startLinearStandIn, type Webhook } from '../../src/stand-ins/linear/stand-in.js';
+import type { OriginAdapter } from '../../src/status/origin-adapter.js';
+import { findUnsettledOrigins } from '../../src/status/origins.js';
+import type { WorkflowsToWake } from '../../src/turns/turn.js';
 import { publicUrl } from './deployment.js';
 import type { Settings } from './program.js';
 import { createScratchDatabase } from './scratch-database.js';
@@ -31,7 +33,7 @@ export type SessionLane = Awaited<ReturnType<typeof sessionLane>>;
  * Temporal and no waits. A session sends only if it was woken or its timer is due, as its workflow would.
  * Await it at the top of a file.
  */
-export async function sessionLane(settings: Settings = {}) {
+export async function sessionLane(settings: Settings = {}, moreOrigins: OriginAdapter[] = []) {
   const [linear, databaseUrl] = await Promise.all([
     startLinearStandIn(),
     createScratchDatabase(inject('services').postgresUrl),
@@ -39,12 +41,19 @@ export async function sessionLane(settings: Settings = {}) {
   await migrate(databaseUrl, packageFile('migrations'));
   const db = openDatabase(databaseUrl, ignore);
   const config = loadConfig({ DOORSILL_PUBLIC_URL: publicUrl, ...linearSettings(linear), ...settings });
-  const forges = await openForges(config, ignore);
+  const { forges, origins } = await openAdapters(config, ignore);
   const behaviour = config.linear;
-  const dependencies = { db, forges, behaviour, publicUrl, log: pino({ enabled: false }), metrics: createMetrics(db) };
+  const dependencies = {
+    db,
+    forges,
+    origins: [...origins, ...moreOrigins],
+    publicUrl,
+    log: pino({ enabled: false }),
+    metrics: createMetrics(),
+  };
   const activities = {
     ...createDeliveryActivities(dependencies as unknown as Dependencies),
-    ...createSessionActivities(dependencies as unknown as Dependencies),
+    ...createStatusActivities(dependencies as unknown as Dependencies),
   };
   const asActivity = <Result>(work: () => Promise<Result>): Promise<Result> =>
     new MockActivityEnvironment({ startToCloseTimeoutMs: 60_000 }, { logger: new DefaultLogger('ERROR', ignore) }).run(
@@ -54,18 +63,20 @@ export async function sessionLane(settings: Settings = {}) {
   /** How long each session's workflow has yet to wait. Zero once it is woken. */
   const timers = new Map<string, number>();
 
+  const anyIssue = linear.createIssue();
+
   async function reset(): Promise<void> {
     timers.clear();
     linear.heal();
     linear.setBudget({});
     // The client learns of the budget from an answer.
-    await forges.linear(60_000, (api) => api('{ viewer { id } }', {}));
+    await forges.tracker.readRoutingFacts(anyIssue.id);
   }
   afterEach(reset);
   afterAll(() => Promise.all([db.end(), linear.close()]));
 
-  async function wake(disturbed: Disturbed): Promise<void> {
-    for (const { id } of await findUnsettledSessions(db, disturbed)) timers.set(id, 0);
+  async function wake(toWake: WorkflowsToWake): Promise<void> {
+    for (const { id } of await findUnsettledOrigins(db, toWake)) timers.set(id, 0);
   }
 
   /** Lets each woken session send until it has to wait. One that Linear fails stays woken. */
@@ -83,22 +94,25 @@ export async function sessionLane(settings: Settings = {}) {
     }
   }
 
-  async function deliverEvent(event: SessionEvent): Promise<void> {
+  async function deliverEvent(event: OriginEvent): Promise<void> {
     const delivery = { sessionId: event.sessionId, event: { inline: event } };
     if (event.prompt.role === 'stop') return wake(await activities.deliverStop(delivery));
     if (event.thread && !(await activities.screenTrigger(delivery)).isForApp) return;
-    const thoughtSent =
+    const isAcknowledged =
       !event.thread && (await asActivity(() => activities.acknowledgeSession(event.sessionId)).catch(() => false));
-    const placement = await activities.deliverPrompt(delivery, thoughtSent);
-    await wake({ sessionIds: [event.sessionId], topicIds: placement ? [placement.topicId] : [] });
+    const placement = await activities.deliverPrompt(delivery, isAcknowledged);
+    await wake({ originIds: [event.sessionId], topicIds: placement ? [placement.topicId] : [] });
   }
 
   /** Does what the webhook's workflow would, and leaves the sessions woken. A repeat runs again, as a replay does. */
   async function receive(webhook: Webhook): Promise<void> {
     const read = readLinearWebhook(JSON.parse(linear.sign(webhook).body), Date.now(), behaviour);
     if ('session' in read) await deliverEvent(read.session);
-    else if ('undelegation' in read) await wake(await activities.deliverUndelegation(read.undelegation));
-    else if ('trigger' in read && read.trigger) await deliverEvent(read.trigger);
+    if ('undelegation' in read && read.undelegation)
+      await wake(await activities.deliverUndelegation(read.undelegation));
+    if ('trigger' in read && read.trigger) await deliverEvent(read.trigger);
+    const opened = 'delegation' in read && read.delegation && (await activities.openSession(read.delegation));
+    if (opened) await deliverEvent(await claim(db, opened.event));
   }
 
   return {
@@ -108,6 +122,7 @@ export async function sessionLane(settings: Settings = {}) {
     wake,
     send,
     receive,
+    deliverEvent,
 
     deliver: async (...webhooks: Webhook[]): Promise<void> => {
       for (const webhook of webhooks) await receive(webhook).then(send);

@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { Role } from '../../src/accounts/account.js';
-import type { Question } from '../../src/conversations/ask.js';
-import type { PlanStep } from '../../src/turns/log-entry.js';
-import type { LeasedTurn } from '../../src/turns/turn.js';
-import type { LinearStandIn } from '../../src/stand-ins/linear/stand-in.js';
 import { addAgent } from '../../src/accounts/add-agent.js';
-import { endTurn, type TurnEnd } from '../../src/turns/end-turn.js';
+import { addUser } from '../../src/accounts/users.js';
+import type { Question } from '../../src/conversations/ask.js';
+import type { LinearStandIn } from '../../src/stand-ins/linear/stand-in.js';
+import type { PlanStep } from '../../src/status/update.js';
+import { recordOwner } from '../../src/subscriptions/ownership.js';
+import { endTurn } from '../../src/turns/end-turn.js';
+import type { TurnEnd } from '../../src/turns/ending.js';
 import { leaseTurn } from '../../src/turns/lease-turn.js';
 import { openAsk } from '../../src/turns/open-ask.js';
-import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { settleTurn } from '../../src/turns/settle-turn.js';
+import type { LeasedTurn } from '../../src/turns/turn.js';
 import { appendToLog } from '../../src/turns/turn-log.js';
-import { addUser } from '../../src/accounts/users.js';
 import type { SessionLane } from './session-lane.js';
 
 const unique = (kind: string) => `${kind}-${randomUUID().slice(0, 8)}`;
@@ -39,7 +40,15 @@ export function sessionScenes(lane: SessionLane) {
 
   async function newAgent(role: Role = 'manager', automaticTurnCap = 100) {
     const agent = { ...(await addAgent(db, { handle: unique('agent'), role })), kind: 'agent' as const };
-    const lease = { agent, leaseSeconds: 3600, automaticTurnCap, beforeCommit: async () => {}, onHeld: () => {} };
+    const lease = {
+      agent,
+      leaseSeconds: 3600,
+      automaticTurnCap,
+      turnsPerHour: 1000,
+      beforeCommit: async () => {},
+      onHeld: () => {},
+      onWait: () => {},
+    };
 
     async function poll(): Promise<LeasedTurn | undefined> {
       const turn = await leaseTurn(db, lease);
@@ -53,7 +62,7 @@ export function sessionScenes(lane: SessionLane) {
     }
     async function end({ id, topic }: LeasedTurn, how: TurnEnd): Promise<void> {
       await endTurn(db, agent, id, how);
-      await settleTurn(db, { turnId: id, topicId: topic.id });
+      await settleTurn(db, { turnId: id, topicId: topic.id }, [0, 0, 0, 0]);
       await tell(topic.id);
     }
     async function ask({ topic }: LeasedTurn, questions: Question[], waitingTurnId?: string) {

@@ -1,7 +1,7 @@
 // A morning's work for a small team, made through the API and the stand-ins, with something on every page.
-import { DoorsillClient, type LogEntry } from '../../src/client/index.js';
+import { DoorsillClient, type LogEntry, type UsageReport } from '../../src/client/index.js';
 import { raiseAlert } from '../../src/platform/raise-alert.js';
-import { webhooksMissed } from '../../src/providers/linear/alerts.js';
+import { webhooksMissed } from '../../src/routing/lost-work.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import type { AnyWebhook } from './forge-subjects.js';
 import { nextTurn, turnScenes } from './turn-scenes.js';
@@ -30,6 +30,14 @@ const work: LogEntry[] = [
   },
   { key: 'test', kind: 'tool_call', title: 'npm test', status: 'inProgress', input: 'npm test' },
 ];
+
+const usage = (costUsd: number): UsageReport => ({
+  costUsd,
+  inputTokens: Math.round(costUsd * 21_000),
+  outputTokens: Math.round(costUsd * 6400),
+  cachedTokens: Math.round(costUsd * 480_000),
+  model: 'large-2',
+});
 
 export async function showcase(deployment: Deployment) {
   const { admin, linear, github, temporal, db } = deployment;
@@ -63,6 +71,7 @@ export async function showcase(deployment: Deployment) {
   await admin.setRoute({ kind: 'team', name: 'ENG', to: 'storefront' });
 
   const done = await delegate(storefront, 'Cart badge is off by one', 'It counts a removed item until you reload.');
+  await storefront.reportUsage(done.id, usage(0.31));
   await storefront.completeTurn(done.id, 'Fixed. The badge now reads the cart itself.');
 
   const refunds = await delegate(billing, 'Refund partial orders', 'Support has to refund the whole order today.');
@@ -93,6 +102,7 @@ export async function showcase(deployment: Deployment) {
     `I opened [${repo}#${pull.number}](${pull.url}). Accents are stripped before the slug is made, and old links redirect:`,
     "```ts\nconst plain = name.normalize('NFKD').replace(/\\p{M}/gu, '');\n```",
   ];
+  await storefront.reportUsage(first.id, usage(0.84));
   await storefront.completeTurn(first.id, reply.join('\n\n'));
   await deliver(
     ...github.runChecks(
@@ -112,6 +122,22 @@ export async function showcase(deployment: Deployment) {
   await db.query('UPDATE inbox_items SET held_until = NULL');
   await storefront.appendToLog((await nextTurn(storefront)).id, work);
 
+  // One topic spends its budget, and then its whole agent runs out of quota in a job's run.
+  const search = await deployment.addAgent('search');
+  await admin.setBudget('search', { perMonthUsd: 200, perTopicUsd: 5 });
+  await admin.setBudget('storefront', { perMonthUsd: 50 });
+  await bob.startTopic('search', 'Tune the synonyms', 'A search for “sofa” should find couches.');
+  const tuning = await nextTurn(search);
+  await search.useTool('remind', { text: 'See whether the new index is live.', inMinutes: 90 }, tuning.topic.id);
+  await search.reportUsage(tuning.id, usage(5.2));
+  await search.completeTurn(tuning.id, 'The index is being rebuilt. I will look again when it is done.');
+  const text = 'List the searches that found **nothing** yesterday, and propose synonyms.';
+  await admin.addJob({ name: 'empty-searches', agent: 'search', cron: '0 3 1 1 *', timeZone: 'Europe/Berlin', text });
+  await admin.runJob('empty-searches');
+  const run = await nextTurn(search);
+  const until = new Date(Date.now() + 50 * 60_000).toISOString();
+  await search.deferTurn(run.id, { reason: 'The usage limit of its model is reached.', until, scope: 'agent' });
+
   await db.query(`UPDATE forge_notifications SET created_at = now() - interval '20 minutes'`);
   await raiseAlert(db, webhooksMissed(2));
   await db.query(
@@ -123,6 +149,8 @@ export async function showcase(deployment: Deployment) {
   const pages = {
     topic: `/channels/${first.topic.channelId}/topics/${first.topic.id}`,
     ask: `/topics/${refunds.topic.id}`,
+    deferred: `/topics/${run.topic.id}`,
+    budget: `/topics/${tuning.topic.id}`,
     home: '/',
     channel: `/channels/${storefront.homeChannelId}`,
     account: '/account',
@@ -131,6 +159,8 @@ export async function showcase(deployment: Deployment) {
     delivery: `/operations/deliveries/${first.deliveryId}`,
     sweeps: '/operations/sweeps',
     agents: '/operations/agents',
+    usage: '/operations/usage',
+    jobs: '/operations/jobs',
     routing: '/operations/routing',
     people: '/operations/people',
   };

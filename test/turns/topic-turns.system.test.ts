@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import type { LogEntry } from '../../src/client/index.js';
-import { logLimits } from '../../src/turns/log-entry.js';
 import type { Webhook } from '../../src/stand-ins/github/webhook.js';
+import { logLimits } from '../../src/turns/log-entry.js';
 import type { TestAgent } from '../support/deployment.js';
 import { forgeScenes, gists } from '../support/forge-scenes.js';
 import { peopleScenes, refusal } from '../support/people.js';

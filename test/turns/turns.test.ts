@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { backOffMs, itemsForTurn, turnLimits } from '../../src/turns/turn.js';
+import { itemsForTurn, turnLimits } from '../../src/turns/turn.js';
 
 const item = (sizeBytes: number, failedAttempts = 0) => ({ sizeBytes, failedAttempts });
 type Item = ReturnType<typeof item>;
@@ -37,8 +37,4 @@ test.each<[string, Item[], number]>([
   ['an item that failed twice, behind', [item(1), item(1, 2), item(1)], 1],
 ])('the turn for %s has the right length', (_name, pending, length) => {
   expect(itemsForTurn(pending)).toHaveLength(length);
-});
-
-test('back-off doubles from one second, and nothing waits before it is parked', () => {
-  expect([0, 1, 2, 3, 4, 5, 6, 2000].map(backOffMs)).toEqual([0, 1000, 2000, 4000, 8000, 0, 0, 0]);
 });

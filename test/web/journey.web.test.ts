@@ -5,18 +5,18 @@ import type { Turn } from '../../src/client/index.js';
 import { signInSettings } from '../../src/demo/stand-in-settings.js';
 import { newPage, signInBy } from '../support/browsing.js';
 import { launchChromium } from '../support/chromium.js';
-import { startFrontDoor } from '../support/reverse-proxy.js';
+import { startReverseProxy } from '../support/reverse-proxy.js';
 import { longLease, nextTurn, texts, turnScenes } from '../support/turn-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
 
-const [browser, door] = await Promise.all([launchChromium(), startFrontDoor()]);
-afterAll(() => Promise.all([browser.close(), door.close()]));
-const doorsill = await idleDeployment({ ...longLease, DOORSILL_PUBLIC_URL: door.url });
+const [browser, proxy] = await Promise.all([launchChromium(), startReverseProxy()]);
+afterAll(() => Promise.all([browser.close(), proxy.close()]));
+const doorsill = await idleDeployment({ ...longLease, DOORSILL_PUBLIC_URL: proxy.url });
 const serving = doorsill.run(['serve'], signInSettings(doorsill.linear));
 const started = await doorsill.start();
 await started.logged('Sweep ended');
 const serveUrl = String((await serving.logged('Doorsill is ready')).url);
-door.leadTo(serveUrl);
+proxy.leadTo(serveUrl);
 
 const { linear, admin, db } = doorsill;
 const { deliver, answersIn, setFailedAttempts, outcomeOf } = turnScenes(doorsill);
@@ -132,7 +132,7 @@ test('after a lost connection the thread catches up with no gap or repeat, and t
   await agent.postMessage(topicId, 'Note 0');
   await textOf().toContain('Note 0');
   await composer.fill('Half a thought');
-  door.leadTo(undefined);
+  proxy.leadTo(undefined);
   await page.getByText('Reconnecting').waitFor();
   await composer.press('Enter');
   await page.getByText('Not sent.').waitFor();
@@ -140,7 +140,7 @@ test('after a lost connection the thread catches up with no gap or repeat, and t
   // More than a page of them.
   const notes = Array.from({ length: 61 }, (_, index) => `Note ${index}`);
   for (const note of notes.slice(1)) await agent.postMessage(topicId, note);
-  door.leadTo(serveUrl);
+  proxy.leadTo(serveUrl);
   await page.getByText('Reconnecting').waitFor({ state: 'hidden' });
   await expect.poll(() => thread.getByText(/^Note \d+$/).allInnerTexts()).toEqual(notes);
 
@@ -164,7 +164,7 @@ test('a message whose answer was lost is posted once when it is sent again', asy
     '**/messages',
     (route) =>
       route
-        .fetch({ headers: { ...route.request().headers(), origin: new URL(door.url).origin } })
+        .fetch({ headers: { ...route.request().headers(), origin: new URL(proxy.url).origin } })
         .then(() => route.abort()),
     { times: 1 },
   );
@@ -240,7 +240,7 @@ test('a new topic is started from the keyboard', async () => {
 });
 
 test('a member is shown no Operations, and a revoked sign-in empties the open page', async () => {
-  await page.goto(`${door.url}/operations`);
+  await page.goto(`${proxy.url}/operations`);
   await page.getByText('Operations is for admins').waitFor();
   await admin.signOutUser('alice');
   await page.getByRole('heading', { name: 'Sign in to Doorsill' }).waitFor();
@@ -250,7 +250,7 @@ test('a member is shown no Operations, and a revoked sign-in empties the open pa
 test('the link that start prints signs an admin in, once', async () => {
   const link = /Sign in, once +(\S+)/.exec(started.stderr)![1]!;
   await signInBy(page, link);
-  expect(page.url()).toBe(`${door.url}/`);
+  expect(page.url()).toBe(`${proxy.url}/`);
   await textOf(sidebar).toContain('Operations');
 
   await sidebar.getByRole('link', { name: 'admin' }).click();

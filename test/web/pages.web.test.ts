@@ -3,7 +3,7 @@ import { afterAll, afterEach, expect, test } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
 import { signInSettings } from '../../src/demo/stand-in-settings.js';
 import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
-import { newPage, shown, signInBy, widths } from '../support/browsing.js';
+import { flaws, newPage, shown, signInBy, widths } from '../support/browsing.js';
 import { launchChromium } from '../support/chromium.js';
 import { showcase } from '../support/showcase.js';
 import { longLease, nextTurn, turnScenes } from '../support/turn-scenes.js';
@@ -35,37 +35,9 @@ async function visit(path: string): Promise<void> {
   await shown(page);
 }
 
-/** What axe finds serious, and anything wider than the window: light at a desk's width, then dark at a phone's. */
-async function flaws(): Promise<string[]> {
-  const found: string[] = [];
-  for (const [colorScheme, size] of [
-    ['light', widths.desktop],
-    ['dark', widths.phone],
-  ] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize(size);
-    const inPage = await page.evaluate(async () => {
-      await Promise.allSettled(document.getAnimations().map(({ finished }) => finished));
-      const { violations } = await (globalThis as unknown as { axe: typeof axe }).axe.run({
-        resultTypes: ['violations'],
-        preload: false,
-      });
-      const wide = [...document.querySelectorAll('html, .page, .thread, .panel, .bar')].filter(
-        (part) => part.scrollWidth > part.clientWidth,
-      );
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))
-        .concat(wide.map(({ className }) => `too wide: ${className}`));
-    });
-    found.push(...inPage);
-  }
-  return found;
-}
-
 test('the sign-in page has no serious flaw, and takes a pasted link', async () => {
   await visit('/');
-  expect(await flaws()).toEqual([]);
+  expect(await flaws(page)).toEqual([]);
   await page.getByLabel('One-time link').fill(await admin.makeSignInLink('alice'));
   await press('Continue');
   await page.getByRole('heading', { name: 'Needs you' }).waitFor();
@@ -74,16 +46,16 @@ test('the sign-in page has no serious flaw, and takes a pasted link', async () =
 test.each(Object.entries(pages))('the %s page has no serious flaw', async (_name, path) => {
   await visit(path);
   expect(await main.innerText()).not.toMatch(/could not be/);
-  expect(await flaws()).toEqual([]);
+  expect(await flaws(page)).toEqual([]);
 });
 
 test("a phone's menu leads to search, and neither has a serious flaw", async () => {
   await page.setViewportSize(widths.phone);
   await press('Menu');
-  expect(await flaws()).toEqual([]);
+  expect(await flaws(page)).toEqual([]);
   await press('Search', dialog);
   await page.getByRole('option', { name: /Refund partial orders/ }).waitFor();
-  expect(await flaws()).toEqual([]);
+  expect(await flaws(page)).toEqual([]);
   await page.keyboard.press('Escape');
   await dialog.waitFor({ state: 'hidden' });
 });
@@ -138,7 +110,7 @@ test("an admin adds an agent, is told of a bad name, and sees the agent's token 
   await page.getByLabel('Handle').fill('<b>bold</b>');
   await press('Add agent', dialog);
   await dialog.getByText('A handle is 1 to 64 letters').waitFor();
-  expect(await flaws()).toEqual([]);
+  expect(await flaws(page)).toEqual([]);
   await page.getByLabel('Handle').fill('docs');
   await press('Add agent', dialog);
   const token = await page.getByRole('textbox', { name: 'Token of @docs' }).inputValue();

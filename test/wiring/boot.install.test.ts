@@ -53,14 +53,14 @@ test('migrate can run three times at once and then again, and applies each migra
 
 test('--public-url overrides the variable in links', async () => {
   const doorsill = await ownDeployment();
-  const program = doorsill.run(['start', '--public-url', 'https://flag.example.com/door/']);
+  const program = doorsill.run(['start', '--public-url', 'https://flag.example.com/endpoint/']);
   doorsill.url = String((await program.logged('Doorsill is ready')).url);
   doorsill.linear.webhookUrl = `${doorsill.url}/webhooks`;
   await doorsill.addAgent();
   const { sessionId } = await turnScenes(doorsill).delegate('Work.');
   await expect
     .poll(() => doorsill.linear.session(sessionId).externalUrls)
-    .toMatchObject([{ url: expect.stringMatching(/^https:\/\/flag\.example\.com\/door\/channels\//) }]);
+    .toMatchObject([{ url: expect.stringMatching(/^https:\/\/flag\.example\.com\/endpoint\/channels\//) }]);
 });
 
 test('while Postgres refuses connections, /readyz and the API answer 503, and both recover', async () => {

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
 import { afterAll, expect, inject, test } from 'vitest';
+import { addAgent } from '../../src/accounts/add-agent.js';
 import type { Dependencies } from '../../src/activities/dependencies.js';
 import { createForgeWriteActivities } from '../../src/activities/forge-write.js';
-import { loadConfig } from '../../src/platform/settings/config.js';
-import { stamp } from '../../src/providers/stamp.js';
-import { openForges } from '../../src/forge/forges.js';
 import { createMetrics } from '../../src/platform/metrics.js';
 import { packageFile } from '../../src/platform/package-file.js';
-import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
-import { addAgent } from '../../src/accounts/add-agent.js';
 import { openDatabase } from '../../src/platform/postgres/database.js';
-import { recordWrite } from '../../src/writes/writes.js';
 import { migrate } from '../../src/platform/postgres/migrate.js';
+import { loadConfig } from '../../src/platform/settings/config.js';
+import { openAdapters } from '../../src/wiring/adapters.js';
+import { stamp } from '../../src/providers/stamp.js';
+import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
+import { recordWrite } from '../../src/writes/writes.js';
 import { githubSubjects } from '../support/forge-subjects.js';
 import { createScratchDatabase } from '../support/scratch-database.js';
 
@@ -25,8 +25,11 @@ const [github, databaseUrl] = await Promise.all([
 await migrate(databaseUrl, packageFile('migrations'));
 const db = openDatabase(databaseUrl, ignore);
 afterAll(() => Promise.all([db.end(), github.close()]));
-const forges = await openForges(loadConfig({ GITHUB_API_URL: github.url, GITHUB_PAT: github.credentials.pat }), ignore);
-const dependencies = { db, forges, log: pino({ enabled: false }), metrics: createMetrics(db) };
+const { forges } = await openAdapters(
+  loadConfig({ GITHUB_API_URL: github.url, GITHUB_PAT: github.credentials.pat }),
+  ignore,
+);
+const dependencies = { db, forges, log: pino({ enabled: false }), metrics: createMetrics() };
 const activities = createForgeWriteActivities(dependencies as Dependencies);
 const agent = await addAgent(db, { handle: 'writer', role: 'manager' });
 

@@ -1,39 +1,40 @@
 import { randomBytes } from 'node:crypto';
 import { type Request, Router } from 'express';
 import { type AugmentedRequest, rateLimit } from 'express-rate-limit';
-import { messageOf } from '../../platform/failures.js';
-import { signInDays, type SignInProblem } from '../../accounts/sign-in.js';
-import { authorizeUrl, findMember, type SignInApp } from '../../providers/linear/sign-in.js';
 import { getOrCreateIdentified, wasRemoved } from '../../accounts/identities.js';
+import { signInDays, type SignInProblem } from '../../accounts/sign-in.js';
 import { addSignIn } from '../../accounts/sign-ins.js';
+import { messageOf } from '../../platform/failures.js';
+import type { IdentityProvider } from '../../providers/identity-provider.js';
+import { providers } from '../../providers/provider.js';
 import type { Cookies } from '../cookies.js';
 import type { ApiDependencies } from '../dependencies.js';
-
-export type LinearSignInApp = Omit<SignInApp, 'redirectUri'>;
 
 /** A page of the app, so that no link can send a person elsewhere once they are signed in. */
 const ownPage = (path: unknown): string =>
   typeof path === 'string' && /^(\/[\w-]{1,64}){1,6}$/.test(path) && !path.startsWith('/sign-in') ? path : '/';
 
-/** Anyone can make up a callback, and each costs a call to Linear from the address that the agents' calls share. */
+/** Anyone can make up a callback, and each costs a call to the provider from the address that the agents' calls share. */
 const callbacksPerMinute = 120;
 
 /** OAuth with PKCE. A cookie ties the answer to the browser that set out, so any process can take it. */
-export function linearSignIn(api: ApiDependencies, cookies: Cookies, given: LinearSignInApp): Router {
+export function oauthSignIn(api: ApiDependencies, cookies: Cookies, identityProvider: IdentityProvider): Router {
   const { db, log, publicUrl } = api;
-  const app = { ...given, redirectUri: `${publicUrl}/sign-in/linear/callback` };
+  const { provider } = identityProvider;
+  const { name } = providers[provider];
+  const redirectUri = `${publicUrl}/sign-in/${provider}/callback`;
 
   async function admit(request: Request, state = '', verifier = ''): Promise<{ secret: string } | SignInProblem> {
     const { code } = request.query;
     if (!state || request.query.state !== state) return 'expired';
     if (typeof code !== 'string') return 'declined';
-    const member = await findMember(app, api.forges.linear, { code, verifier });
+    const member = await identityProvider.findMember({ redirectUri, verifier }, code);
     if (!member) return 'outsider';
-    const identity = `linear/${member.id}`;
+    const identity = `${provider}/${member.id}`;
     if (await wasRemoved(db, identity)) return 'removed';
     const accountId = await getOrCreateIdentified(db, { identity, name: member.displayName, admin: false });
-    log.info({ accountId, linearUserId: member.id }, 'Signed in with Linear');
-    return { secret: await addSignIn(db, accountId, 'linear', request.get('User-Agent') ?? '') };
+    log.info({ accountId, [`${provider}UserId`]: member.id }, `Signed in with ${name}`);
+    return { secret: await addSignIn(db, accountId, provider, request.get('User-Agent') ?? '') };
   }
 
   const limitCallbacks = rateLimit({
@@ -43,7 +44,7 @@ export function linearSignIn(api: ApiDependencies, cookies: Cookies, given: Line
     validate: false,
     handler(request, response) {
       if ((request as AugmentedRequest).rateLimit?.used === callbacksPerMinute + 1)
-        log.warn(`Sign-ins with Linear are over the limit of ${callbacksPerMinute} a minute.`);
+        log.warn(`Sign-ins with ${name} are over the limit of ${callbacksPerMinute} a minute.`);
       response.redirect(`${publicUrl}/?problem=unavailable`);
     },
   });
@@ -52,18 +53,18 @@ export function linearSignIn(api: ApiDependencies, cookies: Cookies, given: Line
     .get('/', (request, response) => {
       const [state, verifier] = [randomBytes(32).toString('base64url'), randomBytes(32).toString('base64url')];
       cookies.set(response, 'oauth', [state, verifier, ownPage(request.query.next)].join('.'), 600);
-      response.redirect(authorizeUrl(app, state, verifier));
+      response.redirect(identityProvider.authorizeUrl({ redirectUri, verifier }, state));
     })
 
     .get('/callback', limitCallbacks, async (request, response) => {
       const [state, verifier, next] = cookies.read(request, 'oauth')?.split('.') ?? [];
       const outcome = await admit(request, state, verifier).catch((error: unknown): SignInProblem => {
-        log.warn(`Could not sign somebody in with Linear: ${messageOf(error)}`);
+        log.warn(`Could not sign somebody in with ${name}: ${messageOf(error)}`);
         return 'unavailable';
       });
       cookies.set(response, 'oauth', '', 0);
       if (typeof outcome === 'string') return response.redirect(`${publicUrl}${ownPage(next)}?problem=${outcome}`);
-      cookies.set(response, 'sign-in', outcome.secret, signInDays.linear * 86_400);
+      cookies.set(response, 'sign-in', outcome.secret, signInDays[provider] * 86_400);
       response.redirect(`${publicUrl}${ownPage(next)}`);
     });
 }

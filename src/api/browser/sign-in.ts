@@ -1,15 +1,16 @@
 import express, { Router } from 'express';
 import { z } from 'zod';
-import { Refusal } from '../../platform/failures.js';
-import { parseOrRefuse } from '../../platform/fields.js';
 import { signInDays } from '../../accounts/sign-in.js';
 import { redeemLinkCode } from '../../accounts/sign-ins.js';
+import { Refusal } from '../../platform/failures.js';
+import { parseOrRefuse } from '../../platform/fields.js';
+import type { IdentityProvider } from '../../providers/identity-provider.js';
 import type { Cookies } from '../cookies.js';
 import type { ApiDependencies } from '../dependencies.js';
-import { linearSignIn, type LinearSignInApp } from './oauth-sign-in.js';
+import { oauthSignIn } from './oauth-sign-in.js';
 
 /** The ways in. They are outside `/api/v1`, all of which needs a token or a sign-in. */
-export function signInRouter(api: ApiDependencies, cookies: Cookies, linearApp: LinearSignInApp | undefined): Router {
+export function signInRouter(api: ApiDependencies, cookies: Cookies, identity: IdentityProvider | undefined): Router {
   const router = Router()
     .use((_request, response, next) => {
       response.set('Cache-Control', 'no-store');
@@ -17,7 +18,7 @@ export function signInRouter(api: ApiDependencies, cookies: Cookies, linearApp: 
     })
 
     .get('/methods', (_request, response) => {
-      response.json({ linearUrl: linearApp ? `${api.publicUrl}/sign-in/linear` : null });
+      response.json({ linearUrl: identity ? `${api.publicUrl}/sign-in/${identity.provider}` : null });
     })
 
     .post('/link', express.json({ limit: '1kb' }), async (request, response) => {
@@ -28,5 +29,5 @@ export function signInRouter(api: ApiDependencies, cookies: Cookies, linearApp: 
       cookies.set(response, 'sign-in', secret, signInDays.link * 86_400);
       response.sendStatus(204);
     });
-  return linearApp ? router.use('/linear', linearSignIn(api, cookies, linearApp)) : router;
+  return identity ? router.use(`/${identity.provider}`, oauthSignIn(api, cookies, identity)) : router;
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { limitsOf } from '../../accounts/limits.js';
-import { teamKey } from '../../providers/linear/shapes.js';
 import { addAgent } from '../../accounts/add-agent.js';
-import { listRoster, namedAgent, setLimits } from '../../accounts/agents.js';
-import { removeAgent } from '../../routing/remove-agent.js';
+import { namedAgent, setLimits } from '../../accounts/agents.js';
+import { limitsOf } from '../../accounts/limits.js';
 import { issueToken } from '../../accounts/tokens.js';
+import { teamKeySchema } from '../../providers/reference.js';
+import { removeAgent } from '../../routing/remove-agent.js';
+import { listAgentsInFull } from '../../turns/read-usage.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { handle, handlePath, newHandle, optional } from '../schemas.js';
@@ -29,10 +30,10 @@ export const agentRoutes: Route[] = [
 
   route({
     on: 'GET /agents',
-    summary: 'List the agents, with the work in each inbox.',
+    summary: 'List the agents, each with its inbox, its spending and what holds it.',
     access: 'person',
-    answer: z.object({ agents: z.array(answers.rosterEntry) }),
-    handle: async ({ api }) => ({ agents: await listRoster(api.db) }),
+    answer: z.object({ agents: z.array(answers.agentInFull) }),
+    handle: async ({ api }) => ({ agents: await listAgentsInFull(api.db) }),
   }),
 
   route({
@@ -56,7 +57,7 @@ export const agentRoutes: Route[] = [
         .array(z.string().regex(/^[\w.-]+\/([\w.-]+|\*)$/, 'Give owner/name, or owner/*.'))
         .max(1000)
         .default([]),
-      teams: z.array(teamKey).max(1000).default([]),
+      teams: z.array(teamKeySchema).max(1000).default([]),
     }),
     answer: z.object({ limits: z.array(z.string()) }),
     async handle({ api, params, body }) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { listAlerts } from '../../operations/alerts.js';
 import { Refusal } from '../../platform/failures.js';
-import { dismissAlert, listAlerts } from '../../platform/raise-alert.js';
+import { dismissAlert } from '../../platform/raise-alert.js';
 import { type Route, route } from '../route.js';
 
 const alert = z.object({ id: z.string(), message: z.string(), remedy: z.string(), raisedAt: z.string() });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { Refusal } from '../../platform/failures.js';
-import { configured, githubOf } from '../../forge/forges.js';
+import { codeHostOf, configured } from '../../providers/forges.js';
+import { codeProvider } from '../../providers/provider.js';
+import { linkByBranch, registerBranch } from '../../subscriptions/branches.js';
 import { locatePlace } from '../../subscriptions/locate.js';
 import { refresh } from '../../subscriptions/refresh.js';
-import { openPullsFrom } from '../../providers/github/branch-pulls.js';
-import { linkByBranch, registerBranch } from '../../subscriptions/branches.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { branchName, idPath } from '../schemas.js';
@@ -22,16 +22,16 @@ export const branchRoutes: Route[] = [
     answer: answers.nothing,
     async handle({ api, caller, params, body: { repo, branch } }) {
       const { db, forges } = api;
-      configured(forges.readers, 'github');
-      const place = await locatePlace(db, forges, caller, placeNamed({ repo, provider: 'github' }));
+      configured(forges.readers, codeProvider);
+      const place = await locatePlace(db, forges, caller, placeNamed({ repo, provider: codeProvider }));
       if (branch === place.defaultBranch)
         throw new Refusal('invalid', "branch: It is the repository's default branch.");
       await registerBranch(db, caller, params.id, place, branch);
 
-      for (const pull of await openPullsFrom(githubOf(forges), { id: place.id, full_name: place.repo }, branch)) {
+      for (const pull of await codeHostOf(forges).openPullsFrom(place, branch)) {
         const cursorId = await linkByBranch(db, place.id, pull);
         const read = cursorId ? await refresh(db, forges.readers, { cursorId, part: 'whole' }) : undefined;
-        await wake(api, { subscriptionIds: read?.toWake, topicIds: [params.id] });
+        await wake(api, { subscriptionIds: read?.toWake, topicIds: [params.id, ...(read?.topicIds ?? [])] });
       }
       return {};
     },

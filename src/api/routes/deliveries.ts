@@ -1,18 +1,18 @@
 import { isGrpcServiceError, ServiceError } from '@temporalio/client';
 import { TimeoutError } from 'p-timeout';
 import { z } from 'zod';
-import { Unavailable } from '../../platform/failures.js';
-import { parseReference } from '../../providers/reference.js';
-import { artifactName } from '../../subscriptions/subscription.js';
-import * as operations from '../../operations/work.js';
-import { relatedSubjects } from '../../store/operations/trace.js';
-import { within } from '../../platform/temporal/deadline.js';
 import { findDeliveries, findTrouble } from '../../operations/find-work.js';
 import { retryWork } from '../../operations/retry-work.js';
-import { traceDelivery } from '../../temporal/trace-delivery.js';
+import { relatedSubjects } from '../../operations/trace.js';
+import { traceDelivery } from '../../operations/trace-delivery.js';
+import * as operations from '../../operations/work.js';
+import { Unavailable } from '../../platform/failures.js';
+import { within } from '../../platform/temporal/deadline.js';
+import { parseReference } from '../../providers/reference.js';
+import { artifactName } from '../../subscriptions/subscription.js';
 import type { ApiDependencies } from '../dependencies.js';
 import { type Route, route } from '../route.js';
-import { pageSize } from '../schemas.js';
+import { pageSize, providerSchema } from '../schemas.js';
 
 const safeInQuery = /^[\p{L}\p{N}_./#-]{1,250}$/u;
 const subject = z
@@ -32,7 +32,7 @@ export const deliveryRoutes: Route[] = [
       about: subject
         .optional()
         .describe("An issue, with its own pull requests; a pull request; or a repository's checks."),
-      provider: z.enum(['linear', 'github']).optional(),
+      provider: providerSchema.optional(),
       outcome: operations.outcome.optional(),
       limit: pageSize(25, 100),
       page: z.string().max(2000).optional(),
@@ -58,7 +58,8 @@ export const deliveryRoutes: Route[] = [
 
   route({
     on: 'GET /trouble',
-    summary: 'List the workflows, of any kind, that are stuck or have failed, each with its cause.',
+    summary:
+      'List the workflows, of any kind, that are stuck or have failed, and the origins whose updates were refused, each with its cause.',
     access: 'admin',
     answer: z.object({ work: z.array(operations.work), more: z.boolean() }),
     handle: ({ api }) => askTemporal(api, () => findTrouble(api, 100)),
@@ -66,7 +67,8 @@ export const deliveryRoutes: Route[] = [
 
   route({
     on: 'POST /retries',
-    summary: 'Run failed deliveries again, or end the back-off of stuck work. Each ID gets its own result.',
+    summary:
+      'Run failed deliveries again, send refused updates again, or end the back-off of stuck work. Each ID gets its own result.',
     access: 'admin',
     body: z.object({ ids: z.array(workflowId).min(1).max(100) }),
     answer: z.object({ retries: z.array(operations.retry) }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { overdueSubscription, parkedItem } from '../../operations/work.js';
 import { listOverdue } from '../../operations/overdue.js';
 import { listParked, unpark } from '../../operations/parked.js';
+import { overdueSubscription, parkedItem } from '../../operations/work.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
 import { idPath, pageSize } from '../schemas.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Unavailable } from '../../platform/failures.js';
-import { recentSweeps } from '../../subscriptions/sweeps.js';
-import { sweepsKey } from '../../platform/postgres/wake-ups.js';
 import { requestSweep } from '../../operations/schedules.js';
+import { Unavailable } from '../../platform/failures.js';
+import { sweepsKey } from '../../platform/postgres/wake-ups.js';
+import { recentSweeps } from '../../subscriptions/sweeps.js';
 import * as answers from '../answers.js';
 import { longPoll } from '../long-poll.js';
 import { type Route, route } from '../route.js';

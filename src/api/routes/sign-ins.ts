@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Caller } from '../../accounts/account.js';
-import { Refusal } from '../../platform/failures.js';
 import { linkHours, signIn, signInLink } from '../../accounts/sign-in.js';
 import { issueLinkCode, listSignIns, revokeAllSignIns, revokeSignIn } from '../../accounts/sign-ins.js';
 import { namedUser } from '../../accounts/users.js';
+import { Refusal } from '../../platform/failures.js';
 import { type Route, route } from '../route.js';
 import { handlePath, idPath } from '../schemas.js';
 

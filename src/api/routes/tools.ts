@@ -8,11 +8,12 @@ export const toolRoutes: Route[] = tools.map((tool) =>
     on: `POST /tools/${tool.name}`,
     summary: tool.description,
     access: 'agent',
+    takesTopicToken: true,
     headers: toolHeaders,
     body: tool.input,
     readBody: (given) => readInput(tool, given),
     answer: tool.result,
     handle: ({ api, caller, body, request }) =>
-      runTool(tool, { api, agent: caller, input: body, topicId: topicOfRequest(request) }),
+      runTool(tool, { api, agent: caller, input: body, topicId: topicOfRequest(request, caller) }),
   }),
 );

@@ -1,14 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { outsideText } from '../../platform/fields.js';
-import { handOff } from '../../routing/hand-off.js';
 import { listMessages, listTopics } from '../../conversations/read-topics.js';
 import { say } from '../../conversations/say.js';
-import { stopTopicNow } from '../../store/stop-topic.js';
+import { readTopicWork } from '../../conversations/topic-work.js';
 import { getOwnTopic, noSuchTopic } from '../../conversations/topics.js';
+import { outsideText } from '../../platform/fields.js';
+import { handOff } from '../../routing/hand-off.js';
+import { stopTopicNow } from '../../routing/stop-topic.js';
+import { changeWork } from '../../turns/change-work.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import { handle, idPath, messageText, optional, ownId, pageSize, requestId } from '../schemas.js';
+import {
+  handle,
+  idPath,
+  messageText,
+  optional,
+  ownId,
+  pageSize,
+  profileName,
+  repoList,
+  requestId,
+} from '../schemas.js';
 import { wake } from '../wake.js';
 
 const position = z.coerce.number().int().min(0).optional();
@@ -25,6 +37,7 @@ export const topicRoutes: Route[] = [
     on: 'GET /topics',
     summary: 'List topics, the most recently active first. An agent sees only its own.',
     access: 'anyone',
+    takesTopicToken: true,
     query: z.object({
       name: outsideText.optional(),
       channelId: ownId.optional(),
@@ -40,10 +53,16 @@ export const topicRoutes: Route[] = [
     on: 'POST /topics',
     summary: "Write in an agent's home channel, under a topic that is made if it does not exist.",
     access: 'user',
-    body: said.extend({ agent: handle, name: topicName }),
+    body: said.extend({
+      agent: handle,
+      name: topicName,
+      repos: optional(repoList),
+      profile: optional(profileName),
+      mustBeNew: optional(z.boolean()).describe('409 if the channel has a topic of that name.'),
+    }),
     answer: posted,
-    async handle({ api, caller, body: { agent, name, text, clientRequestId = randomUUID() } }) {
-      const message = await say(api.db, caller, { agent, name }, { text, requestId: clientRequestId });
+    async handle({ api, caller, body: { text, clientRequestId = randomUUID(), ...where } }) {
+      const message = await say(api.db, caller, where, { text, requestId: clientRequestId });
       await wake(api, { topicIds: [message.topicId] });
       return message;
     },
@@ -53,6 +72,7 @@ export const topicRoutes: Route[] = [
     on: 'GET /topics/:id',
     summary: 'Describe a topic.',
     access: 'anyone',
+    takesTopicToken: true,
     params: idPath,
     answer: answers.topicSummary,
     async handle({ api, caller, params: { id } }) {
@@ -63,9 +83,22 @@ export const topicRoutes: Route[] = [
   }),
 
   route({
+    on: 'PUT /topics/:id/work',
+    summary: "Set a topic's repositories or profile, from its next turn on. What is left out stays.",
+    access: 'person',
+    params: idPath,
+    body: z.object({ repos: optional(repoList), profile: profileName.nullable().optional() }),
+    answer: answers.topicWork,
+    async handle({ api, caller, params: { id }, body }) {
+      await wake(api, await changeWork(api.db, id, caller, body));
+      return readTopicWork(api.db, id);
+    },
+  }),
+  route({
     on: 'GET /topics/:id/messages',
     summary: "Read a topic's latest messages, or those before or after a position. Oldest first.",
     access: 'anyone',
+    takesTopicToken: true,
     params: idPath,
     query: z.object({ before: position, after: position, limit }),
     answer: z.object({ messages: z.array(answers.postedMessage) }),
@@ -78,6 +111,7 @@ export const topicRoutes: Route[] = [
     on: 'POST /topics/:id/messages',
     summary: "Post a message. A repeat with the same clientRequestId posts nothing. A person's message lifts a stop.",
     access: 'author',
+    takesTopicToken: true,
     params: idPath,
     body: said,
     answer: posted,
@@ -106,12 +140,13 @@ export const topicRoutes: Route[] = [
     on: 'POST /topics/:id/handoff',
     summary: "Move a topic and its work to a Manager, or to a peer's Manager. An agent can move only its own.",
     access: 'anyone',
+    takesTopicToken: true,
     params: idPath,
     body: z.object({ to: handle }),
     answer: z.object({ topic: answers.topic, manager: z.string() }),
     async handle({ api, caller, params: { id }, body }) {
-      const { topic, manager, disturbed } = await handOff(api.db, id, body.to, caller);
-      await wake(api, disturbed);
+      const { topic, manager, toWake } = await handOff(api.db, id, body.to, caller);
+      await wake(api, toWake);
       api.log.info({ topicId: id, agent: manager }, 'Topic handed off');
       return { topic: { id, name: topic.name, channelId: topic.channelId }, manager };
     },

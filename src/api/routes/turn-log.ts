@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { getOwnTopic } from '../../conversations/topics.js';
 import { outsideText } from '../../platform/fields.js';
 import { shorten } from '../../platform/text.js';
 import { logLimits } from '../../turns/log-entry.js';
-import { getOwnTopic } from '../../conversations/topics.js';
 import { appendToLog, listTurns, readLog } from '../../turns/turn-log.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';

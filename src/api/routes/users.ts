@@ -11,15 +11,17 @@ export const userRoutes: Route[] = [
     on: 'GET /me',
     summary: 'Say whose token this is.',
     access: 'anyone',
+    takesTopicToken: true,
     answer: z.object({
       kind: z.enum(['admin', 'user', 'agent', 'system']),
       handle: z.string().nullable(),
       admin: z.boolean(),
+      topicId: z.uuid().optional().describe('For a topic token: the one topic that it opens.'),
     }),
     handle: async ({ caller }) =>
       caller === 'admin'
         ? { kind: caller, handle: null, admin: true }
-        : { kind: caller.kind, handle: caller.handle, admin: caller.isAdmin === true },
+        : { kind: caller.kind, handle: caller.handle, admin: caller.isAdmin === true, topicId: caller.onlyTopicId },
   }),
 
   route({

@@ -1,18 +1,20 @@
 import { z } from 'zod';
-import { id, text, time, topic } from '../../platform/shapes.js';
-import { getTopic } from '../../conversations/topics.js';
-import { listNotifications, readContext } from '../../subscriptions/read-context.js';
 import { listChannels } from '../../accounts/presence.js';
 import { markRead } from '../../conversations/read-marks.js';
 import { searchMessages } from '../../conversations/search.js';
+import { getTopic } from '../../conversations/topics.js';
+import { id, text, time, topic } from '../../platform/shapes.js';
+import { readinessStates } from '../../platform/shared/readiness.js';
+import { listNotifications, readContext } from '../../subscriptions/read-context.js';
+import { listOpenPullRequests } from '../../subscriptions/read-readiness.js';
 import * as answers from '../answers.js';
 import { idOf } from '../callers.js';
 import { streamChanges } from '../change-stream.js';
 import { limitStreams } from '../limits.js';
 import { type Route, route } from '../route.js';
-import { idPath, pageSize, prose } from '../schemas.js';
+import { idPath, instant, pageSize, prose, providerSchema } from '../schemas.js';
 
-const moment = time.regex(/^[12].*(Z|[+-](0\d|1[0-4]):\d\d)$/, 'This time is out of range.').optional();
+const moment = instant.optional();
 
 const status = z.enum(['working', 'waiting', 'online', 'offline']);
 const agent = z.object({ handle: text, role: answers.role, parent: text.nullable(), status });
@@ -20,9 +22,24 @@ const channel = z.object({ id, name: text, kind: z.enum(['home', 'routing']), ag
 
 const behind = z.int().describe('How many items the agent has yet to finish a turn with.');
 const known = text.nullable();
-const issue = z.object({ identifier: known, title: known, url: known, routingReason: known, behind });
+const issue = z.object({
+  provider: providerSchema,
+  identifier: known,
+  title: known,
+  url: known,
+  routingReason: known,
+  behind,
+});
 const watched = answers.subscription.extend({ name: text, agent: text, linked: z.boolean(), behind });
 
+const ownPull = z.object({
+  name: text,
+  current: answers.current,
+  agent: text,
+  subscriptionId: id.nullable().describe('Null if no agent hears of it in this topic.'),
+  readiness: answers.readiness.nullable().describe('Null once it is merged or closed.'),
+});
+const openPull = z.object({ name: text, title: known, url: text, agent: text, topic, readiness: answers.readiness });
 const state = z.enum(['pending', 'leased', 'done', 'parked', 'handed_off', 'dropped']);
 const notified = z.object({ id, agent: text, state, createdAt: time, notification: answers.notification });
 const found = z.object({ topic, position: z.int(), author: text, excerpt: text, createdAt: time });
@@ -38,11 +55,23 @@ export const workspaceRoutes: Route[] = [
 
   route({
     on: 'GET /topics/:id/context',
-    summary: "Describe a topic's Linear issue and its subscriptions.",
+    summary: "Describe a topic's issue, its own pull requests and its subscriptions.",
     access: 'person',
     params: idPath,
-    answer: z.object({ issue: issue.nullable(), subscriptions: z.array(watched) }),
+    answer: z.object({ issue: issue.nullable(), pullRequests: z.array(ownPull), subscriptions: z.array(watched) }),
     handle: async ({ api, params }) => readContext(api.db, (await getTopic(api.db, params.id)).id),
+  }),
+
+  route({
+    on: 'GET /pull-requests',
+    summary: "List topics' own open pull requests, each with its state. Newest first.",
+    access: 'person',
+    query: z.object({ state: z.enum(readinessStates).optional() }),
+    answer: z.object({ pullRequests: z.array(openPull) }),
+    async handle({ api, query: { state } }) {
+      const all = await listOpenPullRequests(api.db);
+      return { pullRequests: all.filter(({ readiness }) => readiness.state === (state ?? readiness.state)) };
+    },
   }),
 
   route({

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Refusal } from '../../platform/failures.js';
+import * as shapes from '../../platform/shapes.js';
 import type { ArtifactKind } from '../../providers/artifact.js';
+import type { Provider } from '../../providers/provider.js';
 import type { Wanted } from '../../providers/reader.js';
 import { parseReference, type Reference } from '../../providers/reference.js';
-import * as shapes from '../../platform/shapes.js';
-import type { Provider } from '../../providers/webhook.js';
-import { ownId, requestId } from '../schemas.js';
+import { ownId, providerSchema, requestId } from '../schemas.js';
 
 const repoForms = { github: 'owner/name on GitHub', linear: 'a team key on Linear, such as ENG' };
 const repoHelp = `${repoForms.github}, or ${repoForms.linear}`;
@@ -26,7 +26,7 @@ export const artifactFields = {
     .optional()
     .describe('Its number. For ENG-42 it is 42.'),
   kind: shapes.kind.optional().describe('Found out if you leave it out.'),
-  provider: shapes.provider.optional().describe('Found out from repo if you leave it out.'),
+  provider: providerSchema.optional().describe('Found out from repo if you leave it out.'),
 };
 
 export function placeNamed({ repo, provider }: { repo: string; provider?: Provider }): Reference {

@@ -1,5 +1,7 @@
 import type { Request } from 'express';
 import { z } from 'zod';
+import { type Account, tokenOpens } from '../../accounts/account.js';
+import { noSuchTopic } from '../../conversations/topics.js';
 import { parseOrRefuse } from '../../platform/fields.js';
 import { ownId } from '../schemas.js';
 import { readTools } from './read-tools.js';
@@ -14,6 +16,9 @@ export const toolHeaders = z.object({
   [topicHeader]: ownId.optional().describe('The topic of the conversation that the call comes from.'),
 });
 
-export function topicOfRequest(request: Request): string | undefined {
-  return parseOrRefuse(toolHeaders, { [topicHeader]: request.get(topicHeader) })[topicHeader];
+/** A topic token needs no header, and may name no other topic in one. */
+export function topicOfRequest(request: Request, agent: Account): string | undefined {
+  const named = parseOrRefuse(toolHeaders, { [topicHeader]: request.get(topicHeader) })[topicHeader];
+  if (named && !tokenOpens(agent, named)) throw noSuchTopic(named);
+  return named ?? agent.onlyTopicId;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tokenOpens } from '../../accounts/account.js';
 import { parseOrRefuse } from '../../platform/fields.js';
 import { listSubscriptions } from '../../subscriptions/subscriptions.js';
 import * as answers from '../answers.js';
@@ -47,7 +48,7 @@ export const subscriptionTools: Tool[] = [
     name: 'link_pull_request',
     description:
       'Tell Doorsill of a pull request that you opened without create_pull_request, such as with gh. ' +
-      'It becomes the work of this topic, and you hear of its reviews and failed checks, those so far included.',
+      'It becomes the work of this topic, and you hear of its reviews, failed checks and merge, those so far included.',
     input: z.object({ repo: artifactFields.repo, number: artifactFields.number, topicId }),
     result: answers.subscription,
     quotes,
@@ -79,6 +80,8 @@ export const subscriptionTools: Tool[] = [
     result: z.object({ subscriptions: z.array(answers.subscription) }),
     readOnly: true,
     quotes,
-    run: async ({ api, agent }) => ({ subscriptions: await listSubscriptions(api.db, agent.id) }),
+    run: async ({ api, agent }) => ({
+      subscriptions: (await listSubscriptions(api.db, agent.id)).filter((one) => tokenOpens(agent, one.topicId)),
+    }),
   }),
 ];

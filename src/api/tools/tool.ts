@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Account } from '../../accounts/account.js';
+import { digest } from '../../platform/digest.js';
 import { Refusal } from '../../platform/failures.js';
-import { digest } from '../../providers/snapshot.js';
 import { findFirstLeasedItemId } from '../../turns/inbox.js';
 import type { ApiDependencies } from '../dependencies.js';
 

@@ -1,15 +1,22 @@
 import { z } from 'zod';
-import { shorten } from '../../platform/text.js';
-import { listRoster } from '../../accounts/agents.js';
-import { handOff } from '../../routing/hand-off.js';
-import { openAsk } from '../../turns/open-ask.js';
+import { findLimits, listRoster } from '../../accounts/agents.js';
+import { refuseUnlessAllowed } from '../../accounts/limits.js';
 import { listMessages } from '../../conversations/read-topics.js';
 import { say } from '../../conversations/say.js';
 import { getOwnTopic } from '../../conversations/topics.js';
+import { Refusal } from '../../platform/failures.js';
+import { shorten } from '../../platform/text.js';
+import { codeProvider } from '../../providers/provider.js';
+import { handOff } from '../../routing/hand-off.js';
+import { locatePlace } from '../../subscriptions/locate.js';
+import { addRepository } from '../../turns/add-repository.js';
+import { openAsk } from '../../turns/open-ask.js';
+import { setReminder } from '../../turns/reminders.js';
+import { refuseUnlessAhead, waitLimits } from '../../turns/wait.js';
 import * as answers from '../answers.js';
-import { handle, messageText, prose } from '../schemas.js';
+import { handle, instant, messageText, prose } from '../schemas.js';
 import { wake } from '../wake.js';
-import { repeatable, topicId } from './fields.js';
+import { placeNamed, repeatable, topicId } from './fields.js';
 import { type Tool, tool, topicOf } from './tool.js';
 
 export const topicTools: Tool[] = [
@@ -84,6 +91,47 @@ export const topicTools: Tool[] = [
   }),
 
   tool({
+    name: 'remind',
+    description:
+      'Have Doorsill wake you in this topic later, such as to check a deploy in an hour. Give inMinutes or at. ' +
+      'This returns at once: end your turn, and do not sleep or poll. Other news still reaches you meanwhile.',
+    input: z.object({
+      text: prose(2000).describe('What to do then. You get it back as a message.'),
+      inMinutes: z.coerce.number('It is a number of minutes.').positive('It must be more than zero.').optional(),
+      at: instant.optional().describe(`In ISO 8601 with its zone, at most ${waitLimits.daysAhead} days ahead.`),
+      topicId,
+      ...repeatable,
+    }),
+    result: z.object({ id: z.uuid(), at: z.string() }),
+    async run(call) {
+      const { text, inMinutes, at } = call.input;
+      if ((at === undefined) === (inMinutes === undefined))
+        throw new Refusal('invalid', 'inMinutes: Give it or at, and not both.');
+      const time = at === undefined ? Date.now() + (inMinutes ?? 0) * 60_000 : Date.parse(at);
+      refuseUnlessAhead(at === undefined ? 'inMinutes' : 'at', time, Date.now());
+      const reminder = { topicId: topicOf(call), requestId: await call.requestId(), text, at: time };
+      const set = await setReminder(call.api.db, call.agent, reminder);
+      await wake(call.api, { agentIds: [call.agent.id] });
+      return set;
+    },
+  }),
+  tool({
+    name: 'add_repository',
+    description:
+      'Add a repository to this topic, when the work needs one that you have no worktree of. This returns at once: ' +
+      'end your turn, and the next begins by itself, with a worktree and a branch of it. Do not clone it yourself.',
+    input: z.object({ repo: z.string('Give owner/name.').max(2000).describe('owner/name.'), topicId }),
+    result: z.object({ repos: z.array(z.string()), isNew: z.boolean() }),
+    async run(call) {
+      const { api, agent, input } = call;
+      const named = placeNamed({ repo: input.repo, provider: codeProvider });
+      refuseUnlessAllowed(await findLimits(api.db, agent.id), named);
+      // A former name can lead to a repository that is not allowed.
+      const { repo } = api.forges.open[codeProvider] ? await locatePlace(api.db, api.forges, agent, named) : named;
+      return addRepository(api.db, agent, topicOf(call), repo);
+    },
+  }),
+  tool({
     name: 'handoff',
     description:
       'Give this topic, with its waiting work and subscriptions, to another agent. list_agents has their handles. ' +
@@ -94,8 +142,8 @@ export const topicTools: Tool[] = [
     }),
     result: z.object({ manager: z.string() }),
     async run(call) {
-      const { manager, disturbed } = await handOff(call.api.db, topicOf(call), call.input.to, call.agent);
-      await wake(call.api, disturbed);
+      const { manager, toWake } = await handOff(call.api.db, topicOf(call), call.input.to, call.agent);
+      await wake(call.api, toWake);
       call.api.log.info({ topicId: topicOf(call), agent: manager }, 'Topic handed off');
       return { manager };
     },

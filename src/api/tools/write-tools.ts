@@ -1,11 +1,14 @@
 import { z } from 'zod';
+import { resolveThread } from '../../subscriptions/review-threads.js';
+import * as answers from '../answers.js';
+import { wake } from '../wake.js';
 import { Refusal } from '../../platform/failures.js';
 import { outsideText } from '../../platform/fields.js';
+import { codeProvider } from '../../providers/provider.js';
 import { locatePlace, locateTarget } from '../../subscriptions/locate.js';
-import { findBranchOfTopic } from '../../subscriptions/branches.js';
-import { getOwnTopic } from '../../conversations/topics.js';
 import { branchName, prose } from '../schemas.js';
 import { artifactFields, artifactNamed, placeNamed, repeatable, repo } from './fields.js';
+import { findHead } from './find-head.js';
 import { type Tool, tool } from './tool.js';
 import { write, writeResult } from './write.js';
 
@@ -48,7 +51,7 @@ export const writeTools: Tool[] = [
     name: 'create_comment',
     description:
       'Comment on an issue or pull request, or reply in a thread of one. You then hear of all that happens on it. ' +
-      'To answer a Linear session, do not use this: your final reply goes there by itself.',
+      'To answer a Linear session, or a mention on GitHub, do not use this: your final reply goes there by itself.',
     input: z.object({
       ...artifactFields,
       body,
@@ -84,6 +87,28 @@ export const writeTools: Tool[] = [
   }),
 
   tool({
+    name: 'resolve_thread',
+    description:
+      'Mark a review thread of a pull request as resolved, when you have done what it asks and have replied there. ' +
+      'Leave it open if you disagree, or have asked something back.',
+    input: z.object({
+      repo: artifactFields.repo,
+      number: artifactFields.number,
+      thread: z.coerce
+        .string()
+        .regex(/^(inline\/)?\d{1,20}$/, 'Give its id from read_artifact, such as inline/123.')
+        .describe('The id of its first comment, such as inline/123.'),
+    }),
+    result: answers.nothing,
+    async run({ api, agent, input }) {
+      const pull = await locateTarget(api.db, api.forges, agent, artifactNamed({ ...input, kind: 'pull_request' }));
+      const id = `inline/${input.thread.replace('inline/', '')}`;
+      await wake(api, { topicIds: await resolveThread(api.db, api.forges, agent, { pull, id }) });
+      return {};
+    },
+  }),
+
+  tool({
     name: 'create_pull_request',
     description:
       'Open a pull request from a branch that you have already pushed. If one is open from it, that one is returned. ' +
@@ -91,27 +116,20 @@ export const writeTools: Tool[] = [
     input: z.object({
       title,
       body: optionalBody,
-      repo: repo.optional().describe("owner/name. Leave it out for the repository of this topic's branch."),
-      head: branchName.optional().describe("The branch with your commits. Leave it out for this topic's branch."),
+      repo: repo.optional().describe('owner/name. Leave it out if this topic has only one repository.'),
+      head: branchName.optional().describe("The branch with your commits. Leave it out for this topic's branch there."),
       base: branchName.optional().describe("Leave it out for the repository's default branch."),
       draft: z.boolean().default(false),
       ...repeatable,
     }),
     result: writeResult,
     async run(call) {
-      const { api, agent, input, topicId } = call;
-      const own = topicId ? await findBranchOfTopic(api.db, (await getOwnTopic(api.db, topicId, agent)).id) : undefined;
-      const { repo: named = own?.repo, head = own?.branch, title, body, draft } = input;
-      if (!named || !head)
-        throw new Refusal(
-          'invalid',
-          `${named ? 'head' : 'repo'}: This topic has no branch of its own, so give repo and head.`,
-        );
-      const place = await locatePlace(api.db, api.forges, agent, placeNamed({ repo: named, provider: 'github' }));
-      const base = input.base ?? place.defaultBranch ?? 'main';
+      const { title, body, draft } = call.input;
+      const { place, head } = await findHead(call);
+      const base = call.input.base ?? place.defaultBranch ?? 'main';
       return write(call, {
         make: 'pull_request',
-        provider: 'github',
+        provider: codeProvider,
         repo: place.repo,
         placeId: place.id,
         title,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Unavailable } from '../../platform/failures.js';
-import type { WriteRequest } from '../../providers/writer.js';
-import * as shapes from '../../platform/shapes.js';
-import { getWrite, recordWrite } from '../../writes/writes.js';
 import { getOwnTopic } from '../../conversations/topics.js';
+import { Unavailable } from '../../platform/failures.js';
+import * as shapes from '../../platform/shapes.js';
+import type { WriteRequest } from '../../providers/writer.js';
 import { runWrite } from '../../writes/run-write.js';
+import { getWrite, recordWrite } from '../../writes/writes.js';
 import type { ToolCall } from './tool.js';
 
 export const writeResult = z.object({
@@ -19,7 +19,7 @@ export const writeResult = z.object({
 /** Inside the minute that MCP clients give a call. */
 const waitMs = 45_000;
 
-/** The one way from an agent to a write on GitHub or Linear. */
+/** The one way from an agent to a write at a provider. */
 export async function write(call: ToolCall<unknown>, request: WriteRequest): Promise<z.output<typeof writeResult>> {
   const { api, agent, topicId } = call;
   if (topicId) await getOwnTopic(api.db, topicId, agent);

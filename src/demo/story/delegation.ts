@@ -9,7 +9,7 @@ export async function delegate(stage: Stage, narrator: Narrator): Promise<Story>
   const issue = linear.createIssue({ title: lines.title, description: lines.description });
   const webhook = linear.delegate(issue, { by: 'Alice' });
   const { sessionId } = webhook;
-  await stage.fromLinear([webhook]);
+  await stage.fromLinear([webhook.issueWebhook, webhook]);
   narrator.did(`In Linear, Alice delegates ${issue.identifier}: ${issue.title}.`, lines.description);
 
   await narrator.sees(

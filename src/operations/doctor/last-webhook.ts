@@ -1,13 +1,14 @@
-import type { Config } from '../../platform/settings/config.js';
-import type { Provider, WebhookOutcome } from '../../providers/webhook.js';
 import type { Queryable } from '../../platform/postgres/database.js';
+import type { Config } from '../../platform/settings/config.js';
+import { type Provider, providers } from '../../providers/provider.js';
+import type { WebhookOutcome } from '../../providers/webhook.js';
 import { lastWebhooks } from '../last-webhooks.js';
 import { examine, failure, type Finding, ok, span, warning } from './finding.js';
 
 const quietDays = 7;
 
 export function examineLastWebhook(db: Queryable, provider: Provider, config: Config): Promise<Finding> {
-  const [name, path] = provider === 'linear' ? ['Linear', '/webhooks'] : ['GitHub', '/webhooks/github'];
+  const { name, webhookPath: path } = providers[provider];
   const secret = config[provider].webhookSecret.name;
   const whenSilent = `Check in the app's settings on ${name} that its webhook is enabled, with the URL ${config.publicUrl ?? 'PUBLIC_URL'}${path}.`;
   const readLog = 'Read the log line "Webhook rejected", which has the cause.';
@@ -16,7 +17,7 @@ export function examineLastWebhook(db: Queryable, provider: Provider, config: Co
     stale_timestamp: ['was dropped for its timestamp', "Set the server's clock, as with NTP."],
     no_secret: ['found no secret', `Let \`serve\` read ${secret}_FILE.`],
     not_held: ['was not taken by Temporal in time', `Check Temporal's health, then run \`doorsill reconcile\`.`],
-    busy: ['found too many others at the door', 'Run more `serve` processes, then `doorsill reconcile`.'],
+    busy: ['found too many others at the endpoint', 'Run more `serve` processes, then `doorsill reconcile`.'],
     bad_delivery_id: ['had no delivery ID', 'Let the proxy in front of Doorsill pass on all headers.'],
     incomplete: ['was cut short', readLog],
     malformed: ['was malformed', readLog],

@@ -1,7 +1,8 @@
-import type { Config } from '../../platform/settings/config.js';
 import { packageFile } from '../../platform/package-file.js';
 import { openDatabase, ping } from '../../platform/postgres/database.js';
 import { pendingMigrations } from '../../platform/postgres/migrate.js';
+import type { Config } from '../../platform/settings/config.js';
+import { codeProvider, trackerProvider } from '../../providers/provider.js';
 import { examine, failure, type Finding, ok } from './finding.js';
 import { examineLastWebhook } from './last-webhook.js';
 import { examineWork } from './work.js';
@@ -31,8 +32,8 @@ export async function* examinePostgres(config: Config, url: string | undefined):
     yield migrated;
     if (migrated.status !== 'ok') return;
 
-    if (config.linear.enabled) yield examineLastWebhook(db, 'linear', config);
-    if (config.github.enabled) yield examineLastWebhook(db, 'github', config);
+    for (const provider of [trackerProvider, codeProvider] as const)
+      if (config[provider].enabled) yield examineLastWebhook(db, provider, config);
     yield* examineWork(db, config);
   } finally {
     await db.end();

@@ -2,12 +2,11 @@ import { Client, ScheduleNotFoundError } from '@temporalio/client';
 import { tsToDate } from '@temporalio/common';
 import { DefaultLogger, NativeConnection, Runtime } from '@temporalio/worker';
 import type { Config } from '../../platform/settings/config.js';
-import { temporalSettings } from '../../wiring/connections.js';
+import { temporalSettings } from '../../platform/temporal/connect.js';
 import { retentionSeconds } from '../../platform/temporal/namespace.js';
-import { taskQueues } from '../../platform/temporal/start-options.js';
-import { pruneScheduleId } from '../../workflows/prune.js';
-import { reconcileScheduleId } from '../../workflows/reconcile.js';
 import { searchAttributes } from '../../platform/temporal/search-attributes.js';
+import { taskQueues } from '../../platform/temporal/start-options.js';
+import { pruneScheduleId, reconcileScheduleId } from '../schedules.js';
 import { examine, failure, type Finding, ok, span } from './finding.js';
 
 /** A worker polls at least once a minute. Temporal goes on listing one that has died for five. */

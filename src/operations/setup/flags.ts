@@ -4,6 +4,10 @@ export interface SetupFlags {
   linearClientId?: string;
   linearClientSecret?: string;
   linearWebhookSecret?: string;
+  /** Undefined with neither `--linear-sign-in` nor `--no-linear-sign-in`. */
+  linearSignIn?: boolean;
+  linearSignInClientId?: string;
+  linearSignInClientSecret?: string;
   github: boolean;
   githubOrg?: string;
   githubAppName?: string;
@@ -11,6 +15,11 @@ export interface SetupFlags {
   githubPrivateKeyFile?: string;
   githubWebhookSecret?: string;
   callbackPort: number;
+  /** Each is undefined with neither its flag nor the one that says no. */
+  gateway?: boolean;
+  sandbox?: boolean;
   /** False with `--no-agent`. */
   agent?: string | false;
+  acp?: string;
+  repo?: string[];
 }

@@ -13,7 +13,7 @@ export interface Question {
   isSecret?: boolean;
 }
 
-const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
+export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 
 /** Takes the answer from its flag, the settings or the person. `check` throws to refuse one, and a person is asked again. */
 export async function ask<Answer>(
@@ -34,9 +34,9 @@ export async function ask<Answer>(
   }
 }
 
-/** With no person to ask, the answer is `otherwise`. */
+/** `otherwise` is the answer of a bare Enter, and of a script. */
 export async function confirm(message: string, otherwise: boolean): Promise<boolean> {
-  return atTerminal() ? unlessCancelled(await prompts.confirm({ message })) : otherwise;
+  return atTerminal() ? unlessCancelled(await prompts.confirm({ message, initialValue: otherwise })) : otherwise;
 }
 
 async function prompt({ message, flag, suggestion, isSecret }: Question): Promise<string> {

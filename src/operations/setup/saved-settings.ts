@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs';
 import { log } from '@clack/prompts';
-import { type Config, type Environment, envFilePath, givenSettings, loadConfig, secret } from '../../platform/settings/config.js';
+import {
+  type Config,
+  type Environment,
+  envFilePath,
+  givenSettings,
+  loadConfig,
+  secret,
+} from '../../platform/settings/config.js';
 import { updateEnvFile } from '../../platform/settings/env-file.js';
 import { openSecret } from '../../platform/settings/secrets.js';
 
@@ -16,9 +23,9 @@ export class SavedSettings {
     return existsSync(this.path) ? givenSettings(this.environment) : this.environment;
   }
 
-  /** Without the apps' credentials, which may be half there. */
+  /** Without the apps' credentials, which may be half there, and what needs them. */
   get config(): Config {
-    const isCredential = /^(LINEAR_(OAUTH|WEBHOOK|SIGN_IN)|GITHUB_(APP|WEBHOOK|REVIEW)|DOORSILL_PUBLIC_URL)/;
+    const isCredential = /^(LINEAR_(OAUTH|WEBHOOK|SIGN_IN)|GITHUB_(APP|WEBHOOK|REVIEW|TRIGGERS)|DOORSILL_PUBLIC_URL)/;
     return loadConfig(Object.fromEntries(Object.entries(this.all).filter(([name]) => !isCredential.test(name))));
   }
 
@@ -30,6 +37,10 @@ export class SavedSettings {
       : openSecret(source, log.warn)
           .read()
           .catch(() => undefined);
+  }
+
+  isInEnvironment(name: string): boolean {
+    return !('unset' in secret(this.environment, name));
   }
 
   /** A secret that is kept in a file of its own stays there. */

@@ -4,6 +4,7 @@ import type { AddressInfo, Socket } from 'node:net';
 import { messageOf } from '../failures.js';
 import { OperatorError } from '../operator-error.js';
 import type { Teardown } from '../teardown.js';
+import { arrivalMs, limitArrival } from './arrival.js';
 
 /** Returns the address at which this machine reaches it. */
 export async function listen(
@@ -12,9 +13,17 @@ export async function listen(
   { port, setting }: { port: number; setting: string },
   teardown: Teardown,
 ): Promise<string> {
-  // A request that takes longer to arrive than any provider waits for its answer is cut off.
-  const limits = { requestTimeout: 10_000, connectionsCheckingInterval: 500, keepAliveTimeout: 65_000 };
-  const server = createServer(limits, app);
+  // Node's own limit on a whole request could not be lifted for a push.
+  const limits = {
+    headersTimeout: arrivalMs,
+    requestTimeout: 0,
+    connectionsCheckingInterval: 500,
+    keepAliveTimeout: 65_000,
+  };
+  const server = createServer(limits, (request, response) => {
+    limitArrival(request, response);
+    app(request, response);
+  });
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {

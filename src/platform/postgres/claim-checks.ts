@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Checked } from './claim-check.js';
 import { Refusal } from '../failures.js';
+import type { Checked } from './claim-check.js';
 import type { Queryable } from './database.js';
 
 /** Far below Temporal's limit, since each activity that is given a value adds a copy to the history. */

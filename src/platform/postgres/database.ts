@@ -29,7 +29,7 @@ const rosterLock = 7420;
 
 /**
  * The agent tree holds still for the whole of `work`. Row locks are then taken in one order, so that nothing
- * deadlocks: issue, session, topic, turn, cursor, subscription.
+ * deadlocks: issue, origin, topic, turn, wait, cursor, subscription.
  */
 export function transaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return run(db, `SELECT pg_advisory_xact_lock_shared(${rosterLock})`, work);
@@ -38,6 +38,20 @@ export function transaction<Result>(db: Database, work: (tx: Transaction) => Pro
 /** Runs alone: no other transaction sees the agent tree half changed, or gives work to an agent that is leaving. */
 export function rosterTransaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return run(db, `SELECT pg_advisory_xact_lock(${rosterLock})`, work);
+}
+
+/** Runs alone among those with the same name. It holds nothing else up, so `work` may wait for a provider. */
+export function namedTransaction<Result>(
+  db: Database,
+  name: string,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return run(db, `SELECT pg_advisory_xact_lock(${rosterLock}, hashtext(${pg.escapeLiteral(name)}))`, work);
+}
+
+/** Takes that same lock in a transaction that has begun. */
+export async function lockName(tx: Transaction, name: string): Promise<void> {
+  await tx.query(`SELECT pg_advisory_xact_lock(${rosterLock}, hashtext($1))`, [name]);
 }
 
 async function run<Result>(db: Database, lock: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
@@ -63,6 +77,20 @@ async function run<Result>(db: Database, lock: string, work: (tx: Transaction) =
  */
 export function prepared(text: string): pg.QueryConfig {
   return { name: hash('sha256', text, 'base64url'), text };
+}
+
+/** Returns false, and leaves the transaction usable, if `write` breaks a unique index. */
+export async function unlessDuplicate(tx: Transaction, write: () => Promise<unknown>): Promise<boolean> {
+  await tx.query('SAVEPOINT attempt');
+  try {
+    await write();
+  } catch (error) {
+    if (!(error instanceof pg.DatabaseError && error.code === '23505')) throw error;
+    await tx.query('ROLLBACK TO attempt');
+    return false;
+  }
+  await tx.query('RELEASE attempt');
+  return true;
 }
 
 /** The row of a query that always has one. */

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { z } from 'zod';
 import { OperatorError } from '../operator-error.js';
-import type { LinearBehaviour } from '../../domain/session/event.js';
 import { readEnvFile } from './env-file.js';
 import type { SecretSource } from './secrets.js';
 import { clientSettings, serverSettings } from './variables.js';
@@ -16,6 +15,14 @@ interface GitHubAppConfig {
   privateKey: SecretSource;
 }
 
+/** How an operator has set up the Linear side. */
+export interface LinearBehaviour {
+  status: 'status' | 'link';
+  triggers: ('sessions' | 'comments')[];
+  /** In lower case. */
+  triggerLabel: string | undefined;
+}
+
 export interface Config {
   host: string;
   port: number;
@@ -25,6 +32,8 @@ export interface Config {
   cacheDir: string;
   leaseSeconds: number;
   automaticTurnCap: number;
+  turnsPerHour: number;
+  retrySeconds: number[];
   reconcileMinutes: number;
   keepDays: number;
   logLevel: string;
@@ -36,6 +45,7 @@ export interface Config {
     enabled: boolean;
     apiUrl: string;
     webUrl: string;
+    uploadsUrl: string;
     clientId: string;
     clientSecret: SecretSource;
     webhookSecret: SecretSource;
@@ -49,6 +59,10 @@ export interface Config {
     reviewer: GitHubAppConfig;
     pat: SecretSource;
     trustedAuthors: string[];
+    triggers: ('mentions' | 'label')[];
+    triggerLabel: string;
+    /** Unless it is `off`, the git gateway is open wherever the App may push. With `on`, it is meant to be everywhere. */
+    gateway: 'auto' | 'on' | 'off';
   };
   /** For Temporal's own variables, and for the programs that `start` runs. */
   environment: Record<string, string>;
@@ -58,11 +72,14 @@ export interface ClientConfig {
   url: string | undefined;
   /** Where a server with these settings would listen. */
   listenUrl: string;
+  /** Where `run` clones a repository from. */
+  githubUrl: string;
   token: SecretSource;
   /** For `run` alone, so that it can stay in the settings file without shadowing the admin token. */
   agentToken: SecretSource;
   adminToken: SecretSource;
   dataDir: string;
+  cacheDir: string;
 }
 
 const userPaths = envPaths('doorsill', { suffix: '' });
@@ -94,6 +111,8 @@ export function loadConfig(given: Environment): Config {
     cacheDir: userPaths.cache,
     leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
     automaticTurnCap: settings.DOORSILL_AUTOMATIC_TURN_CAP,
+    turnsPerHour: settings.DOORSILL_TURNS_PER_HOUR,
+    retrySeconds: settings.DOORSILL_RETRY_SECONDS,
     reconcileMinutes: settings.DOORSILL_RECONCILE_MINUTES,
     keepDays: settings.DOORSILL_KEEP_DAYS,
     logLevel: settings.DOORSILL_LOG_LEVEL,
@@ -113,10 +132,12 @@ export function loadClientConfig(given: Environment): ClientConfig {
   return {
     url: settings.DOORSILL_URL,
     listenUrl: `http://127.0.0.1:${settings.DOORSILL_PORT}`,
+    githubUrl: settings.GITHUB_WEB_URL,
     token: token(env, 'DOORSILL_TOKEN'),
     agentToken: token(env, 'DOORSILL_AGENT_TOKEN'),
     adminToken: token(env, 'DOORSILL_ADMIN_TOKEN'),
     dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
+    cacheDir: userPaths.cache,
   };
 }
 
@@ -145,6 +166,7 @@ function linearConfig(env: Record<string, string>, settings: z.output<typeof ser
     enabled,
     apiUrl: settings.LINEAR_API_URL,
     webUrl: settings.LINEAR_WEB_URL,
+    uploadsUrl: settings.LINEAR_UPLOADS_URL,
     clientId,
     clientSecret,
     webhookSecret,
@@ -177,6 +199,10 @@ function githubConfig(env: Record<string, string>, settings: z.output<typeof ser
     [privateKey.name]: !('unset' in privateKey),
     [webhookSecret.name]: !('unset' in webhookSecret),
   });
+  if (settings.GITHUB_TRIGGERS.length > 0 && !(enabled && settings.DOORSILL_PUBLIC_URL)) {
+    const lack = enabled ? 'DOORSILL_PUBLIC_URL, for its links' : 'the GitHub App';
+    throw new OperatorError(`GITHUB_TRIGGERS needs ${lack}. Run \`doorsill setup\`, or unset it.`);
+  }
   const second = {
     appId: settings.GITHUB_REVIEW_APP_ID ?? '',
     privateKey: secret(env, 'GITHUB_REVIEW_APP_PRIVATE_KEY'),
@@ -195,6 +221,9 @@ function githubConfig(env: Record<string, string>, settings: z.output<typeof ser
     reviewer: { ...second, enabled: reviews },
     pat: token(env, 'GITHUB_PAT'),
     trustedAuthors: settings.GITHUB_TRUSTED_AUTHORS,
+    triggers: settings.GITHUB_TRIGGERS,
+    triggerLabel: settings.GITHUB_TRIGGER_LABEL,
+    gateway: settings.GITHUB_GATEWAY,
   };
 }
 
@@ -233,4 +262,8 @@ function withoutBlanks(env: Environment): Record<string, string> {
   return Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );
+}
+
+export function serviceNotSet(name: string, service: string): OperatorError {
+  return new OperatorError(`${name} is not set. Set it, or use \`doorsill start\`, which runs a local ${service}.`);
 }

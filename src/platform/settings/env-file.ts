@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { parse } from 'dotenv';
-import { messageOf } from '../failures.js';
 import { OperatorError } from '../operator-error.js';
+import { findInvisible, readText } from './typed-text.js';
 
 const settingAtLineStart =
   /^\s*(?:export\s+|set\s+|\$env:)?((?:DOORSILL|LINEAR|GITHUB|TEMPORAL|DATABASE)_[A-Z_]+)\b\s*[=:]?\s*(.*)/i;
@@ -27,6 +27,9 @@ function misreading(name: string, written: string, value: string | undefined): s
     return `put the value of ${name} in a pair of plain quotes.`;
   if (!written.startsWith("'") && /\$\{\w+\}|^\$[A-Z_]+(\/|$)/.test(value))
     return `variables are not expanded. Write out the value of ${name}, or put it in single quotes if the $ is meant.`;
+  const invisible = written.startsWith("'") ? undefined : findInvisible(value.trim());
+  if (invisible)
+    return `the value of ${name} has ${invisible.name}. Type it again, or put it in single quotes if that is meant.`;
   if (/_(DIR|FILE|PATH)$/.test(name) && value.startsWith('~')) return `~ is not expanded. Give ${name} the full path.`;
   return undefined;
 }
@@ -48,13 +51,5 @@ export async function updateEnvFile(path: string, settings: Record<string, strin
     await file.writeFile(text);
   } finally {
     await file.close();
-  }
-}
-
-function readText(path: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    throw new OperatorError(`Cannot read the settings in ${path} as UTF-8 text. (${messageOf(error)})`);
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { asTyped } from '../text.js';
 
 /** Each message completes a sentence that begins with the setting's name. */
 function wholeNumber(min: number, max: number, example: number): z.ZodType<number> {
@@ -46,6 +47,14 @@ export const serverSettings = z.object({
   DOORSILL_DATA_DIR: z.string().optional(),
   DOORSILL_LEASE_SECONDS: wholeNumber(1, 86_400, 60).default(60),
   DOORSILL_AUTOMATIC_TURN_CAP: wholeNumber(1, 1_000_000, 25).default(25),
+  DOORSILL_TURNS_PER_HOUR: wholeNumber(1, 1_000_000, 30).default(30),
+  DOORSILL_RETRY_SECONDS: list
+    .refine(
+      (waits) => waits.length === 4 && waits.every((wait) => /^\d{1,5}$/.test(wait)),
+      'must be the four waits between five attempts, in whole seconds, such as 1,30,150,420.',
+    )
+    .transform((waits) => waits.map(Number))
+    .default([1, 30, 150, 420]),
   DOORSILL_RECONCILE_MINUTES: wholeNumber(1, 10_080, 30).default(30),
   // Longer than Temporal's retention, so that a delivery that can still be retried has its text.
   DOORSILL_KEEP_DAYS: wholeNumber(31, 36_500, 90).default(90),
@@ -73,16 +82,33 @@ export const serverSettings = z.object({
     )
     .transform((names) => names as ('sessions' | 'comments')[])
     .default(['sessions']),
-  LINEAR_TRIGGER_LABEL: z.string().toLowerCase().optional(),
+  LINEAR_TRIGGER_LABEL: z.string().transform(asTyped).optional(),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
   LINEAR_WEB_URL: apiUrl('https://linear.app'),
+  LINEAR_UPLOADS_URL: apiUrl('https://uploads.linear.app'),
   GITHUB_APP_ID: appId,
   GITHUB_REVIEW_APP_ID: appId,
   GITHUB_TRUSTED_AUTHORS: list.default([]),
+  GITHUB_TRIGGERS: list
+    .transform((names) => (names.join() === 'none' ? [] : names))
+    .refine(
+      (names) => names.every((name) => ['mentions', 'label'].includes(name)),
+      'must be mentions, label, both with a comma between, or none.',
+    )
+    .transform((names) => names as ('mentions' | 'label')[])
+    .default([]),
+  GITHUB_TRIGGER_LABEL: z.string().transform(asTyped).default('doorsill'),
+  GITHUB_GATEWAY: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['auto', 'on', 'off'], 'must be auto, on or off.'))
+    .default('auto'),
   GITHUB_API_URL: apiUrl('https://api.github.com'),
   GITHUB_WEB_URL: apiUrl('https://github.com'),
 });
 
-export const clientSettings = serverSettings.pick({ DOORSILL_DATA_DIR: true, DOORSILL_PORT: true }).extend({
-  DOORSILL_URL: baseUrl('http://127.0.0.1:7420').optional(),
-});
+export const clientSettings = serverSettings
+  .pick({ DOORSILL_DATA_DIR: true, DOORSILL_PORT: true, GITHUB_WEB_URL: true })
+  .extend({
+    DOORSILL_URL: baseUrl('http://127.0.0.1:7420').optional(),
+  });

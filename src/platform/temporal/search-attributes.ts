@@ -17,6 +17,7 @@ export type Stage =
   | 'overdue'
   | 'leased'
   | 'backing-off'
+  | 'waiting'
   | 'parked'
   | 'retrying'
   | 'failed'

@@ -1,7 +1,7 @@
 import type { WorkflowOptions } from '@temporalio/client';
 import { labelPairs, type Labels } from './search-attributes.js';
 
-/** Sessions have a queue of their own, so that no backlog elsewhere can spend Linear's ten seconds. */
+/** Sessions have a queue of their own, so that no backlog elsewhere can spend the seconds in which one must be acknowledged. */
 export const taskQueues = { sessions: 'doorsill-sessions', forge: 'doorsill-forge' } as const;
 
 export type StartOptions = Pick<

@@ -3,18 +3,10 @@ import { z } from 'zod';
 import { messageOf, Refusal } from '../../platform/failures.js';
 import { outsideText } from '../../platform/fields.js';
 import { shorten } from '../../platform/text.js';
+import type { CheckLog } from '../code-host.js';
 import { parseAnswer } from './answer.js';
 import type { GitHub, GitHubAnswer } from './client.js';
 import { checkRun, sha } from './shapes.js';
-
-export interface CheckLog {
-  name: string;
-  result: string;
-  summary?: string;
-  annotations: string[];
-  /** The end of the job's log. Null for a check that is not an Actions job, or whose log the App may not read. */
-  log: string | null;
-}
 
 const limits = { annotations: 50, annotation: 1000, summary: 4000, log: 16_000 };
 /** With room for the timestamps and colours that are taken out. */

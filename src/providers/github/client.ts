@@ -1,21 +1,28 @@
 import { Octokit } from '@octokit/rest';
+import { Unavailable } from '../../platform/failures.js';
 import type { Tally } from '../reader.js';
 import type { Credentials } from './credentials.js';
-import { statusOf, toFailure } from './errors.js';
+import { MissingPermission, statusOf, toFailure } from './errors.js';
 
 export interface GitHubRequest {
-  /** `owner/name`, which picks the installation. */
+  /** `owner/name` or `owner/*`, which picks the installation. */
   repo: string;
-  method?: 'GET' | 'POST';
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   /** From the API's base, or `graphql`. Anything that a user typed must be encoded. */
   path: string;
   body?: object;
   etag?: string;
+  /** A media type other than GitHub's plain JSON. */
+  accept?: string;
   tally?: Tally;
   /** The answer's `data` is then a stream of bytes. */
   stream?: boolean;
   /** Asks for the rest of the body from here. A server may send it all anyway. */
   fromByte?: number;
+  /** It is not begun after this time, on the clock of `performance`. */
+  notAfter?: number;
+  /** Throws a failure that came as a 200, so that it too is tried again if the token is out of date. */
+  check?: (answer: GitHubAnswer) => void;
 }
 
 export interface GitHubAnswer {
@@ -56,12 +63,13 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, '')}/graphql`;
 
   async function send(
-    { method = 'GET', path, body, etag, tally, stream, fromByte }: GitHubRequest,
+    { method = 'GET', path, body, etag, accept, tally, stream, fromByte, notAfter = Infinity }: GitHubRequest,
     token: string,
   ): Promise<GitHubAnswer> {
+    if (performance.now() > notAfter) throw new Unavailable('GitHub was too slow for this attempt.');
     if (tally) tally.requests += 1;
     const range = fromByte ? `bytes=${fromByte}-` : undefined;
-    const headers = { authorization: `token ${token}`, 'if-none-match': etag, range };
+    const headers = { authorization: `token ${token}`, 'if-none-match': etag, range, ...(accept && { accept }) };
     try {
       return await octokit.request({
         method,
@@ -79,9 +87,16 @@ export function createGitHub(apiUrl: string, credentialsFor: (octokit: Octokit) 
 
   async function sendWithToken(request: GitHubRequest): Promise<GitHubAnswer> {
     const token = await credentials.token(request.repo);
-    return send(request, token).catch(async (error: unknown) => {
-      if (statusOf(error) !== 401) throw error;
-      return send(request, await credentials.token(request.repo, token));
+    const sendWith = async (one: string): Promise<GitHubAnswer> => {
+      const answer = await send(request, one);
+      request.check?.(answer);
+      return answer;
+    };
+    return sendWith(token).catch(async (error: unknown) => {
+      const mayBeOutdated = toFailure(error) instanceof MissingPermission;
+      const needsNewToken = mayBeOutdated ? await credentials.isOutdated(request.repo, token) : statusOf(error) === 401;
+      if (!needsNewToken) throw error;
+      return sendWith(await credentials.token(request.repo, token));
     });
   }
 

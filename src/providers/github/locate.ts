@@ -2,6 +2,7 @@ import { Refusal } from '../../platform/failures.js';
 import { emptyContainer } from '../container.js';
 import type { Target, Wanted } from '../reader.js';
 import { emptySnapshot } from '../snapshot.js';
+import type { Place } from '../writer.js';
 import type { GitHub } from './client.js';
 import { ConditionalReads } from './conditional.js';
 import { artifactId } from './normalise.js';
@@ -57,7 +58,18 @@ export async function locate(github: GitHub, wanted: Wanted): Promise<Target> {
   };
 }
 
-export async function locateRepository(github: GitHub, repo: string): Promise<shapes.Repository> {
+export async function locatePlace(github: GitHub, repo: string): Promise<Place> {
+  const home = await locateRepository(github, repo);
+  return {
+    provider: 'github',
+    id: home.id,
+    repo: home.full_name,
+    defaultBranch: home.default_branch,
+    isPublic: shapes.isPublic(home),
+  };
+}
+
+async function locateRepository(github: GitHub, repo: string): Promise<shapes.Repository> {
   // Any token can read a public repository, but only an installation brings its webhooks.
   await github.confirmAccess(repo).catch(asFaultOf('repo'));
   return new ConditionalReads(github, repo, {}).get('', shapes.repository).catch(asFaultOf('repo'));

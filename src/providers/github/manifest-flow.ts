@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import escape from 'escape-html';
 import express from 'express';
 import { messageOf } from '../../platform/failures.js';
-import { appManifest, claimApp } from './app.js';
 import { listen } from '../../platform/http/listen.js';
 import { Teardown } from '../../platform/teardown.js';
+import { appManifest, claimApp, type Grants } from './app.js';
 
 type CreatedApp = Awaited<ReturnType<typeof claimApp>>;
 
@@ -14,6 +14,7 @@ export interface ManifestFlow {
   formUrl: string;
   name: string;
   publicUrl: string;
+  needs: Grants;
   port: number;
   /** Is given the address at which the person begins. */
   invite(url: string): void;
@@ -29,7 +30,7 @@ export async function createAppByManifest(flow: ManifestFlow): Promise<void> {
   const url = await listen(app, '127.0.0.1', { port: flow.port, setting: '--callback-port' }, teardown);
 
   app.get(`/${state}`, (_request, response) => {
-    const manifest = JSON.stringify(appManifest(flow.name, flow.publicUrl, `${url}/created`));
+    const manifest = JSON.stringify(appManifest(flow.name, flow.publicUrl, `${url}/created`, flow.needs));
     response.send(`<!doctype html><title>Doorsill</title>
 <form method="post" action="${escape(`${flow.formUrl}?state=${state}`)}">
 <input type="hidden" name="manifest" value="${escape(manifest)}"><button>Continue to GitHub</button></form>

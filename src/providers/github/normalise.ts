@@ -1,14 +1,8 @@
 import type { z } from 'zod';
-import type {
-  Fields,
-  Observation,
-  ObservedComment,
-  ObservedReview,
-  Verdict,
-  Writer,
-} from '../artifact.js';
+import type { Fields, Observation, ObservedComment, ObservedReview, Verdict, Writer } from '../artifact.js';
 import type { Member } from '../container.js';
-import { unstamp } from '../stamp.js';
+import { statusIdOf, unstamp } from '../stamp.js';
+import { codePlaceOf } from './code-place.js';
 import type * as shapes from './shapes.js';
 
 /** A pull request's own ID differs from that of its issue, which is all that a comment's webhook has. */
@@ -19,7 +13,7 @@ export function artifactId(repoId: string, number: number): string {
 type Said = Pick<shapes.Issue, 'user' | 'body'>;
 
 export function writerOf({ user, body }: Said): Writer {
-  return { id: user.id, isBot: user.isBot, marker: unstamp(body).marker };
+  return { id: user.id, isBot: user.isBot, marker: unstamp(body).marker, statusId: statusIdOf(body) };
 }
 
 function saidBy(said: Said): Pick<ObservedComment, 'author' | 'body' | 'by'> {
@@ -67,11 +61,10 @@ export function commentOf(comment: z.output<typeof shapes.comment>): ObservedCom
 }
 
 /** The two kinds of comment are numbered apart, so their IDs can collide. */
-export function inlineCommentOf(comment: z.output<typeof shapes.inlineComment>): ObservedComment {
-  const { id, path, line, original_line, diff_hunk } = comment;
-  // The hunk ends at the line in question, and can be a whole file.
-  const diffHunk = diff_hunk.split('\n').slice(-12).join('\n') || undefined;
-  return { ...commentOf(comment), id: `inline/${id}`, path, line: line ?? original_line ?? undefined, diffHunk };
+export function inlineCommentOf(comment: shapes.InlineComment): ObservedComment {
+  const { id, in_reply_to_id } = comment;
+  const replyTo = in_reply_to_id && `inline/${in_reply_to_id}`;
+  return { ...commentOf(comment), id: `inline/${id}`, replyTo, ...codePlaceOf(comment) };
 }
 
 const verdicts: Verdict[] = ['approved', 'changes_requested', 'commented', 'dismissed'];
@@ -81,5 +74,7 @@ export function reviewsOf(review: z.output<typeof shapes.review>): ObservedRevie
   const verdict = verdicts.find((known) => known === review.state);
   const said = saidBy(review);
   if (!verdict || (verdict === 'commented' && said.body.trim() === '')) return [];
-  return [{ id: review.id, url: review.html_url, ...said, verdict, at: review.submitted_at ?? 0 }];
+  return [
+    { id: review.id, url: review.html_url, ...said, commit: review.commit_id, verdict, at: review.submitted_at ?? 0 },
+  ];
 }

@@ -1,17 +1,24 @@
 import { z } from 'zod';
 import { Refusal } from '../../platform/failures.js';
-import type { ArtifactCursor, ArtifactReading } from '../reader.js';
+import type { ArtifactCursor, ArtifactReading, OnListFailure } from '../reader.js';
 import type { ConditionalReads } from './conditional.js';
 import { Deleted } from './errors.js';
+import { mergeStateOf } from './mergeability.js';
 import { commentOf, fieldsOf, forkerOf, inlineCommentOf, openerOf, reviewsOf } from './normalise.js';
 import { readChecks } from './read-checks.js';
+import type { RequiredCheck } from './required-checks.js';
 import * as shapes from './shapes.js';
 
 const comments = z.array(shapes.comment);
 const inlineComments = z.array(shapes.inlineComment);
 const reviews = z.array(shapes.review);
+const noEntries = { entries: [], totals: [] };
 
-export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor): Promise<ArtifactReading> {
+export async function readIssue(
+  reads: ConditionalReads,
+  cursor: ArtifactCursor,
+  onFailure?: OnListFailure,
+): Promise<ArtifactReading> {
   const path = `/issues/${cursor.number}`;
   const issue = await reads.get(path, shapes.issue).catch((error: unknown) => {
     if (error instanceof Deleted) return undefined;
@@ -27,7 +34,7 @@ export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor)
   const isElsewhere = issue.repository_url?.endsWith(`/${repo}`) === false && issue.node_id !== cursor.nodeId;
   if (issue.number !== cursor.number || isElsewhere) return gone('transferred');
 
-  const said = await reads.changed(`${path}/comments`, comments);
+  const said = await reads.changed(`${path}/comments`, comments).catch(skip(onFailure, noEntries));
   return {
     observation: {
       at: issue.updated_at,
@@ -37,26 +44,35 @@ export async function readIssue(reads: ConditionalReads, cursor: ArtifactCursor)
     },
     etags: reads.etags,
     counts: { comments: said.totals[0] ?? 0 },
-    isPublic: home.private === false,
+    isPublic: shapes.isPublic(home),
   };
 }
 
 /** One request after another: GitHub counts concurrent ones against its secondary limit. */
-export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactCursor): Promise<ArtifactReading> {
+export async function readPullRequest(
+  reads: ConditionalReads,
+  cursor: ArtifactCursor,
+  requiredOn: (base: string | undefined) => Promise<RequiredCheck[]>,
+  onFailure?: OnListFailure,
+): Promise<ArtifactReading> {
   const path = `/pulls/${cursor.number}`;
   const pull = await reads.get(path, shapes.pullRequest);
   const home = pull.base?.repo;
   if (home && home.id !== cursor.repoId) throw nameWasReused(cursor);
 
-  const said = await reads.changed(`/issues/${cursor.number}/comments`, comments);
-  const judged = await reads.changed(
-    `${path}/reviews`,
-    reviews,
-    ({ state }) => state === 'dismissed',
-    ({ body }) => Boolean(body),
-  );
-  const annotated = await reads.changed(`${path}/comments`, inlineComments);
-  const { checks, unfinishedSuiteIds } = await readChecks(reads, pull.head.sha);
+  const said = await reads.changed(`/issues/${cursor.number}/comments`, comments).catch(skip(onFailure, noEntries));
+  const judged = await reads
+    .changed(
+      `${path}/reviews`,
+      reviews,
+      ({ state }) => state === 'dismissed',
+      ({ body }) => Boolean(body),
+    )
+    .catch(skip(onFailure, noEntries));
+  const annotated = await reads.changed(`${path}/comments`, inlineComments).catch(skip(onFailure, noEntries));
+  const ofHead = await requiredOn(pull.state === 'closed' ? undefined : pull.base?.ref)
+    .then((required) => readChecks(reads, pull.head.sha, required))
+    .catch(skip(onFailure, undefined));
   const [[inConversation = 0], [inline = 0]] = [said.totals, annotated.totals];
   const [reviewed, dismissed, withBody = 0] = judged.totals;
   return {
@@ -67,14 +83,24 @@ export async function readPullRequest(reads: ConditionalReads, cursor: ArtifactC
       forkedBy: forkerOf(cursor.repoId, pull),
       comments: [...said.entries.map(commentOf), ...annotated.entries.map(inlineCommentOf)],
       reviews: judged.entries.flatMap(reviewsOf),
-      checks,
+      checks: ofHead?.checks,
       // Null while GitHub works it out. A closed pull request conflicts with nothing.
       conflict: pull.state === 'closed' ? false : typeof pull.mergeable === 'boolean' ? !pull.mergeable : undefined,
+      mergeState: pull.state === 'closed' ? 'clean' : mergeStateOf(pull.mergeable_state),
     },
     etags: reads.etags,
     counts: { comments: inConversation, reviews: reviewed, dismissed, allComments: inConversation + inline + withBody },
-    unfinishedSuiteIds,
-    isPublic: home?.private === false,
+    unfinishedSuiteIds: ofHead?.unfinishedSuiteIds,
+    isPublic: shapes.isPublic(home),
+  };
+}
+
+/** For `catch`. `onFailure` can throw too, and so end the read. */
+function skip<Empty>(onFailure: OnListFailure | undefined, empty: Empty): (error: unknown) => Empty {
+  return (error) => {
+    if (!onFailure) throw error;
+    onFailure(error);
+    return empty;
   };
 }
 

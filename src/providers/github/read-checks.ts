@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { ifRefused } from '../../platform/failures.js';
 import type { Checks } from '../artifact.js';
 import type { ConditionalReads } from './conditional.js';
-import { ifRefused } from './errors.js';
-import { hasJobInTwoSuites, rollUp, type Workflows } from '../../github/roll-up.js';
+import type { RequiredCheck } from './required-checks.js';
+import { rollUp } from './roll-up.js';
 import * as shapes from './shapes.js';
 
 const checkRuns = z.object({ check_runs: z.array(shapes.checkRun) }).transform((page) => page.check_runs);
@@ -12,22 +13,21 @@ const workflowRuns = z.object({ workflow_runs: z.array(shapes.workflowRun) }).tr
 export async function readChecks(
   reads: ConditionalReads,
   sha: string,
+  required: RequiredCheck[] = [],
 ): Promise<{ checks: Checks; unfinishedSuiteIds: string[] }> {
+  // First, so that the jobs of a workflow that has ended are all there. Without Actions read, the jobs alone decide.
+  const workflows = await reads.all(`/actions/runs?head_sha=${sha}`, workflowRuns).catch(ifRefused([]));
   const runs = await reads.all(`/commits/${sha}/check-runs?filter=latest`, checkRuns);
   const reported = await reads.all(`/commits/${sha}/status`, statuses);
-  const workflows = hasJobInTwoSuites(runs) ? await readWorkflows(reads, sha) : new Map();
+  const suites = [
+    ...workflows,
+    ...runs.map(({ status, check_suite }) => ({ status, check_suite_id: check_suite?.id })),
+    ...runs.map(({ status, id }) => ({ status, check_suite_id: `run/${id}` })),
+  ];
   return {
-    checks: rollUp(sha, runs, reported, workflows),
-    unfinishedSuiteIds: runs.flatMap(({ status, check_suite }) =>
-      status === 'completed' ? [] : (check_suite?.id ?? []),
+    checks: rollUp(sha, runs, reported, workflows, required),
+    unfinishedSuiteIds: suites.flatMap(({ status = 'completed', check_suite_id }) =>
+      status === 'completed' ? [] : (check_suite_id ?? []),
     ),
   };
-}
-
-/** An App with no access to Actions cannot tell same-named jobs apart, and the newest then stands for all. */
-async function readWorkflows(reads: ConditionalReads, sha: string): Promise<Workflows> {
-  const runs = await reads.all(`/actions/runs?head_sha=${sha}`, workflowRuns).catch(ifRefused([]));
-  return new Map(
-    runs.flatMap((run) => (run.check_suite_id ? [[run.check_suite_id, `${run.workflow_id} ${run.event}`]] : [])),
-  );
 }

@@ -1,23 +1,36 @@
 import { z } from 'zod';
-import type { Cursor, ForgeReader, Tally } from '../reader.js';
+import { ifRefused } from '../../platform/failures.js';
+import type { ArtifactCursor, ArtifactReading, Cursor, ForgeReader, OnListFailure, Tally } from '../reader.js';
 import type { GitHub } from './client.js';
 import { ConditionalReads } from './conditional.js';
-import { ifRefused } from './errors.js';
+import { readFingerprints } from './fingerprints.js';
 import { ownershipCheck } from './identity.js';
 import { locate } from './locate.js';
 import { memberOf } from './normalise.js';
-import { readPulses } from './fingerprints.js';
 import { nameWasReused, readIssue, readPullRequest } from './read-artifact.js';
 import { readChecks } from './read-checks.js';
+import { requiredChecksReader } from './required-checks.js';
 import * as shapes from './shapes.js';
+import { withSignedImages } from './signed-images.js';
 import { writeAccessCheck } from './trust.js';
 
 const listing = z.array(shapes.issue);
-
 export function createGitHubReader(github: GitHub, reviewer = github, trustedAuthors: string[] = []): ForgeReader {
   const identities = [...new Set([github, reviewer])].map(ownershipCheck);
-  const readsFor = ({ repo, etags }: Cursor, tally: Tally): ConditionalReads =>
-    new ConditionalReads(github, repo, etags, tally);
+  const readsFor = ({ repo, etags }: Cursor, tally: Tally, client = github): ConditionalReads =>
+    new ConditionalReads(client, repo, etags, tally);
+
+  const requiredOn = requiredChecksReader(github);
+  function read(
+    cursor: ArtifactCursor,
+    tally: Tally,
+    client: GitHub,
+    onFailure?: OnListFailure,
+  ): Promise<ArtifactReading> {
+    const reads = readsFor(cursor, tally, client);
+    if (cursor.kind === 'issue') return readIssue(reads, cursor, onFailure);
+    return readPullRequest(reads, cursor, (base) => requiredOn(cursor.repo, base, tally), onFailure);
+  }
 
   return {
     locate: (wanted) => locate(github, wanted),
@@ -27,13 +40,15 @@ export function createGitHubReader(github: GitHub, reviewer = github, trustedAut
       for (const isOurs of identities) if (await isOurs(repo, by).catch(ifRefused(false))) return true;
       return false;
     },
-    pulses: (cursors, tally) => readPulses(github, cursors, tally),
-    readArtifact: (cursor, tally) =>
-      (cursor.kind === 'issue' ? readIssue : readPullRequest)(readsFor(cursor, tally), cursor),
+    fingerprints: (cursors, tally) => readFingerprints(github, cursors, tally),
+    readArtifact: (cursor, tally, onListFailure) => read(cursor, tally, github, onListFailure),
+    readWithImages: (cursor, tally) => read(cursor, tally, withSignedImages(github)),
 
     async readChecks(cursor, headSha, tally) {
       const reads = readsFor(cursor, tally);
-      const { checks, unfinishedSuiteIds } = await readChecks(reads, headSha);
+      const { base, state } = cursor.snapshot.fields;
+      const required = await requiredOn(cursor.repo, state?.state === 'open' ? base : undefined, tally);
+      const { checks, unfinishedSuiteIds } = await readChecks(reads, headSha, required);
       return { observation: { at: 0, fields: {}, checks }, etags: reads.etags, unfinishedSuiteIds };
     },
 
@@ -52,7 +67,7 @@ export function createGitHubReader(github: GitHub, reviewer = github, trustedAut
       // The list of issues includes pull requests. A first read lists them too, since another may commit before it.
       const ofKind = entries.filter((entry) => kind === 'pull_request' || !entry.pull_request);
       const members = ofKind.map((entry) => memberOf(home, entry)).reverse();
-      const isPublic = home.private === false;
+      const isPublic = shapes.isPublic(home);
       return { members, isPublic, highest, oldThrough: highest, etags: reads.etags };
     },
   };

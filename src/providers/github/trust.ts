@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { ifRefused } from '../../platform/failures.js';
 import { parseAnswer } from './answer.js';
 import type { GitHub } from './client.js';
-import { ifRefused } from './errors.js';
 
 const answer = z.object({ permission: z.string() });
 const rememberMs = 60_000;

@@ -6,7 +6,7 @@ import { parseAnswer } from './answer.js';
 import type { GitHub } from './client.js';
 import { ConditionalReads } from './conditional.js';
 import { ownershipCheck } from './identity.js';
-import { locateRepository } from './locate.js';
+import { locatePlace } from './locate.js';
 import { artifactId, writerOf } from './normalise.js';
 import * as shapes from './shapes.js';
 
@@ -15,13 +15,16 @@ const made = shapes.issue.pick({ html_url: true, user: true, body: true }).exten
 type Made = z.output<typeof made>;
 const threaded = z.array(z.object({ id: shapes.id, in_reply_to_id: shapes.id.nullish() }));
 
-const advice: Record<WriteRequest['make'], string> = {
-  issue: '',
-  pull_request: ' Push the head branch first, with at least one commit that the base lacks.',
-  comment: '',
-  review:
-    ' Inline comments must be on lines of the diff. If the pull request is your own, the verdict can only be "comment".',
-};
+/** What to do about a refusal, by GitHub's words for it. */
+const advice: [WriteRequest['make'], RegExp, string][] = [
+  [
+    'pull_request',
+    /\bhead\b|no commits between/i,
+    'Push the head branch first, with at least one commit that the base lacks.',
+  ],
+  ['review', /\b(line|path|diff|position)\b/i, 'Inline comments must be on lines of the diff.'],
+  ['review', /your own/i, 'If the pull request is your own, the verdict can only be "comment".'],
+];
 
 /** GitHub lets no author judge its own pull request, so `reviewer` can be another App. */
 export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWriter {
@@ -57,16 +60,7 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
     // GitHub ends any request after ten seconds, and its lists can lag a little.
     settleMs: 12_000,
 
-    async locatePlace(repo) {
-      const home = await locateRepository(github, repo);
-      return {
-        provider: 'github',
-        id: home.id,
-        repo: home.full_name,
-        defaultBranch: home.default_branch,
-        isPublic: home.private === false,
-      };
-    },
+    locatePlace: (repo) => locatePlace(github, repo),
 
     async find({ id, request }, since) {
       for (const entry of await list(request, listPath(request, since))) {
@@ -95,7 +89,8 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
         // Another write can have opened it since we looked.
         const opened = await alreadyOpen(request);
         if (opened) return opened;
-        throw new Refusal('invalid', error.message + advice[request.make]);
+        const fitting = advice.filter(([make, cause]) => make === request.make && cause.test(error.message));
+        throw new Refusal('invalid', [error.message, ...fitting.map(([, , what]) => what)].join(' '));
       }
     },
   };

@@ -1,6 +1,6 @@
 import { LinearClient } from '@linear/sdk';
 import pTimeout from 'p-timeout';
-import { Unavailable } from '../../platform/failures.js';
+import { Refusal, Unavailable } from '../../platform/failures.js';
 import { isTokenRefused, toFailure } from './errors.js';
 import { createTokenSource, type LinearApp } from './token.js';
 
@@ -10,6 +10,8 @@ export type LinearApi = (text: string, variables: Record<string, unknown>) => Pr
 /** Makes one call as the app, within `timeoutMs`. Fails with `Refusal` or `Unavailable`, and nothing else. */
 export interface CallLinear {
   <Result>(timeoutMs: number, call: (api: LinearApi) => Promise<Result>): Promise<Result>;
+  /** For a request outside GraphQL. It is made once more with a new token if it fails as `unauthenticated`. */
+  withToken<Result>(request: (token: string) => Promise<Result>): Promise<Result>;
   /** How long what is left of the rate limit is kept for acknowledgements and answers. Zero while there is plenty. */
   spareMs(): number;
   /** Throws `Unavailable` during that time. */
@@ -57,6 +59,15 @@ export function createLinearCaller(app: LinearApp): CallLinear {
 
   const spareMs = (): number => Math.max(sparingUntil - Date.now(), 0);
   return Object.assign(callLinear, {
+    async withToken<Result>(request: (token: string) => Promise<Result>): Promise<Result> {
+      const token = await tokens.current().catch((error: unknown) => {
+        throw toFailure(error);
+      });
+      return request(token).catch(async (error: unknown) => {
+        if (!(error instanceof Refusal && error.kind === 'unauthenticated')) throw error;
+        return request(await tokens.replace(token));
+      });
+    },
     spareMs,
     spare() {
       const waitMs = spareMs();

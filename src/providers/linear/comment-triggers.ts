@@ -1,28 +1,31 @@
 // The comment channel: a mention or a label, dressed as a session so that nothing after this can tell them apart.
 import { z } from 'zod';
-import { outsideText } from '../../platform/fields.js';
 import { proseOf } from '../../conversations/mentions.js';
-import type { SessionEvent } from '../../domain/session/event.js';
+import { outsideText } from '../../platform/fields.js';
 import { time } from '../../platform/shapes.js';
+import { asTyped } from '../../platform/text.js';
+import type { OriginEvent } from '../origin-event.js';
 import type { AppUser } from './app-user.js';
+import { authorOf, contextOf } from './comment-context.js';
 import { described, issueText } from './session-events.js';
-import { person, sessionIssue } from './session-payload.js';
-import { id } from './shapes.js';
+import { optionalId, optionalTime, person, sessionIssue } from './session-payload.js';
+import { commentContext, dispensable, id } from './shapes.js';
 
-export const triggeringComment = z.object({
+export const triggeringComment = commentContext.extend({
   id,
   body: outsideText,
   createdAt: time,
-  parentId: id.nullish(),
-  userId: id.nullish(),
+  parentId: optionalId,
+  userId: optionalId,
   user: person,
   issue: sessionIssue,
-  isArtificialAgentSessionRoot: z.literal(false).nullish(),
 });
 
 export const labelledIssue = sessionIssue.extend({ updatedAt: time });
 
-const commentWebhook = z.object({ data: triggeringComment });
+const commentWebhook = z.object({
+  data: triggeringComment.extend({ createdAt: optionalTime, issue: dispensable(sessionIssue), issueId: optionalId }),
+});
 const issueWebhook = z.object({
   actor: person,
   data: labelledIssue.extend({ labels: z.array(z.object({ id, name: z.string() })) }),
@@ -37,33 +40,28 @@ function mentionedNames(body: string): string[] {
 }
 
 /** Ingress may not ask Linear who the app is, so it passes on any comment that mentions anyone. */
-export function isForApp({ prompt }: SessionEvent, app: AppUser): boolean {
+export function isForApp({ prompt }: OriginEvent, app: AppUser): boolean {
   if (prompt.authorId === app.id) return false;
   return prompt.role === 'delegation' || mentionedNames(prompt.text).includes(app.displayName?.toLowerCase() ?? '');
 }
 
-export function mentionInWebhook(body: unknown): SessionEvent | undefined {
+export function mentionInWebhook(body: unknown, sentAt: string): OriginEvent | undefined {
   const comment = commentWebhook.safeParse(body).data?.data;
-  return comment && mentionedNames(comment.body).length > 0 ? mentionEvent(comment) : undefined;
+  const issue = comment?.issue ?? (comment?.issueId ? { id: comment.issueId } : undefined);
+  if (!comment || !issue || mentionedNames(comment.body).length === 0) return undefined;
+  return mentionEvent({ ...comment, issue, createdAt: comment.createdAt ?? sentAt });
 }
 
-export function labelInWebhook(body: unknown, action: string, label: string): SessionEvent | undefined {
+export function labelInWebhook(body: unknown, action: string, label: string): OriginEvent | undefined {
   const { data, actor, updatedFrom } = issueWebhook.safeParse(body).data ?? {};
   const had = action === 'create' ? [] : updatedFrom?.labelIds;
   if (!data || had === undefined) return undefined;
-  const wasAdded = data.labels.some(({ id, name }) => name.toLowerCase() === label && !had?.includes(id));
+  const wasAdded = data.labels.some(({ id, name }) => asTyped(name) === label && !had?.includes(id));
   return wasAdded ? labelEvent(data, actor) : undefined;
 }
 
-export function mentionEvent({
-  id,
-  body,
-  createdAt,
-  parentId,
-  userId,
-  user,
-  issue,
-}: z.output<typeof triggeringComment>): SessionEvent {
+export function mentionEvent(comment: z.output<typeof triggeringComment>): OriginEvent {
+  const { id, body, createdAt, parentId, userId, user, issue } = comment;
   const authorId = user?.id ?? userId ?? null;
   return {
     sessionId: `comment-${id}`,
@@ -76,7 +74,8 @@ export function mentionEvent({
       key: `comment/${id}`,
       role: 'mention',
       text: body,
-      author: user?.name ?? null,
+      context: contextOf(comment),
+      author: authorOf(comment) ?? null,
       authorId,
       commentId: id,
       writtenAt: createdAt,
@@ -89,7 +88,7 @@ export function labelEvent(
   issue: z.output<typeof labelledIssue>,
   by: z.output<typeof person>,
   addedAt = issue.updatedAt,
-): SessionEvent {
+): OriginEvent {
   const name = `${issue.id}-${Date.parse(issue.updatedAt)}`;
   const said = {
     text: issueText(issue),

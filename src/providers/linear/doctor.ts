@@ -1,8 +1,9 @@
+import { examine, failure, type Finding, ok, warning } from '../../operations/doctor/finding.js';
 import type { Config } from '../../platform/settings/config.js';
+import { openSecret } from '../../platform/settings/secrets.js';
 import { appUserLookup } from './app-user.js';
 import { createLinearCaller } from './client.js';
-import { openSecret } from '../../platform/settings/secrets.js';
-import { examine, type Finding, ok, warning } from '../../operations/doctor/finding.js';
+import { describeTeams, howToGrantTeams, readTeamKeys } from './teams.js';
 
 export async function* examineLinear({ linear }: Config): AsyncGenerator<Finding> {
   if (!linear.enabled) {
@@ -13,9 +14,18 @@ export async function* examineLinear({ linear }: Config): AsyncGenerator<Finding
     return;
   }
   const fix = 'Run `doorsill setup`, which checks the credentials as you paste them.';
-  yield examine('Linear token', fix, async () => {
-    const caller = createLinearCaller({ ...linear, clientSecret: openSecret(linear.clientSecret, () => undefined) });
+  const caller = createLinearCaller({ ...linear, clientSecret: openSecret(linear.clientSecret, () => undefined) });
+  const token = await examine('Linear token', fix, async () => {
     const { displayName, id } = await appUserLookup(caller)();
     return ok(`Linear knows the app as @${displayName ?? id}.`);
+  });
+  yield token;
+  if (token.status !== 'ok') return;
+
+  yield examine('Linear teams', 'Run `doorsill doctor` again once Linear answers.', async () => {
+    const keys = await readTeamKeys(caller);
+    return keys.length > 0
+      ? ok(`${describeTeams(keys)}\n${howToGrantTeams}`)
+      : failure(describeTeams(keys), howToGrantTeams);
   });
 }

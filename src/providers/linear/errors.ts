@@ -15,6 +15,9 @@ export function isRepeatedWrite(error: unknown): boolean {
   return /conflict on insert|already exists/i.test([error.message, ...said].join(' '));
 }
 
+/** Linear's schema does not allow the document. That says nothing of the issue or project that it asked about. */
+export class InvalidDocument extends Refusal {}
+
 const finalTypes = [
   LinearErrorType.InvalidInput,
   LinearErrorType.UserError,
@@ -31,6 +34,13 @@ export function toFailure(error: unknown): Refusal | Unavailable {
   }
   // Only Linear's own verdict is final. A bare 403 can come from a proxy on the way.
   const verdict = error.errors?.[0];
+  if (verdict?.type === LinearErrorType.GraphqlError && error.status === 400) {
+    const said = shorten(verdict.message, 500);
+    return new InvalidDocument(
+      'invalid',
+      `Linear's schema does not allow this request. Upgrade Doorsill. Linear said: ${said}`,
+    );
+  }
   if (verdict && finalTypes.includes(verdict.type)) {
     return new Refusal('invalid', `Linear refused the request: ${shorten(verdict.message, 500)}`);
   }

@@ -1,26 +1,32 @@
 import { z } from 'zod';
 import { outsideText, parseOrRefuse } from '../../platform/fields.js';
-import type { ForgeEvent } from '../forge-event.js';
 import { artifactName } from '../../subscriptions/subscription.js';
+import type { ForgeEvent } from '../forge-event.js';
 import type { Drop } from '../webhook.js';
 import { addressOf, commentsOf, fieldsOf, memberOf } from './normalise.js';
 import * as shapes from './shapes.js';
 
-const actor = z.object({ id: shapes.id.nullish(), name: outsideText.nullish() }).nullish().catch(null);
+const { dispensable, epochTime, person } = shapes;
+
 const issueEvent = z.object({
-  actor,
-  data: shapes.issue.extend({ projectId: shapes.id.nullish() }),
-  updatedFrom: z.record(z.string(), z.unknown()).nullish(),
+  actor: person,
+  createdAt: dispensable(epochTime),
+  data: shapes.issueContent.extend({ updatedAt: dispensable(epochTime), projectId: dispensable(shapes.id) }),
+  updatedFrom: dispensable(z.record(z.string(), z.unknown())),
 });
+const withAddress = z.object({ data: shapes.address });
+const wholeIssue = z.object({ data: shapes.issue });
 const commentEvent = z.object({
-  actor,
-  url: outsideText.nullish(),
+  actor: person,
+  createdAt: dispensable(epochTime),
+  url: dispensable(outsideText),
   data: shapes.comment.extend({
-    userId: shapes.id.nullish(),
-    issueId: shapes.id.nullish(),
-    issue: z
-      .object({ id: shapes.id, identifier: shapes.id.nullish().catch(null), url: outsideText.nullish() })
-      .nullish(),
+    createdAt: dispensable(epochTime),
+    userId: dispensable(shapes.id),
+    issueId: dispensable(shapes.id),
+    issue: dispensable(
+      z.object({ id: dispensable(shapes.id), identifier: dispensable(shapes.id), url: dispensable(outsideText) }),
+    ),
   }),
 });
 
@@ -28,26 +34,30 @@ const commentEvent = z.object({
 const meaningful = ['stateId', 'title', 'description', 'labelIds', 'teamId', 'projectId', 'archivedAt', 'trashed'];
 
 export function readIssueEvent(body: unknown, action: 'create' | 'update' | 'remove'): ForgeEvent | Drop {
-  const { actor, data, updatedFrom } = parseOrRefuse(issueEvent, body);
+  const { actor, createdAt, data, updatedFrom } = parseOrRefuse(issueEvent, body);
   if (action === 'update' && updatedFrom && !meaningful.some((key) => key in updatedFrom)) {
     return { drop: 'unused_change', detail: 'Subscribers are not told of what changed in the issue.' };
   }
-  const fields = action === 'remove' ? fieldsOf(data, true) : fieldsOf(data);
+  const address = withAddress.safeParse(body).data?.data;
+  const fields = fieldsOf(data, address, action === 'remove' || undefined);
   const hasArrived = action === 'create' || (action === 'update' && updatedFrom && 'projectId' in updatedFrom);
-  const member = memberOf(data, action === 'create' ? actor : undefined);
+  // An issue that cannot be described is left to the next sweep of its project.
+  const whole = wholeIssue.safeParse(body).data?.data;
+  const member = whole && memberOf(whole, action === 'create' ? actor : undefined);
   return {
     provider: 'linear',
     name: `Issue.${action}`,
-    subject: artifactName('linear', addressOf(data)),
-    artifact: { id: data.id, observation: { at: data.updatedAt, fields } },
-    ...(hasArrived && data.projectId && { arrival: { containerId: data.projectId, kind: 'issue', member } }),
+    subject: address ? artifactName('linear', addressOf(address)) : data.id,
+    artifact: { id: data.id, observation: { at: data.updatedAt ?? createdAt ?? 0, fields } },
+    ...(hasArrived && member && data.projectId && { arrival: { containerId: data.projectId, kind: 'issue', member } }),
   };
 }
 
-export function readCommentEvent(body: unknown): ForgeEvent | Drop {
-  const { actor, url, data } = parseOrRefuse(commentEvent, body);
+export function readCommentEvent(body: unknown, sentAt: string): ForgeEvent | Drop {
+  const { actor, createdAt, url, data } = parseOrRefuse(commentEvent, body);
   const issueId = data.issue?.id ?? data.issueId;
-  const comments = commentsOf(data, url ?? data.issue?.url ?? '', { ...actor, id: data.userId ?? actor?.id });
+  const comment = { ...data, createdAt: data.createdAt ?? createdAt ?? Date.parse(sentAt) };
+  const comments = commentsOf(comment, url ?? data.issue?.url ?? '', { ...actor, id: data.userId ?? actor?.id });
   if (!issueId || comments.length === 0) {
     return { drop: 'unused_change', detail: "The comment is not on an issue, or is a session's placeholder." };
   }

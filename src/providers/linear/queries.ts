@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { outsideText } from '../../platform/fields.js';
+import { teamKeySchema } from '../reference.js';
+import { commentContextFields } from './comment-context.js';
 import * as shapes from './shapes.js';
 
 export interface Query<Answer> {
@@ -7,7 +9,14 @@ export interface Query<Answer> {
   answer: z.ZodType<Answer>;
 }
 
-export const query = <Answer>(text: string, answer: z.ZodType<Answer>): Query<Answer> => ({ text, answer });
+/** The text of each query that has been declared, so that all can be checked against Linear's schema. */
+export const declaredQueries = new Set<string>();
+
+export function query<Answer>(text: string, answer: z.ZodType<Answer>): Query<Answer> {
+  declaredQueries.add(text);
+  return { text, answer };
+}
+
 export const pageInfo = 'pageInfo { hasNextPage endCursor }';
 const listed = 'id number url title description updatedAt team { id key name } creator { id name }';
 
@@ -27,7 +36,7 @@ export const issueQuery = query(
     issue(id: $id) {
       ${listed} archivedAt trashed state { id name type } labels(first: 250) { nodes { id name } }
       comments(first: $comments, after: $after, includeArchived: true) {
-        nodes { id body url createdAt isArtificialAgentSessionRoot user { id name } botActor { name } }
+        nodes { id body url createdAt ${commentContextFields} }
         ${pageInfo}
       }
     }
@@ -43,8 +52,8 @@ export const projectIssuesQuery = query(
 );
 
 /** Neither a removal nor a comment is sure to change `updatedAt`. */
-export const pulseQuery = query(
-  `query Pulses($ids: [ID!]!) {
+export const fingerprintQuery = query(
+  `query Fingerprints($ids: [ID!]!) {
     issues(filter: { id: { in: $ids } }, first: 100, includeArchived: true) {
       nodes { id updatedAt archivedAt trashed comments(first: 1, orderBy: createdAt, includeArchived: true) { nodes { id } } }
     }
@@ -54,7 +63,7 @@ export const pulseQuery = query(
 
 export const teamQuery = query(
   'query Team($key: String!) { teams(filter: { key: { eqIgnoreCase: $key } }, first: 1) { nodes { id key } } }',
-  z.object({ teams: z.object({ nodes: z.array(z.object({ id: shapes.id, key: shapes.teamKey })) }) }),
+  z.object({ teams: z.object({ nodes: z.array(z.object({ id: shapes.id, key: teamKeySchema })) }) }),
 );
 
 export const commentQuery = query(

@@ -1,12 +1,14 @@
+import { digest } from '../../platform/digest.js';
 import { Refusal } from '../../platform/failures.js';
-import { emptyContainer } from '../container.js';
-import type { ForgeReader, Pulse, Target, Wanted } from '../reader.js';
-import { digest, emptySnapshot } from '../snapshot.js';
 import { artifactName } from '../../subscriptions/subscription.js';
+import { emptyContainer } from '../container.js';
+import type { Fingerprint, ForgeReader, Target, Wanted } from '../reader.js';
+import { emptySnapshot } from '../snapshot.js';
 import type { AppUser } from './app-user.js';
 import type { AskLinear } from './ask.js';
+import { InvalidDocument } from './errors.js';
 import { addressOf, commentsOf, fieldsOf, memberOf } from './normalise.js';
-import { issueQuery, projectIssuesQuery, projectQuery, pulseQuery, withLaterPages } from './queries.js';
+import { fingerprintQuery, issueQuery, projectIssuesQuery, projectQuery, withLaterPages } from './queries.js';
 
 export function createLinearReader(ask: AskLinear, appUser: () => Promise<AppUser>): ForgeReader {
   return {
@@ -14,10 +16,10 @@ export function createLinearReader(ask: AskLinear, appUser: () => Promise<AppUse
     isOurs: async (_team, { id }) => id === (await appUser()).id,
     mayWrite: async () => true,
 
-    async pulses(cursors, tally) {
-      const { issues } = await ask(pulseQuery, { ids: cursors.map(({ artifactId }) => artifactId) }, tally);
+    async fingerprints(cursors, tally) {
+      const { issues } = await ask(fingerprintQuery, { ids: cursors.map(({ artifactId }) => artifactId) }, tally);
       return new Map(
-        cursors.flatMap(({ id, artifactId }): [string, Pulse][] => {
+        cursors.flatMap(({ id, artifactId }): [string, Fingerprint][] => {
           const node = issues.nodes.find((issue) => issue.id === artifactId);
           if (!node) return [];
           return [
@@ -36,7 +38,7 @@ export function createLinearReader(ask: AskLinear, appUser: () => Promise<AppUse
       const issue = await page();
       const all = await withLaterPages(issue.comments, async (after) => (await page(after)).comments);
       const comments = all.flatMap((comment) => commentsOf(comment, comment.url));
-      return { observation: { at: issue.updatedAt, fields: fieldsOf(issue), comments }, etags: {} };
+      return { observation: { at: issue.updatedAt, fields: fieldsOf(issue, issue), comments }, etags: {} };
     },
 
     async readContainer({ artifactId, snapshot }, tally) {
@@ -88,6 +90,6 @@ async function locate(ask: AskLinear, wanted: Wanted): Promise<Target> {
 
 function refuseAs(message: string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof Refusal ? new Refusal('invalid', message) : error;
+    throw error instanceof Refusal && !(error instanceof InvalidDocument) ? new Refusal('invalid', message) : error;
   };
 }

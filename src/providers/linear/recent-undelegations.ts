@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Undelegation } from '../../domain/session/event.js';
 import { time } from '../../platform/shapes.js';
+import type { Undelegation } from '../origin-event.js';
 import { pageInfo, query, withLaterPages } from './queries.js';
-import type { Recent } from '../../linear/recent-prompts.js';
+import type { Recent } from './recent-prompts.js';
 import { described } from './session-events.js';
 import { sessionIssue } from './session-payload.js';
 import { id, pageOf } from './shapes.js';

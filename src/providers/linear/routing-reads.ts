@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../platform/failures.js';
 import { outsideText } from '../../platform/fields.js';
-import type { RoutingFacts, RoutingRule, RuleKind } from '../../domain/routing.js';
+import type { RoutingFacts, TrackerRuleKind } from '../tracker.js';
 import { type AskLinear, read } from './ask.js';
 import type { LinearApi } from './client.js';
 import { query } from './queries.js';
@@ -44,9 +44,9 @@ const subjectQueries = {
 /** From a label's or project's name, a team's key, or the UUID of any of them. */
 export async function findRuleSubject(
   ask: AskLinear,
-  kind: RuleKind,
+  kind: TrackerRuleKind,
   given: string,
-): Promise<Pick<RoutingRule, 'name' | 'linearIds'>> {
+): Promise<{ name: string; ids: string[] }> {
   const filter = z.guid().safeParse(given).success
     ? { id: { eq: given } }
     : { [kind === 'team' ? 'key' : 'name']: { eqIgnoreCase: given } };
@@ -62,5 +62,27 @@ export async function findRuleSubject(
       `name: Several projects have that name. Give one's UUID: ${nodes.map((node) => node.id).join(', ')}.`,
     );
   }
-  return { name: nodes[0].name, linearIds: nodes.map((node) => node.id) };
+  return { name: nodes[0].name, ids: nodes.map((node) => node.id) };
+}
+
+const suggestion = z.object({ repositoryFullName: z.string(), confidence: z.number() });
+
+const suggestionsQuery = query(
+  `query RepositorySuggestions($id: String!, $candidates: [CandidateRepository!]!) {
+    issueRepositorySuggestions(issueId: $id, candidateRepositories: $candidates) {
+      suggestions { repositoryFullName confidence }
+    }
+  }`,
+  z.object({ issueRepositorySuggestions: z.object({ suggestions: z.array(suggestion) }) }),
+);
+
+export async function suggestRepositories(
+  api: LinearApi,
+  id: string,
+  hostname: string,
+  repos: string[],
+): Promise<string[]> {
+  const candidates = repos.map((repositoryFullName) => ({ hostname, repositoryFullName }));
+  const { suggestions } = (await read(api, suggestionsQuery, { id, candidates })).issueRepositorySuggestions;
+  return suggestions.sort((a, b) => b.confidence - a.confidence).map(({ repositoryFullName }) => repositoryFullName);
 }

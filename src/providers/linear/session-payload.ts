@@ -2,52 +2,51 @@
 import { z } from 'zod';
 import { outsideText } from '../../platform/fields.js';
 import { shorten } from '../../platform/text.js';
-import { id } from './shapes.js';
+import { dispensable, id } from './shapes.js';
 
-const label = outsideText
-  .transform((text) => shorten(text, 1000))
-  .nullish()
-  .catch(null);
-const time = z.iso.datetime({ offset: true }).nullish().catch(null);
-export const person = z.object({ id: id.nullish(), name: label }).nullish().catch(null);
-const optionalId = id.nullish().catch(null);
-const withBody = z.object({ id: optionalId, body: outsideText.nullish() });
+const label = dispensable(outsideText.transform((text) => shorten(text, 1000)));
+export const optionalTime = dispensable(z.iso.datetime({ offset: true }));
+export const optionalId = dispensable(id);
+export const person = dispensable(z.object({ id: optionalId, name: label }));
+export const withBody = z.object({
+  id: optionalId,
+  body: dispensable(outsideText),
+  quotedText: dispensable(outsideText),
+});
 
 export const sessionIssue = z.object({
   id,
   // It names a topic and is written into prompts unquoted, so it has to look like an identifier.
-  identifier: z
-    .string()
-    .regex(/^[\p{L}\p{N}_-]{1,64}$/u)
-    .nullish()
-    .catch(null),
+  identifier: dispensable(z.string().regex(/^[\p{L}\p{N}_-]{1,64}$/u)),
   title: label,
   url: label,
-  description: outsideText.nullish(),
+  description: dispensable(outsideText),
 });
 
 export const agentSession = z.object({
   id,
-  createdAt: time,
-  creatorId: id.nullish(),
+  createdAt: optionalTime,
+  creatorId: optionalId,
   creator: person,
-  issueId: id.nullish(),
-  issue: sessionIssue.nullish(),
+  issueId: optionalId,
+  issue: dispensable(sessionIssue),
   commentId: optionalId,
   sourceCommentId: optionalId,
-  comment: withBody.nullish().catch(null),
+  comment: dispensable(withBody),
+  /** Only a query has it, for a session that was begun from another thread. */
+  sourceComment: dispensable(withBody),
 });
 
 export const promptActivity = z
   .object({
     id,
-    createdAt: time,
-    updatedAt: time,
+    createdAt: optionalTime,
+    updatedAt: optionalTime,
     userId: optionalId,
     user: person,
     sourceCommentId: optionalId,
-    signal: z.string().nullish().catch(null),
-    content: z.object({ body: outsideText.nullish() }).nullish(),
+    signal: dispensable(z.string()),
+    content: dispensable(z.object({ body: dispensable(outsideText), title: dispensable(outsideText) })),
   })
   .refine(({ signal, content }) => signal === 'stop' || typeof content?.body === 'string', {
     path: ['content', 'body'],
@@ -55,18 +54,25 @@ export const promptActivity = z
   });
 
 export const sessionCreated = z.object({
-  createdAt: time,
+  createdAt: optionalTime,
   agentSession,
-  promptContext: outsideText.nullish(),
-  guidance: z.array(withBody).nullish().catch(null),
-  previousComments: z.array(withBody).nullish().catch(null),
+  /** The opening prompt, which is part of the session's start and no follow-up. */
+  agentActivity: dispensable(promptActivity),
+  promptContext: dispensable(outsideText),
+  guidance: dispensable(z.array(dispensable(withBody))),
+  previousComments: dispensable(z.array(dispensable(withBody))),
 });
 
-export const sessionPrompted = z.object({ createdAt: time, agentSession, agentActivity: promptActivity });
+export const sessionPrompted = z.object({ createdAt: optionalTime, agentSession, agentActivity: promptActivity });
 
 export const unassigned = z.object({
-  createdAt: time,
-  notification: z.object({ id, createdAt: time, issueId: id, issue: sessionIssue.nullish(), actor: person }),
+  createdAt: optionalTime,
+  notification: z.object({
+    id: optionalId,
+    createdAt: optionalTime,
+    issueId: optionalId,
+    issue: dispensable(sessionIssue),
+  }),
 });
 
 export const permissionChange = z.object({ removedTeamIds: z.array(id).max(1000).catch([]) });

@@ -1,10 +1,12 @@
 import { log } from '@clack/prompts';
-import { messageOf } from '../../platform/failures.js';
-import { appUserLookup } from './app-user.js';
-import { createLinearCaller } from './client.js';
 import type { SetupFlags } from '../../operations/setup/flags.js';
 import { ask } from '../../operations/setup/interview.js';
 import type { SavedSettings } from '../../operations/setup/saved-settings.js';
+import { messageOf } from '../../platform/failures.js';
+import { appUserLookup } from './app-user.js';
+import { type CallLinear, createLinearCaller } from './client.js';
+import { oneWord, printFormLink } from './setup-form.js';
+import { describeTeams, howToGrantTeams, readTeamKeys } from './teams.js';
 
 /** As the API names each, and as the form does. */
 const webhookCategories = {
@@ -26,7 +28,7 @@ export async function setUpLinear(flags: SetupFlags, settings: SavedSettings, pu
     oneWord('client ID'),
   );
   const secretName = 'LINEAR_OAUTH_CLIENT_SECRET';
-  const { clientSecret, user } = await ask(
+  const { clientSecret, linear, user } = await ask(
     {
       message: 'Client secret',
       flag: '--linear-client-secret',
@@ -37,12 +39,12 @@ export async function setUpLinear(flags: SetupFlags, settings: SavedSettings, pu
     async (text) => {
       const secret = { name: secretName, read: async () => oneWord('client secret')(text) };
       await secret.read();
-      const lookUp = appUserLookup(createLinearCaller({ apiUrl, clientId, clientSecret: secret }));
-      const user = await lookUp().catch((error: unknown) => {
+      const linear = createLinearCaller({ apiUrl, clientId, clientSecret: secret });
+      const user = await appUserLookup(linear)().catch((error: unknown) => {
         // Linear does not say which of the two is wrong, and only the secret is asked for again.
         throw new Error(`${messageOf(error)}\nIf the ID is the wrong one, stop and pass --linear-client-id.`);
       });
-      return { clientSecret: text, user };
+      return { clientSecret: text, linear, user };
     },
   );
   log.success(`Linear gave a token, and knows the app as @${user.displayName ?? user.id}.`);
@@ -66,31 +68,31 @@ export async function setUpLinear(flags: SetupFlags, settings: SavedSettings, pu
   if (!signingSecret.startsWith('lin_wh_'))
     log.warn('Signing secrets usually begin with lin_wh_, and this one does not.');
   await settings.save({ LINEAR_OAUTH_CLIENT_ID: clientId, [secretName]: clientSecret, [signingName]: signingSecret });
+  await tellTeams(linear);
 }
 
-function oneWord(what: string): (text: string) => string {
-  return (text) => {
-    if (/^[\w.+/=-]{8,200}$/.test(text)) return text;
-    throw new Error(`That is not a ${what}. Use the copy button beside it, on the app's page in Linear.`);
-  };
+/** Only advice, so a list that Linear does not give stops nothing. */
+async function tellTeams(linear: CallLinear): Promise<void> {
+  try {
+    const keys = await readTeamKeys(linear);
+    log[keys.length > 0 ? 'success' : 'warn'](describeTeams(keys));
+  } catch (error) {
+    log.warn(`The app's teams could not be listed. ${messageOf(error)}`);
+  }
+  log.message(howToGrantTeams);
 }
 
 function explainForm(webUrl: string, publicUrl: string): void {
-  const filledIn = new URLSearchParams([
-    ['distribution', 'private'],
-    ['developer.name', 'Doorsill'],
-    ['oauth.client_name', 'Doorsill'],
-    ['oauth.client_uri', publicUrl],
-    ['oauth.redirect_uris', `${publicUrl}/`],
-    ['oauth.grant_types', 'authorization_code'],
-    ['oauth.grant_types', 'client_credentials'],
-    ['webhook.enabled', 'true'],
-    ['webhook.url', `${publicUrl}/webhooks`],
-    ...Object.keys(webhookCategories).map((category): [string, string] => ['webhook.resourceTypes', category]),
-  ]);
-  log.step('As a Linear admin, open this link. It fills in the form for a new application.');
-  // Bare, so that it can be copied whole.
-  console.log(`\n${webUrl}/settings/api/applications/new?${filledIn.toString()}\n`);
+  printFormLink(webUrl, publicUrl, {
+    name: 'Doorsill',
+    callbackUrl: `${publicUrl}/`,
+    parameters: [
+      ['oauth.grant_types', 'client_credentials'],
+      ['webhook.enabled', 'true'],
+      ['webhook.url', `${publicUrl}/webhooks`],
+      ...Object.keys(webhookCategories).map((category): [string, string] => ['webhook.resourceTypes', category]),
+    ],
+  });
   log.message(`Check that the form has these values, and create the app:
 
   Application name    Doorsill, or what people should delegate to

@@ -1,42 +1,69 @@
 // Lenient on purpose: Linear omits unset fields or sends null, and adds keys that it does not declare.
 import { z } from 'zod';
 import { outsideText } from '../../platform/fields.js';
+import { teamKeySchema } from '../reference.js';
 
 export const id = z.string().regex(/^[\w-]{1,64}$/, 'must be an ID of 1 to 64 letters, digits or dashes');
-/** It names topics and is written into prompts unquoted, so it has to look like a key. */
-export const teamKey = z.string().regex(/^[\p{L}\p{N}_]{1,32}$/u, 'must be a team key, such as ENG');
-const time = z.iso.datetime({ offset: true }).transform(Date.parse);
+/** For a field that we can do without. If it is not as expected, it counts as missing. */
+export function dispensable<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodCatch<z.ZodOptional<z.ZodNullable<Schema>>> {
+  return schema.nullish().catch(undefined);
+}
+
+export const epochTime = z.iso.datetime({ offset: true }).transform(Date.parse);
 const text = outsideText.nullish().transform((value) => value ?? '');
 const named = z.object({ id, name: outsideText });
-const person = z.object({ id: id.nullish(), name: outsideText.nullish() }).nullish();
+export const person = dispensable(z.object({ id: dispensable(id), name: dispensable(outsideText) }));
 
 /** A webhook lists labels, and a query pages them. */
 const labels = z.union([z.array(named), z.object({ nodes: z.array(named) }).transform(({ nodes }) => nodes)]);
 
-export const issue = z.object({
-  id,
+export const address = z.object({
   number: z.int32().positive(),
   url: outsideText,
-  title: outsideText,
-  description: text,
-  createdAt: time.optional(),
-  updatedAt: time,
-  archivedAt: z.string().nullish(),
-  trashed: z.boolean().nullish(),
-  state: named.extend({ type: z.string() }).nullish(),
-  team: z.object({ id, key: teamKey, name: outsideText.optional() }),
-  labels: labels.nullish(),
+  team: z.object({ id, key: teamKeySchema, name: dispensable(outsideText) }),
+});
+
+/** Linear omits an empty description, or sends null. Here only an unreadable one is null. */
+export const issueContent = z.object({
+  id,
+  title: dispensable(outsideText),
+  description: z.union([text, z.null()]).catch(null),
+  archivedAt: dispensable(z.string()),
+  trashed: dispensable(z.boolean()),
+  state: dispensable(named.extend({ type: z.string() })),
+  labels: dispensable(labels),
   creator: person,
 });
 
-export const comment = z.object({
-  id,
-  body: text,
-  createdAt: time,
+export const issue = issueContent.extend({ ...address.shape, title: outsideText, updatedAt: epochTime });
+
+/** A query gives an object, and a webhook the same as a string of JSON. */
+const botActor = z.preprocess(
+  (value) => (typeof value === 'string' ? parseBot(value) : value),
+  z.object({ name: dispensable(outsideText), userDisplayName: dispensable(outsideText) }),
+);
+
+function parseBot(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    // A bot wrote it, even if its name cannot be read.
+    return {};
+  }
+}
+
+/** Who wrote a comment, and what it is about. `commentContextFields` selects the same. */
+export const commentContext = z.object({
   user: person,
-  botActor: z.object({ name: outsideText.nullish() }).nullish(),
-  isArtificialAgentSessionRoot: z.boolean().nullish(),
+  botActor: dispensable(botActor),
+  externalUser: person,
+  quotedText: dispensable(outsideText),
+  parent: dispensable(z.object({ id, body: outsideText })),
 });
+
+export const comment = commentContext.extend({ id, body: text, createdAt: epochTime });
 
 export function pageOf<Node extends z.ZodType>(node: Node): z.ZodType<Page<z.output<Node>>> {
   return z.object({
@@ -52,3 +79,6 @@ export interface Page<Node> {
 
 export type Issue = z.output<typeof issue>;
 export type Comment = z.output<typeof comment>;
+export type IssueContent = z.output<typeof issueContent>;
+export type IssueAddress = z.output<typeof address>;
+export type CommentContext = z.output<typeof commentContext>;

@@ -1,32 +1,9 @@
 import { z } from 'zod';
-import { fitForLinear } from './fit.js';
-import type { SessionUpdate } from '../../domain/session/updates.js';
 import { read } from './ask.js';
 import type { LinearApi } from './client.js';
 import { mutate } from './mutate.js';
 import { mutations } from './mutations.js';
 import { query } from './queries.js';
-import { writeId } from '../../platform/digest.js';
-
-/** Safe to repeat: Linear refuses a second activity with the same ID, upserts links, and replaces the plan. */
-export function sendToSession(api: LinearApi, sessionId: string, update: SessionUpdate, topicUrl = ''): Promise<void> {
-  const { kind, cause, body, detail } = update;
-  if (kind === 'link' || kind === 'plan') {
-    const input =
-      kind === 'plan'
-        ? { plan: detail?.steps }
-        : { addedExternalUrls: [{ label: body, url: detail?.url ?? topicUrl }] };
-    return mutate(api, mutations.updateSession, { id: sessionId, input });
-  }
-  const content =
-    kind === 'action'
-      ? { type: kind, action: detail?.action, parameter: body }
-      : { type: kind, body: fitForLinear(body, topicUrl) };
-  const select = detail?.options && { signal: 'select', signalMetadata: { options: detail.options } };
-  return mutate(api, mutations.createActivity, {
-    input: { id: writeId(sessionId, cause), agentSessionId: sessionId, content, ...select },
-  });
-}
 
 const state = z.object({ id: z.string(), type: z.string(), position: z.number() });
 

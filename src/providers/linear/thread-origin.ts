@@ -1,45 +1,64 @@
 import { askText } from '../../conversations/ask.js';
+import { uuidOf } from '../../platform/digest.js';
 import { Refusal } from '../../platform/failures.js';
-import type { Thread } from '../../domain/session/event.js';
-import { fitForLinear } from './fit.js';
-import { acknowledgement, type SessionUpdate } from '../../domain/session/updates.js';
-import type { LinearApi } from './client.js';
+import type { LinearBehaviour } from '../../platform/settings/config.js';
+import type { Origin, OriginAdapter } from '../../status/origin-adapter.js';
+import { type StatusUpdate, wordsOf } from '../../status/update.js';
+import type { AppUser } from './app-user.js';
+import type { CallLinear, LinearApi } from './client.js';
+import { isForApp } from './comment-triggers.js';
 import { toFailure } from './errors.js';
+import { fitForLinear } from './fit.js';
 import { mutate } from './mutate.js';
 import { mutations } from './mutations.js';
-import { writeId } from '../../platform/digest.js';
+import { originBasics } from './origin-basics.js';
+import { startIssue } from './start-issue.js';
+
+export function threadOrigin(
+  call: CallLinear,
+  behaviour: LinearBehaviour,
+  appUser: () => Promise<AppUser>,
+): OriginAdapter {
+  return {
+    ...originBasics(call, behaviour, null),
+    form: 'thread',
+    send: (origin, update, timeoutMs) => call(timeoutMs, (api) => sendToThread(api, origin, update)),
+    screen: async (event) => ({
+      isForApp: isForApp(event, await appUser()),
+      mayBeSession: behaviour.triggers.includes('sessions') && event.prompt.commentId !== null,
+    }),
+  };
+}
 
 /**
  * Says in a comment's thread what a session would be told: eyes, then the answer with a tick or a cross.
  * Progress has no place there. Safe to repeat: each comment and reaction has an ID of its own.
  */
-export async function sendToThread(
-  api: LinearApi,
-  { sessionId, issueId, thread }: { sessionId: string; issueId: string; thread: Thread },
-  { kind, cause, body, detail }: SessionUpdate,
-  topicUrl: string,
-): Promise<void> {
-  const on = thread.commentId ? { commentId: thread.commentId } : { issueId };
+async function sendToThread(api: LinearApi, origin: Origin, update: StatusUpdate): Promise<void> {
+  const { id, issueId, thread, topicUrl } = origin;
+  const { kind, cause, body, detail, isLast, hasWork } = update;
+  const on = thread?.commentId ? { commentId: thread.commentId } : { issueId };
   const react = (emoji: string): Promise<void> =>
-    mutate(api, mutations.createReaction, { input: { id: writeId(sessionId, emoji), emoji, ...on } }).catch(
-      unlessRefused,
-    );
+    mutate(api, mutations.createReaction, { input: { id: uuidOf(id, emoji), emoji, ...on } }).catch(unlessRefused);
   const unreact = (emoji: string): Promise<void> =>
-    mutate(api, mutations.deleteReaction, { id: writeId(sessionId, emoji) }).catch(unlessRefused);
+    mutate(api, mutations.deleteReaction, { id: uuidOf(id, emoji) }).catch(unlessRefused);
   const reply = (text: string): Promise<void> => {
     const words = fitForLinear(`${text}\n\n[Open in Doorsill](${topicUrl})`, topicUrl);
     return mutate(api, mutations.createComment, {
-      input: { id: writeId(sessionId, cause), issueId, parentId: thread.rootId, body: words },
+      input: { id: uuidOf(id, cause), issueId, parentId: thread?.rootId, body: words },
     });
   };
 
-  if (cause === acknowledgement.cause) return react('eyes');
-  if (kind === 'elicitation') {
+  if (kind === 'received') return react('eyes');
+  if (kind === 'started' && issueId) return startIssue(api, issueId);
+  if (kind === 'waiting') return reply(body);
+  if (kind === 'question') {
     return reply(`${askText([{ text: body, options: detail?.options ?? [] }])}\n\nTo answer, reply and mention me.`);
   }
-  if (kind !== 'response' && kind !== 'error') return;
-  if (!detail?.formality) await reply(body);
-  const [ending, other] = kind === 'error' || detail?.stopped ? ['x', 'white_check_mark'] : ['white_check_mark', 'x'];
+  const endsBadly = kind === 'error' || kind === 'stopped';
+  if (!endsBadly && kind !== 'answer' && (!isLast || hasWork)) return;
+  if (!detail?.formality) await reply(wordsOf(update));
+  const [ending, other] = endsBadly ? ['x', 'white_check_mark'] : ['white_check_mark', 'x'];
   await react(ending);
   for (const emoji of ['eyes', other]) await unreact(emoji);
 }

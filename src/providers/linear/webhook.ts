@@ -1,25 +1,29 @@
 import { z } from 'zod';
-import { type Alert, appRevoked, teamAccessChanged } from './alerts.js';
+import type { Alert } from '../../platform/alert.js';
+import { Refusal } from '../../platform/failures.js';
 import { parseOrRefuse } from '../../platform/fields.js';
+import type { LinearBehaviour } from '../../platform/settings/config.js';
 import type { ForgeEvent } from '../forge-event.js';
-import type { LinearBehaviour, SessionEvent, Undelegation } from '../../domain/session/event.js';
+import type { OriginEvent, Undelegation } from '../origin-event.js';
 import type { Drop } from '../webhook.js';
+import { appRevoked, teamAccessChanged } from './alerts.js';
 import { labelInWebhook, mentionInWebhook } from './comment-triggers.js';
 import { readCommentEvent, readIssueEvent } from './issue-events.js';
+import { type Steering, steeringInWebhook, stopOf } from './issue-steering.js';
 import { createdEvent, described, promptedEvent } from './session-events.js';
 import { permissionChange, sessionCreated, sessionPrompted, unassigned } from './session-payload.js';
+import { dispensable } from './shapes.js';
 
 export type LinearWebhook =
-  | { session: SessionEvent }
-  | { undelegation: Undelegation }
+  | { session: OriginEvent }
   | { alert: Alert }
-  /** A comment or label can be news for subscribers and, as `trigger`, a prompt too. */
-  | { change: ForgeEvent; trigger?: SessionEvent }
+  /** A change to an issue can be news for subscribers, a prompt (as `trigger`), a delegation and a stop, all at once. */
+  | ({ change?: ForgeEvent; trigger?: OriginEvent } & Steering)
   | Drop;
 
 const envelope = z.object({
   type: z.string().max(200),
-  action: z.string().max(200).nullish(),
+  action: dispensable(z.string().max(200)),
   webhookTimestamp: z.number().min(0).max(8.64e15),
 });
 
@@ -42,7 +46,10 @@ export function readLinearWebhook(body: unknown, now: number, behaviour?: Linear
 
   if (type === 'Issue' && (action === 'create' || action === 'update' || action === 'remove')) {
     const label = action === 'remove' ? undefined : comments?.triggerLabel;
-    return asChange(readIssueEvent(body, action), label ? labelInWebhook(body, action, label) : undefined);
+    return asChange(readIssueEvent(body, action), {
+      trigger: label ? labelInWebhook(body, action, label) : undefined,
+      ...(action !== 'create' && steeringInWebhook(body, action, sentAt)),
+    });
   }
   switch (`${type} ${action}`) {
     case 'AgentSessionEvent created':
@@ -50,7 +57,7 @@ export function readLinearWebhook(body: unknown, now: number, behaviour?: Linear
     case 'AgentSessionEvent prompted':
       return { session: promptedEvent(parseOrRefuse(sessionPrompted, body), sentAt) };
     case 'Comment create':
-      return asChange(readCommentEvent(body), comments && mentionInWebhook(body));
+      return asChange(readCommentEvent(body, sentAt), { trigger: comments && mentionInWebhook(body, sentAt) });
     case 'AppUserNotification issueUnassignedFromYou':
       return { undelegation: undelegationOf(body, sentAt) };
     case 'OAuthApp revoked':
@@ -64,12 +71,16 @@ export function readLinearWebhook(body: unknown, now: number, behaviour?: Linear
   }
 }
 
-function asChange(change: ForgeEvent | Drop, trigger: SessionEvent | undefined): LinearWebhook {
-  return 'drop' in change ? change : { change, trigger };
+function asChange(change: ForgeEvent | Drop, work: Steering & { trigger?: OriginEvent }): LinearWebhook {
+  if (!('drop' in change)) return { change, ...work };
+  return work.trigger || work.delegation || work.undelegation ? work : change;
 }
 
 function undelegationOf(body: unknown, sentAt: string): Undelegation {
   const { createdAt, notification } = parseOrRefuse(unassigned, body);
-  const { id, issue, issueId } = notification;
-  return { issue: described(issue ?? { id: issueId }), key: id, at: notification.createdAt ?? createdAt ?? sentAt };
+  const issueId = notification.issue?.id ?? notification.issueId;
+  if (!issueId) throw new Refusal('invalid', 'notification.issueId: An un-delegation needs its issue.');
+  const issue = described({ ...notification.issue, id: issueId });
+  const stop = stopOf(issue, notification.createdAt ?? createdAt ?? sentAt, {});
+  return { ...stop, key: notification.id ?? stop.key };
 }

@@ -2,7 +2,8 @@ import { generateKeyPair, randomBytes, verify } from 'node:crypto';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { timestamp, wallSeconds } from './clock.js';
-import type { App, Installation, Repository, User } from './records.js';
+import { common } from './permissions.js';
+import type { App, AppPermissions, Installation, Repository, User } from './records.js';
 import { Refusal } from './refusal.js';
 import { permissionOf } from './repositories.js';
 import { getOrCreate, PEOPLE, type World } from './world.js';
@@ -19,6 +20,16 @@ const keyPairs = new Map<string, ReturnType<typeof newKeyPair>>();
 export interface Caller {
   user: User;
   installation?: Installation;
+  /** An installation token keeps what it was issued with, less what has been withdrawn since. */
+  permissions?: AppPermissions;
+  /** Those that its token was narrowed to. */
+  repositories?: Repository[];
+}
+
+/** What an installation token was issued for. */
+export interface Scope {
+  permissions: AppPermissions;
+  repositories?: Repository[];
 }
 
 /** Issues credentials and checks them. */
@@ -27,7 +38,7 @@ export class Access {
   readonly issuedTokens: string[] = [];
   readonly #world: World;
   readonly #keys = new Map<string, { app: App; publicKey: string }>();
-  readonly #tokens = new Map<string, { installation: Installation; expiresAt: number }>();
+  readonly #tokens = new Map<string, Scope & { installation: Installation; expiresAt: number }>();
 
   constructor(world: World) {
     this.#world = world;
@@ -39,10 +50,10 @@ export class Access {
     return { appId: String(app.id), privateKey };
   }
 
-  issueToken(installation: Installation): { token: string; expires_at: string } {
+  issueToken(installation: Installation, scope: Scope): { token: string; expires_at: string } {
     const token = `ghs_${randomBytes(18).toString('hex')}`;
     const expiresAt = Date.now() + TOKEN_LIFE_MS;
-    this.#tokens.set(token, { installation, expiresAt });
+    this.#tokens.set(token, { installation, ...scope, expiresAt });
     this.issuedTokens.push(token);
     return { token, expires_at: timestamp(expiresAt) };
   }
@@ -57,7 +68,9 @@ export class Access {
     if (!issued || issued.expiresAt <= Date.now() || !this.#world.installations.has(issued.installation)) {
       throw new Refusal(401, token ? 'Bad credentials' : 'Requires authentication');
     }
-    return { user: this.#world.bot(issued.installation.app), installation: issued.installation };
+    const { installation } = issued;
+    const permissions = common(issued.permissions, installation.permissions);
+    return { user: this.#world.bot(installation.app), installation, permissions, repositories: issued.repositories };
   }
 
   /** The App that signed a JWT. Octokit looks for the wording of the refusals about time. */
@@ -88,8 +101,9 @@ export class Access {
   }
 }
 
-export function canSee({ user, installation }: Caller, repository: Repository): boolean {
-  return installation ? installation.repositories.has(repository) : permissionOf(repository, user) !== 'none';
+export function canSee({ user, installation, repositories }: Caller, repository: Repository): boolean {
+  if (!installation) return permissionOf(repository, user) !== 'none';
+  return installation.repositories.has(repository) && (repositories?.includes(repository) ?? true);
 }
 
 /** The private key is PKCS#1, like the file that GitHub hands out. */

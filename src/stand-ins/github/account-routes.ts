@@ -1,9 +1,35 @@
-import type { Access } from './access.js';
+import { z } from 'zod';
+import type { Access, Scope } from './access.js';
 import { appShape, installationShape, profileShape } from './account-shapes.js';
-import type { Routes } from './call.js';
+import { parseJson, type Routes } from './call.js';
+import { page } from './page.js';
+import { grants, NOT_ACCESSIBLE } from './permissions.js';
+import type { AppPermissions, Installation } from './records.js';
 import { found, Refusal } from './refusal.js';
 import { locateRepository, underBothNames } from './repository-routes.js';
+import { repositoryShape } from './repository-shape.js';
 import type { World } from './world.js';
+
+const narrowing = z.object({
+  repositories: z.array(z.string()).optional(),
+  permissions: z.record(z.string(), z.enum(['read', 'write'])).optional(),
+});
+
+/** A token can be given less than its installation has, and never more. It always has Metadata. */
+function narrowed(installation: Installation, { repositories: names, permissions }: z.infer<typeof narrowing>): Scope {
+  const repositories = names?.map((name) => {
+    const repository = [...installation.repositories].find((one) => one.name.toLowerCase() === name.toLowerCase());
+    if (repository) return repository;
+    throw new Refusal(
+      422,
+      'There is at least one repository that does not exist or is not accessible to the parent installation.',
+    );
+  });
+  const asked = Object.entries(permissions ?? {}) as [keyof AppPermissions, 'read' | 'write'][];
+  if (!asked.every(([name, level]) => grants(installation.permissions, name, level)))
+    throw new Refusal(422, 'The permissions requested are not granted to this installation.');
+  return { repositories, permissions: permissions ? { metadata: 'read', ...permissions } : installation.permissions };
+}
 
 export function accountRoutes(world: World, access: Access): Routes {
   return {
@@ -19,13 +45,15 @@ export function accountRoutes(world: World, access: Access): Routes {
       return { body: installations.map((installation) => installationShape(world, installation)) };
     },
 
-    'POST /app/installations/:id/access_tokens': ({ token, params }) => {
+    'POST /app/installations/:id/access_tokens': ({ token, params, text }) => {
       const app = access.app(token);
       const installation = found(
         [...world.installations].find((each) => each.app === app && String(each.id) === params.id),
       );
-      const scope = { permissions: app.permissions, repository_selection: 'selected' };
-      return { status: 201, body: { ...access.issueToken(installation), ...scope } };
+      const scope = narrowed(installation, parseJson(text, narrowing));
+      const repositories = scope.repositories?.map((one) => repositoryShape(world, one));
+      const granted = { permissions: scope.permissions, repository_selection: 'selected', repositories };
+      return { status: 201, body: { ...access.issueToken(installation, scope), ...granted } };
     },
 
     ...underBothNames('GET /installation', (call) => {
@@ -34,9 +62,27 @@ export function accountRoutes(world: World, access: Access): Routes {
       return { body: installationShape(world, found(world.installation(app, repository))) };
     }),
 
+    'GET /users/:login/installation': ({ token, params: { login = '' } }) => {
+      const app = access.app(token);
+      const owner = world.users.get(login.toLowerCase());
+      const installation = [...world.installations].find((each) => each.app === app && each.owner === owner);
+      return { body: installationShape(world, found(installation)) };
+    },
+    'GET /installation/repositories': ({ token, query }) => {
+      const { installation } = access.caller(token);
+      if (!installation) throw new Refusal(403, 'You must authenticate with an installation access token.');
+      const all = [...installation.repositories];
+      const listed = page({ query, permanentUrl: `${world.apiUrl}/installation/repositories` }, all, (one) =>
+        repositoryShape(world, one),
+      );
+      return {
+        ...listed,
+        body: { total_count: all.length, repository_selection: 'selected', repositories: listed.body },
+      };
+    },
     'GET /user': ({ token }) => {
       const { user, installation } = access.caller(token);
-      if (installation) throw new Refusal(403, 'Resource not accessible by integration');
+      if (installation) throw new Refusal(403, NOT_ACCESSIBLE);
       return { body: profileShape(world, user) };
     },
 

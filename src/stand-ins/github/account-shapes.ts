@@ -61,7 +61,7 @@ export function appShape(world: World, app: App | undefined): Json | null {
   };
 }
 
-export function installationShape(world: World, { id, app, owner, reported }: Installation): Json {
+export function installationShape(world: World, { id, app, owner, permissions, events, reported }: Installation): Json {
   return {
     id,
     app_id: app.id,
@@ -73,8 +73,8 @@ export function installationShape(world: World, { id, app, owner, reported }: In
     access_tokens_url: `${world.apiUrl}/app/installations/${id}/access_tokens`,
     repositories_url: `${world.apiUrl}/installation/repositories`,
     html_url: `${world.webUrl}/settings/installations/${id}`,
-    permissions: app.permissions,
-    events: app.events,
+    permissions,
+    events,
     single_file_name: null,
     suspended_by: null,
     suspended_at: null,

@@ -4,9 +4,11 @@ import { briefPullShape, issueShape, pullShape } from './artifact-shapes.js';
 import { headKey } from './artifacts.js';
 import { validated, type RepositoryCall, type Routes } from './call.js';
 import { commentShape, inlineCommentShape, reviewShape } from './comment-shapes.js';
+import { askMergeability } from './mergeability.js';
 import { isSince, page } from './page.js';
 import type { Artifact, PullRequest } from './records.js';
 import { isPresent, isPullRequest } from './references.js';
+import { found } from './refusal.js';
 import { publishedInlineComments } from './reviews.js';
 import type { World } from './world.js';
 
@@ -23,6 +25,19 @@ export function artifactRoutes(world: World, finder: ArtifactFinder): Routes<Rep
       return page(call, listed(call, artifacts, 'desc'), (artifact) => issueShape(world, artifact, 'rest'));
     },
 
+    'GET /issues/comments/:id': ({ repository, params }) => {
+      const all = [...repository.artifacts.values()].flatMap((artifact) =>
+        artifact.comments.map((comment) => ({ artifact, comment })),
+      );
+      const { artifact, comment } = found(all.find((one) => String(one.comment.id) === params.id));
+      return { body: commentShape(world, artifact, comment, 'rest') };
+    },
+    'GET /pulls/comments/:id': ({ repository, params }) => {
+      const pulls = [...repository.artifacts.values()].filter(isPullRequest);
+      const all = pulls.flatMap((pull) => publishedInlineComments(pull).map((comment) => ({ pull, comment })));
+      const { pull, comment } = found(all.find((one) => String(one.comment.id) === params.id));
+      return { body: inlineCommentShape(world, pull, comment, 'rest') };
+    },
     'GET /issues/:number': (call) => ({ body: issueShape(world, finder.issue(call), 'rest') }),
 
     // Oldest first, whatever `sort` and `direction` say. So are reviews.
@@ -40,13 +55,22 @@ export function artifactRoutes(world: World, finder: ArtifactFinder): Routes<Rep
       return page(call, listed(call, pulls, direction), (pull) => briefPullShape(world, pull, 'rest'));
     },
 
-    'GET /pulls/:number': (call) => ({ body: pullShape(world, finder.pullRequest(call), 'rest') }),
+    'GET /pulls/:number': (call) => {
+      const pullRequest = finder.pullRequest(call);
+      askMergeability(pullRequest);
+      return { body: pullShape(world, pullRequest, 'rest') };
+    },
 
     'GET /pulls/:number/reviews': (call) => {
       const pullRequest = finder.pullRequest(call);
       return page(call, pullRequest.pull.reviews, (review) => reviewShape(world, pullRequest, review, 'rest'));
     },
 
+    'GET /pulls/:number/reviews/:id': (call) => {
+      const pullRequest = finder.pullRequest(call);
+      const review = found(pullRequest.pull.reviews.find(({ id }) => String(id) === call.params.id));
+      return { body: reviewShape(world, pullRequest, review, 'rest') };
+    },
     'GET /pulls/:number/comments': (call) => {
       const pullRequest = finder.pullRequest(call);
       const comments = publishedInlineComments(pullRequest).filter(({ review }) =>

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { appShape, userShape, type Medium } from './account-shapes.js';
+import { mergeableState } from './mergeability.js';
 import type { Artifact, Json, Pull, PullRequest, Repository } from './records.js';
 import { associationOf } from './repositories.js';
 import { repositoryShape, repositoryUrls } from './repository-shape.js';
@@ -64,14 +65,14 @@ export function briefPullShape(world: World, pullRequest: PullRequest, medium: M
     base: branchShape(world, repository, pull.base),
     merge_commit_sha: pull.merge?.sha ?? null,
     auto_merge: null,
-    requested_reviewers: [],
+    requested_reviewers: pull.requestedReviewers.map((user) => userShape(world, user, medium)),
     requested_teams: [],
     ...Object.fromEntries(Object.entries(links).map(([name, href]) => [`${name}_url`, href])),
     _links: linksShape({ ...links, self: urls.pull, html: urls.web }),
   };
 }
 
-/** Nothing here depends on checks, so they change while the ETag stays. */
+/** Only `mergeable_state` depends on checks, so most of their changes leave the ETag as it was. */
 export function pullShape(world: World, pullRequest: PullRequest, medium: Medium): Json {
   const { pull } = pullRequest;
   return {
@@ -79,7 +80,7 @@ export function pullShape(world: World, pullRequest: PullRequest, medium: Medium
     merged: pull.merge !== undefined,
     merged_by: userShape(world, pull.merge?.by ?? null, medium),
     mergeable: pull.mergeable,
-    mergeable_state: mergeableState(pull),
+    mergeable_state: mergeableState(pullRequest),
     maintainer_can_modify: false,
     comments: pullRequest.comments.length,
     review_comments: publishedInlineComments(pullRequest).length,
@@ -146,10 +147,4 @@ function branchShape(world: World, repository: Repository, { branch, sha }: Pull
     user: userShape(world, owner),
     repo: repositoryShape(world, repository),
   };
-}
-
-function mergeableState({ mergeable, draft }: Pull): string {
-  if (mergeable === null) return 'unknown';
-  if (!mergeable) return 'dirty';
-  return draft ? 'draft' : 'clean';
 }

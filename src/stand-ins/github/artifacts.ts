@@ -1,6 +1,6 @@
 import type { Artifact, Comment, Pull, PullRequest, Repository, User } from './records.js';
 import { validationFailed, type Refusal } from './refusal.js';
-import { branchSha, commitOf } from './repositories.js';
+import { askGit, branchSha, commitOf } from './repositories.js';
 import { getOrCreate, type World } from './world.js';
 
 type ArtifactFields = Pick<Artifact, 'title' | 'body' | 'user' | 'labels'>;
@@ -42,11 +42,14 @@ export function addPullRequest(
     base: { branch: wanted.base, sha: baseSha },
     draft: wanted.draft,
     mergeable: null,
+    requestedReviewers: [],
+    queueRemovals: [],
     reviews: [],
     inlineComments: [],
   };
   const pullRequest = Object.assign(addArtifact(world, repository, fields), { pull });
   siblings.push(pullRequest);
+  askGit(repository, 'update-ref', `refs/pull/${pullRequest.number}/head`, headSha);
   commitOf(repository, headSha).pulls.add(pullRequest);
   world.nodes.set(pull.nodeId, pullRequest);
   return pullRequest;
@@ -64,7 +67,8 @@ export function moveHead(world: World, pullRequest: PullRequest, sha: string): v
   const { head } = pullRequest.pull;
   head.sha = sha;
   head.repository.branches.set(head.branch, sha);
-  pullRequest.pull.mergeable = null;
+  Object.assign(pullRequest.pull, { mergeable: null, isBeingWorkedOut: false, isBehind: false, isQueued: false });
+  askGit(pullRequest.repository, 'update-ref', `refs/pull/${pullRequest.number}/head`, sha);
   pullRequest.updatedAt = world.clock.tick();
   commitOf(pullRequest.repository, sha).pulls.add(pullRequest);
 }

@@ -13,6 +13,8 @@ export interface Call {
   token: string;
   /** The Range header; empty if there is none. */
   range: string;
+  /** The Accept header; empty if there is none. */
+  accept: string;
   text: string;
 }
 

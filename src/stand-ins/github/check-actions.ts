@@ -1,4 +1,4 @@
-import { statusShape, suiteShape } from './check-shapes.js';
+import { checkRunShape, statusShape, suiteShape } from './check-shapes.js';
 import { suiteOutcome } from './checks.js';
 import type { Annotation, CheckRun, CheckStatus, CheckSuite, Commit, CommitStatus, Conclusion } from './records.js';
 import { known, knownCommit, knownPullRequest, type ArtifactRef, type CommitRef } from './references.js';
@@ -40,9 +40,11 @@ export interface NewStatus {
   targetUrl?: string;
 }
 
-/** What CI does. Webhooks are returned unsent, and a suite has one only when all its runs have completed. */
+/** What CI does. Webhooks are returned unsent, the suite's first if all its runs have completed, then one for each run that just has. */
 export interface CheckActions {
   runChecks: (commit: CommitRef, runs: CheckRunFields[], options?: SuiteOptions) => Webhook[];
+  /** A workflow run with no job, and so no check run: its file is invalid, or it waits for approval. */
+  endWithoutJobs: (commit: CommitRef, conclusion: Conclusion, options?: SuiteOptions) => Webhook[];
   /** Changes the newest run of that name, which keeps its ID. */
   updateCheck: (commit: CommitRef, run: CheckRunFields, options?: Pick<SuiteOptions, 'app' | 'workflow'>) => Webhook[];
   setStatus: (commit: CommitRef, status: NewStatus) => Webhook[];
@@ -78,6 +80,12 @@ export function checkActions(world: World): CheckActions {
     return repositoryWebhooks(world, suite.commit.repository, 'check_suite', world.bot(suite.app), body);
   }
 
+  function runChanged(run: CheckRun): Webhook[] {
+    if (run.status !== 'completed') return [];
+    const body = { action: 'completed', check_run: checkRunShape(world, run) };
+    return repositoryWebhooks(world, run.suite.commit.repository, 'check_run', world.bot(run.suite.app), body);
+  }
+
   return {
     runChecks(ref, runs, options = {}) {
       const commit = knownCommit(world, ref);
@@ -91,7 +99,14 @@ export function checkActions(world: World): CheckActions {
         suite.runs.push(run);
         commit.repository.checkRuns.set(String(run.id), run);
       }
-      return suiteChanged(suite, options.alsoLists);
+      return [
+        ...suiteChanged(suite, options.alsoLists),
+        ...suite.runs.slice(suite.runs.length - runs.length).flatMap(runChanged),
+      ];
+    },
+
+    endWithoutJobs(ref, conclusion, options = {}) {
+      return suiteChanged(Object.assign(addSuite(knownCommit(world, ref), options), { conclusion }));
     },
 
     updateCheck(ref, fields, options = {}) {
@@ -101,7 +116,7 @@ export function checkActions(world: World): CheckActions {
         `check run ${fields.name}`,
       );
       Object.assign(run, fields, progress(fields, world.clock.tick()));
-      return suiteChanged(run.suite);
+      return [...suiteChanged(run.suite), ...runChanged(run)];
     },
 
     setStatus(ref, { context, state, description = null, targetUrl = null }) {

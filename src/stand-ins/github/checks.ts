@@ -26,6 +26,7 @@ export function latestStatuses(commit: Commit): CommitStatus[] {
 /** A suite that its App never fills stays queued for ever. */
 export function suiteOutcome(suite: CheckSuite): Pick<CheckRun, 'status' | 'conclusion'> {
   const runs = latestRuns(suite);
+  if (runs.length === 0 && suite.conclusion) return { status: 'completed', conclusion: suite.conclusion };
   if (runs.every(({ status }) => status === 'queued')) return { status: 'queued', conclusion: null };
   if (runs.some(({ status }) => status !== 'completed')) return { status: 'in_progress', conclusion: null };
   const conclusion = WORST_FIRST.find((candidate) => runs.some((run) => run.conclusion === candidate));

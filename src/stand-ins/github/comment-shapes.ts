@@ -41,16 +41,21 @@ export function inlineCommentShape(
   const urls = artifactUrls(world, pullRequest);
   const self = `${urls.repository}/pulls/comments/${comment.id}`;
   const html = `${urls.web}#discussion_r${comment.id}`;
+  // A comment on a whole file claims its first line.
+  const { outdated, line = 1, startLine = null, side = 'RIGHT' } = comment;
   return {
     ...authoredFields(world, pullRequest, comment, medium),
     pull_request_review_id: comment.review.id,
     in_reply_to_id: comment.inReplyTo,
     path: comment.path,
-    line: comment.outdated ? null : comment.line,
-    original_line: comment.line,
-    side: 'RIGHT',
-    subject_type: 'line',
-    diff_hunk: `@@ -${comment.line},1 +${comment.line},1 @@`,
+    line: outdated ? null : line,
+    original_line: line,
+    start_line: outdated ? null : startLine,
+    original_start_line: startLine,
+    side,
+    start_side: startLine === null ? null : (comment.startSide ?? side),
+    subject_type: comment.line === undefined ? 'file' : 'line',
+    diff_hunk: comment.line === undefined ? '' : (comment.diffHunk ?? `@@ -${line},1 +${line},1 @@`),
     commit_id: comment.outdated ? comment.review.sha : pullRequest.pull.head.sha,
     original_commit_id: comment.review.sha,
     url: self,

@@ -1,20 +1,27 @@
 import { assertEnumType, GraphQLError } from 'graphql';
+import type { Caller } from './access.js';
 import { stateOf } from './artifacts.js';
 import { latestRuns, latestStatuses } from './checks.js';
-import type { Artifact, CheckRun, Commit, Json } from './records.js';
+import { bounded, type Bounds, typedError } from './graphql-basics.js';
+import { reviewThreads } from './graphql-threads.js';
+import { askMergeability, mergeableState } from './mergeability.js';
+import { may, NOT_ACCESSIBLE } from './permissions.js';
+import type { AppPermissions, Artifact, CheckRun, Commit, Json, PullRequest } from './records.js';
 import { isPullRequest } from './references.js';
 import { commitOf } from './repositories.js';
 import { publishedInlineComments } from './reviews.js';
 import { schema } from './schema.js';
+import { World } from './world.js';
 
 const PASSING = ['SUCCESS', 'NEUTRAL', 'SKIPPED'];
 const UNFINISHED = ['QUEUED', 'IN_PROGRESS', 'WAITING', 'PENDING'];
 
-export function typedError(type: string, message: string): GraphQLError {
-  return new GraphQLError(message, { extensions: { type } });
-}
+type Guard = <Value>(name: keyof AppPermissions, value: Value) => Value | GraphQLError;
 
-export function artifactNode(artifact: Artifact): Json {
+/** A field or node that the caller may not read is null, with an error beside the rest of the data. */
+export function artifactNode(world: World, artifact: Artifact, caller: Caller): Json | GraphQLError {
+  const guard: Guard = (name, value) =>
+    may(caller, artifact.repository, name) ? value : typedError('FORBIDDEN', NOT_ACCESSIBLE);
   const shared = {
     updatedAt: artifact.updatedAt,
     state: stateOf(artifact).toUpperCase(),
@@ -23,30 +30,50 @@ export function artifactNode(artifact: Artifact): Json {
     labels: { nodes: artifact.labels.map((name) => ({ id: `LA_${name}` })) },
     comments: { totalCount: artifact.comments.length },
   };
-  if (!isPullRequest(artifact)) return { __typename: 'Issue', id: artifact.nodeId, ...shared };
+  if (!isPullRequest(artifact)) return guard('issues', { __typename: 'Issue', id: artifact.nodeId, ...shared });
 
-  const { nodeId, base, draft, head, mergeable, reviews } = artifact.pull;
+  const { nodeId, base, draft, head, reviews, requestedReviewers, isQueued = false, queueRemovals } = artifact.pull;
+  let wasAsked = false;
+  const pullRequest = artifact;
+  function workedOut(): PullRequest {
+    if (!wasAsked) askMergeability(pullRequest);
+    wasAsked = true;
+    return pullRequest;
+  }
   const inline = publishedInlineComments(artifact);
   const spoken = reviews.filter(({ state, body }) => state !== 'pending' && body !== '');
-  return {
+  return guard('pull_requests', {
     __typename: 'PullRequest',
     id: nodeId,
     ...shared,
     baseRefName: base.branch,
     isDraft: draft,
     headRefOid: head.sha,
-    mergeable: { true: 'MERGEABLE', false: 'CONFLICTING', null: 'UNKNOWN' }[`${mergeable}` as const],
+    mergeable: () =>
+      ({ true: 'MERGEABLE', false: 'CONFLICTING', null: 'UNKNOWN' })[`${workedOut().pull.mergeable}` as const],
+    mergeStateStatus: () => mergeableState(workedOut()).replace('draft', 'blocked').toUpperCase(),
+    isInMergeQueue: isQueued,
+    reviewRequests: { totalCount: requestedReviewers.length },
+    timelineItems: (bounds: Bounds) => ({
+      nodes: bounded(queueRemovals, bounds).map(({ nodeId: id, createdAt, reason, sha }) => ({
+        __typename: 'RemovedFromMergeQueueEvent',
+        id,
+        createdAt,
+        reason,
+        beforeCommit: guard('contents', { id: `C_${sha}`, oid: sha }),
+      })),
+    }),
     totalCommentsCount: artifact.comments.length + inline.length + spoken.length,
     reviews: ({ states }: { states?: string[] | null }) => ({
       totalCount: reviews.filter(({ state }) => states?.includes(state.toUpperCase()) ?? true).length,
     }),
-    reviewThreads: { totalCount: inline.filter(({ inReplyTo }) => inReplyTo === undefined).length },
-    statusCheckRollup: () => rollup(commitOf(artifact.repository, head.sha)),
-  };
+    reviewThreads: (bounds: Bounds & { after?: string | null }) => reviewThreads(world, artifact, caller, bounds),
+    statusCheckRollup: () => guard('contents', rollup(commitOf(artifact.repository, head.sha), guard)),
+  });
 }
 
 /** As in REST, a failure survives here beside a passing re-run in another suite. */
-function rollup(commit: Commit): Json | null {
+function rollup(commit: Commit, guard: Guard): Json | null {
   const runs = commit.suites.flatMap(latestRuns).map((run) => ({
     __typename: 'CheckRun',
     id: run.nodeId,
@@ -70,7 +97,8 @@ function rollup(commit: Commit): Json | null {
       totalCount: contexts.length,
       checkRunCountsByState: countsByState('CheckRunState', runs),
       statusContextCountsByState: countsByState('StatusState', statuses),
-      nodes: () => bounded(contexts, bounds),
+      nodes: () =>
+        bounded([...runs.map((run) => guard('checks', run)), ...statuses.map((one) => guard('statuses', one))], bounds),
     }),
   };
 }
@@ -83,25 +111,4 @@ function runState({ status, conclusion }: CheckRun): string {
 function countsByState(enumName: string, items: { state: string }[]): Json[] {
   const states = assertEnumType(schema.getType(enumName)).getValues();
   return states.map(({ name }) => ({ state: name, count: items.filter(({ state }) => state === name).length }));
-}
-
-interface Bounds {
-  first?: number | null;
-  last?: number | null;
-}
-
-function bounded(items: Json[], { first, last }: Bounds): Json[] {
-  const size = first ?? last ?? undefined;
-  if (size === undefined) {
-    throw typedError(
-      'MISSING_PAGINATION_BOUNDARIES',
-      'You must provide a `first` or `last` value to properly paginate the `contexts` connection.',
-    );
-  }
-  if (size > 100)
-    throw typedError(
-      'EXCESSIVE_PAGINATION',
-      `Requesting ${size} records on the \`contexts\` connection exceeds the limit of 100 records.`,
-    );
-  return size === first ? items.slice(0, size) : items.slice(Math.max(items.length - size, 0));
 }

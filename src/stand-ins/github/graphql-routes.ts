@@ -2,7 +2,9 @@ import { graphqlSync, type GraphQLError } from 'graphql';
 import { z } from 'zod';
 import { canSee, type Access, type Caller } from './access.js';
 import { parseJson, type Routes } from './call.js';
-import { artifactNode, typedError } from './graphql-nodes.js';
+import { typedError } from './graphql-basics.js';
+import { mutations } from './graphql-mutations.js';
+import { artifactNode } from './graphql-nodes.js';
 import type { Json } from './records.js';
 import { isPresent } from './references.js';
 import { schema } from './schema.js';
@@ -22,7 +24,10 @@ export function graphqlRoutes(world: World, access: Access): Routes {
     'POST /graphql': ({ token, text }) => {
       const caller = access.caller(token);
       const { query, variables, operationName } = parseJson(text, graphqlRequest);
-      const rootValue = { nodes: ({ ids }: { ids: string[] }) => nodes(world, caller, ids) };
+      const rootValue = {
+        nodes: ({ ids }: { ids: string[] }) => nodes(world, caller, ids),
+        ...mutations(world, caller),
+      };
       const { data, errors } = graphqlSync({
         schema,
         source: query,
@@ -44,7 +49,8 @@ function nodes(world: World, caller: Caller, ids: string[]): (Json | GraphQLErro
   }
   return ids.map((id) => {
     const artifact = world.nodes.get(id);
-    if (artifact && isPresent(artifact) && canSee(caller, artifact.repository)) return artifactNode(artifact);
+    if (artifact && isPresent(artifact) && canSee(caller, artifact.repository))
+      return artifactNode(world, artifact, caller);
     return typedError('NOT_FOUND', `Could not resolve to a node with the global id of '${id}'.`);
   });
 }

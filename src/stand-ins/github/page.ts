@@ -3,7 +3,7 @@ import type { Json } from './records.js';
 
 /** One page of a list, with its `Link`. A full last page looks like any other, but for the lack of `next`. */
 export function page<Item>(
-  { query, permanentUrl }: RepositoryCall,
+  { query, permanentUrl }: Pick<RepositoryCall, 'query' | 'permanentUrl'>,
   items: Item[],
   shape: (item: Item) => Json,
   wrap: (shaped: Json[]) => unknown = (shaped) => shaped,

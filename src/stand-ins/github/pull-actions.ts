@@ -1,12 +1,14 @@
+import { userShape } from './account-shapes.js';
 import { artifactWebhooks } from './artifact-webhooks.js';
 import { addPullRequest, headKey, moveHead } from './artifacts.js';
 import type { By, NewIssue } from './issue-actions.js';
-import type { PullRequest } from './records.js';
+import { forgetMergeability } from './mergeability.js';
+import type { Protection, PullRequest, Repository } from './records.js';
 import { knownPullRequest, knownRepository, type ArtifactRef, type RepositoryRef } from './references.js';
 import { branchSha, commitOf, DEFAULT_BRANCH, forkOf, newSha } from './repositories.js';
 import { artifactView, type ArtifactView } from './views.js';
-import type { Webhook } from './webhook.js';
-import type { World } from './world.js';
+import { repositoryWebhooks, type Webhook } from './webhook.js';
+import { PEOPLE, type World } from './world.js';
 
 export interface NewPullRequest extends NewIssue {
   /** Pushed now if it is unknown. A new one when absent. */
@@ -18,6 +20,14 @@ export interface NewPullRequest extends NewIssue {
   draft?: boolean;
 }
 
+/** The webhook's word for each, and the timeline's. */
+const QUEUE_REASONS = {
+  CI_FAILURE: 'failed_checks',
+  MERGE_CONFLICT: 'merge_conflict',
+  MANUAL: 'manual',
+  MERGE: 'merged',
+};
+
 interface Push extends By {
   sha?: string;
   /** The inline comments so far lose their `line`, and keep `original_line`. */
@@ -26,7 +36,7 @@ interface Push extends By {
 
 /** What people do with branches and pull requests. Webhooks are returned unsent. */
 export interface PullActions {
-  /** Makes the branch known, and moves the open pull requests that come from it. */
+  /** Makes the branch known, moves the open pull requests that come from it, and unsettles those that go into it. */
   pushBranch: (repo: RepositoryRef, branch: string, sha?: string) => Webhook[];
   openPullRequest: (
     repo: RepositoryRef,
@@ -37,7 +47,14 @@ export interface PullActions {
   ready: (pullRequest: ArtifactRef, options?: By) => Webhook[];
   /** It is null from opening, and again from each push, until this is called. No webhook, and `updated_at` stays. */
   setMergeable: (pullRequest: ArtifactRef, mergeable: boolean | null) => void;
+  /** Its base moves too. It does not touch any git behind the repository. */
   merge: (pullRequest: ArtifactRef, options?: By) => Webhook[];
+  /** In place of the branch's earlier rules. */
+  protect: (repo: RepositoryRef, branch: string, protection: Protection) => void;
+  requestReview: (pullRequest: ArtifactRef, login: string) => Webhook[];
+  enqueue: (pullRequest: ArtifactRef) => Webhook[];
+  /** `sha` is the commit that the queue made and tested. */
+  dequeue: (pullRequest: ArtifactRef, reason: keyof typeof QUEUE_REASONS, sha?: string) => Webhook[];
 }
 
 export function pullActions(world: World): PullActions {
@@ -46,6 +63,22 @@ export function pullActions(world: World): PullActions {
     moveHead(world, pullRequest, sha);
     if (outdatesComments) for (const comment of pullRequest.pull.inlineComments) comment.outdated = true;
     return artifactWebhooks(world, pullRequest, world.author(by), { action: 'synchronize', before, after: sha });
+  }
+
+  function moveBranch(repository: Repository, branch: string, after: string): Webhook[] {
+    const before = repository.branches.get(branch);
+    repository.branches.set(branch, after);
+    forgetMergeability(repository, branch);
+    const flags = { created: !before, deleted: false, forced: false };
+    const rest = {
+      base_ref: null,
+      compare: world.webUrl,
+      commits: [],
+      head_commit: null,
+      pusher: { name: PEOPLE.author },
+    };
+    const body = { ref: `refs/heads/${branch}`, before: before ?? '0'.repeat(40), after, ...flags, ...rest };
+    return repositoryWebhooks(world, repository, 'push', world.author(), body);
   }
 
   function setDraft(ref: ArtifactRef, draft: boolean, { by }: By = {}): Webhook[] {
@@ -60,12 +93,13 @@ export function pullActions(world: World): PullActions {
   return {
     pushBranch(repo, branch, sha = newSha()) {
       const repository = knownRepository(world, repo);
-      repository.branches.set(branch, sha);
+      const pushed = moveBranch(repository, branch, sha);
       commitOf(repository, sha);
       const pulls = repository.pullsByHead.get(headKey(repository.owner.login, branch)) ?? [];
       return pulls
         .filter(({ closedAt, pull }) => !closedAt && pull.head.sha !== sha)
-        .flatMap((pull) => push(pull, { sha }));
+        .flatMap((pull) => push(pull, { sha }))
+        .concat(pushed);
     },
 
     openPullRequest(repo, fields = {}) {
@@ -99,9 +133,38 @@ export function pullActions(world: World): PullActions {
       const pullRequest = knownPullRequest(world, ref);
       const by = world.author(options?.by);
       pullRequest.closedAt = pullRequest.updatedAt = world.clock.tick();
-      pullRequest.pull.merge = { sha: newSha(), by };
+      const sha = newSha();
+      pullRequest.pull.merge = { sha, by };
       pullRequest.pull.mergeable = null;
-      return artifactWebhooks(world, pullRequest, by, { action: 'closed' });
+      const pushed = moveBranch(pullRequest.repository, pullRequest.pull.base.branch, sha);
+      return [...artifactWebhooks(world, pullRequest, by, { action: 'closed' }), ...pushed];
+    },
+
+    protect: (repo, branch, protection) => void knownRepository(world, repo).protections.set(branch, protection),
+
+    requestReview(ref, login) {
+      const [pullRequest, user] = [knownPullRequest(world, ref), world.user(login)];
+      pullRequest.pull.requestedReviewers.push(user);
+      pullRequest.updatedAt = world.clock.tick();
+      const details = { action: 'review_requested', requested_reviewer: userShape(world, user, 'webhook') };
+      return artifactWebhooks(world, pullRequest, world.author(), details);
+    },
+
+    enqueue(ref) {
+      const pullRequest = knownPullRequest(world, ref);
+      pullRequest.pull.isQueued = true;
+      return artifactWebhooks(world, pullRequest, world.author(), { action: 'enqueued' });
+    },
+
+    dequeue(ref, reason, sha = newSha()) {
+      const pullRequest = knownPullRequest(world, ref);
+      const removal = { ...world.identify('RFMQE'), createdAt: world.clock.tick(), reason: QUEUE_REASONS[reason], sha };
+      pullRequest.pull.isQueued = false;
+      pullRequest.pull.queueRemovals.push(removal);
+      return artifactWebhooks(world, pullRequest, world.user('github-merge-queue[bot]'), {
+        action: 'dequeued',
+        reason,
+      });
     },
   };
 }

@@ -16,7 +16,10 @@ export interface User extends Identified {
 }
 
 export type AppPermissions = Partial<
-  Record<'metadata' | 'issues' | 'pull_requests' | 'checks' | 'statuses' | 'actions', 'read' | 'write'>
+  Record<
+    'metadata' | 'contents' | 'issues' | 'pull_requests' | 'checks' | 'statuses' | 'actions' | 'workflows',
+    'read' | 'write'
+  >
 >;
 
 export interface App {
@@ -32,6 +35,9 @@ export interface Installation {
   app: App;
   owner: User;
   repositories: Set<Repository>;
+  /** What its owner has accepted, which can be less than the App now asks for. */
+  permissions: AppPermissions;
+  events: string[];
   /** Replaces fields in what the API says of it. */
   reported?: Json;
 }
@@ -48,6 +54,8 @@ export interface Repository extends Identified {
   collaborators: Map<User, { permission: Permission; association: Association }>;
   branches: Map<string, string>;
   resolveBranch?: (name: string) => string | undefined;
+  /** The bare git repository behind it, if it has one. */
+  gitDirectory?: string;
   commits: Map<string, Commit>;
   /** By number. Deleted and transferred issues stay, since their numbers still answer. */
   artifacts: Map<number, Artifact>;
@@ -56,6 +64,18 @@ export interface Repository extends Identified {
   /** By ID. */
   checkRuns: Map<string, CheckRun>;
   workflowIds: Map<string, Id>;
+  /** By branch. */
+  protections: Map<string, Protection>;
+}
+
+/** What a branch asks of a pull request into it. */
+export interface Protection {
+  checks?: string[];
+  /** It must be up to date. With no required check, GitHub ignores this. */
+  strict?: boolean;
+  approvals?: number;
+  /** It is the older branch protection, and no ruleset. */
+  classic?: boolean;
 }
 
 /** An issue or a pull request. Its own IDs are the issue's in both cases; a pull request has a second pair. */
@@ -82,6 +102,12 @@ export interface Pull extends Identified {
   base: { branch: string; sha: string };
   draft: boolean;
   mergeable: boolean | null;
+  /** Someone has asked since it was forgotten, so the next to ask has the answer, if real git can give one. */
+  isBeingWorkedOut?: boolean;
+  isBehind?: boolean;
+  requestedReviewers: User[];
+  isQueued?: boolean;
+  queueRemovals: (Identified & { createdAt: string; reason: string; sha: string })[];
   merge?: { sha: string; by: User | null };
   reviews: Review[];
   /** Those of pending reviews too. */
@@ -107,10 +133,18 @@ export interface Review extends Identified {
 export interface InlineComment extends Comment {
   review: Review;
   path: string;
-  line: number;
+  /** The last, of a range. Absent from a comment on a whole file. */
+  line?: number;
+  startLine?: number;
+  /** `LEFT` is the old version of the file. */
+  side?: 'LEFT' | 'RIGHT';
+  startSide?: 'LEFT' | 'RIGHT';
+  diffHunk?: string;
   outdated: boolean;
   /** The first comment of its thread. */
   inReplyTo?: Id;
+  /** Of a first comment: its thread is resolved. */
+  isResolved?: boolean;
 }
 
 export interface Commit {
@@ -128,6 +162,8 @@ export interface CheckSuite extends Identified {
   /** Only GitHub Actions has workflow runs. */
   workflowRun?: Identified & { name: string; workflowId: Id; event: string; attempt: number };
   runs: CheckRun[];
+  /** A workflow that ended before any job began has a conclusion of its own. */
+  conclusion?: Conclusion;
   createdAt: string;
   updatedAt: string;
 }

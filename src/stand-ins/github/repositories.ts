@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import type { Association, Commit, Permission, Repository, User } from './records.js';
 import { getOrCreate, PEOPLE, type World } from './world.js';
@@ -6,7 +7,7 @@ export const DEFAULT_BRANCH = 'main';
 
 export function addRepository(
   world: World,
-  fields: Pick<Repository, 'owner' | 'name' | 'private' | 'fork' | 'resolveBranch'>,
+  fields: Pick<Repository, 'owner' | 'name' | 'private' | 'fork' | 'resolveBranch' | 'gitDirectory'>,
 ): Repository {
   const repository: Repository = {
     ...world.identify('R'),
@@ -22,6 +23,7 @@ export function addRepository(
     pullsByHead: new Map(),
     checkRuns: new Map(),
     workflowIds: new Map(),
+    protections: new Map(),
   };
   claimName(world, repository);
   world.repositoriesById.set(String(repository.id), repository);
@@ -60,7 +62,15 @@ export function associationOf(repository: Repository, user: User | null): Associ
 }
 
 export function branchSha(repository: Repository, branch: string): string | undefined {
-  return repository.resolveBranch?.(branch) ?? repository.branches.get(branch);
+  const tip = askGit(repository, 'rev-parse', '--quiet', '--verify', `refs/heads/${branch}`);
+  return repository.resolveBranch?.(branch) ?? tip?.trim() ?? repository.branches.get(branch);
+}
+
+/** What git prints in the bare repository behind it. Undefined if it has none, or git fails. */
+export function askGit({ gitDirectory }: Repository, ...words: string[]): string | undefined {
+  if (!gitDirectory) return undefined;
+  const { status, stdout } = spawnSync('git', ['-C', gitDirectory, ...words], { encoding: 'utf8' });
+  return status === 0 ? stdout : undefined;
 }
 
 export function commitOf(repository: Repository, sha: string): Commit {

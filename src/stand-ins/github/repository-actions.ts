@@ -8,13 +8,22 @@ import { newWebhook, repositoryWebhooks, type Webhook } from './webhook.js';
 import type { World } from './world.js';
 
 export interface NewRepository {
-  /** `acme/widgets`, public and installed, when nothing is said. */
+  /** `acme/widgets`, private and installed, when nothing is said. */
   owner?: string;
   name?: string;
   private?: boolean;
   installed?: boolean;
-  /** Asked before the branches that were pushed here, so a real git repository can stand behind it. */
+  /** Asked before the branches that were pushed here. */
   resolveBranch?: (name: string) => string | undefined;
+  /** A bare git repository to stand behind it. It is served at `OWNER/NAME.git`, with Git LFS. */
+  gitDirectory?: string;
+}
+
+interface AppChange {
+  /** The main App when absent. */
+  app?: 'reviewer';
+  /** With `false`, an installation gains nothing until `acceptPermissions`. */
+  accepted?: boolean;
 }
 
 /** What owners do. Webhooks are returned unsent, and a repository without the App has none. */
@@ -27,10 +36,12 @@ export interface RepositoryActions {
   /** Both Apps come and go together. An owner's first repository makes its installation, and its last ends it. */
   install: (repo: RepositoryRef) => Webhook[];
   uninstall: (repo: RepositoryRef) => Webhook[];
-  /** Changes what the main App may do. `undefined` withdraws a permission. */
-  setAppPermissions: (changes: AppPermissions) => void;
-  /** These two change only what the API reports, not what it sends or allows. */
-  reportAppEvents: (events: string[]) => void;
+  /** Changes what an App asks for. `undefined` withdraws a permission. */
+  setAppPermissions: (changes: AppPermissions, options?: AppChange) => void;
+  setAppEvents: (events: string[], options?: Pick<AppChange, 'accepted'>) => void;
+  /** The repository's owner accepts all that both Apps now ask for. Tokens issued before gain nothing. */
+  acceptPermissions: (repo: RepositoryRef) => void;
+  /** Changes only what the API reports, not what it sends or allows. */
   reportInstallation: (repo: RepositoryRef, fields: Json) => void;
   /** The `installation` webhook of the installation that covers the repository. */
   installation: (repo: RepositoryRef) => Webhook[];
@@ -41,7 +52,9 @@ export function repositoryActions(world: World): RepositoryActions {
   let lastInstallationId = 5_000;
 
   function install(app: App, repository: Repository): Installation {
-    const fresh = { id: (lastInstallationId += 1), app, owner: repository.owner, repositories: new Set<Repository>() };
+    const { permissions, events } = app;
+    const id = (lastInstallationId += 1);
+    const fresh = { id, app, permissions, events, owner: repository.owner, repositories: new Set<Repository>() };
     const installation = world.ownerInstallation(app, repository) ?? fresh;
     installation.repositories.add(repository);
     world.installations.add(installation);
@@ -74,7 +87,12 @@ export function repositoryActions(world: World): RepositoryActions {
 
   const actions: RepositoryActions = {
     createRepository({ owner = 'acme', name = 'widgets', installed = true, ...fields } = {}) {
-      const settings = { private: fields.private ?? false, fork: false, resolveBranch: fields.resolveBranch };
+      const settings = {
+        private: fields.private ?? true,
+        fork: false,
+        resolveBranch: fields.resolveBranch,
+        gitDirectory: fields.gitDirectory,
+      };
       const view = repositoryView(
         addRepository(world, { owner: world.user(owner, 'Organization'), name, ...settings }),
       );
@@ -107,12 +125,20 @@ export function repositoryActions(world: World): RepositoryActions {
       return announce(installation, installation.repositories.size === 0 ? 'deleted' : 'removed', [repository]);
     },
 
-    setAppPermissions(changes) {
-      Object.assign(world.mainApp.permissions, changes);
+    setAppPermissions(changes, { app: which, accepted = true } = {}) {
+      const app = which ? world.reviewerApp : world.mainApp;
+      world.changeApp(app, { permissions: { ...app.permissions, ...changes } }, accepted);
     },
 
-    reportAppEvents(events) {
-      world.mainApp.events = events;
+    setAppEvents(events, { accepted = true } = {}) {
+      world.changeApp(world.mainApp, { events }, accepted);
+    },
+
+    acceptPermissions(repo) {
+      for (const app of [world.mainApp, world.reviewerApp]) {
+        const installation = known(world.installation(app, knownRepository(world, repo)), 'such installation');
+        Object.assign(installation, { permissions: app.permissions, events: app.events });
+      }
     },
 
     reportInstallation(repo, fields) {

@@ -1,20 +1,12 @@
-import { canSee, type Access, type Caller } from './access.js';
+import { canSee, type Access } from './access.js';
 import { userShape } from './account-shapes.js';
 import type { Call, RepositoryCall, Routes } from './call.js';
-import type { AppPermissions, Permission, Repository } from './records.js';
+import { guardOf } from './permissions.js';
+import type { Permission, Repository } from './records.js';
 import { found, moved, Refusal } from './refusal.js';
 import { fullName, permissionOf } from './repositories.js';
 import { repositoryShape } from './repository-shape.js';
 import type { World } from './world.js';
-
-/** The first match names what an App needs for a route. */
-const NEEDED: [RegExp, keyof AppPermissions][] = [
-  [/\/issues/, 'issues'],
-  [/\/pulls/, 'pull_requests'],
-  [/\/check-runs/, 'checks'],
-  [/\/status/, 'statuses'],
-  [/\/actions/, 'actions'],
-];
 
 /** `permission` knows only the oldest roles; `role_name` has them all. */
 const BASE_ROLES: Partial<Record<Permission, Permission>> = { maintain: 'write', triage: 'read' };
@@ -36,14 +28,15 @@ export function repositoryRoutes(world: World, access: Access, others: Routes<Re
     ...others,
   };
 
-  const guarded = Object.entries(routes).map(([route, handler]) =>
-    underBothNames(route, (call) => {
+  const guarded = Object.entries(routes).map(([route, handler]) => {
+    const guard = guardOf(route);
+    return underBothNames(route, (call) => {
       const caller = access.caller(call.token);
-      const located = locateRepository(world, call, (repository) => canSee(caller, repository));
-      if (!isPermitted(caller, route)) throw new Refusal(403, 'Resource not accessible by integration');
-      return handler({ ...call, ...located, caller });
-    }),
-  );
+      const located = { ...call, ...locateRepository(world, call, (repository) => canSee(caller, repository)), caller };
+      guard(located);
+      return handler(located);
+    });
+  });
   return Object.fromEntries(guarded.flatMap((pair) => Object.entries(pair)));
 }
 
@@ -67,11 +60,4 @@ export function locateRepository(
     throw moved(method, query.size > 0 ? `${permanentUrl}?${query.toString()}` : permanentUrl);
   }
   return { repository, permanentUrl };
-}
-
-function isPermitted({ installation }: Caller, route: string): boolean {
-  if (!installation) return true;
-  const needed = NEEDED.find(([pattern]) => pattern.test(route))?.[1] ?? 'metadata';
-  const granted = installation.app.permissions[needed];
-  return route.startsWith('GET') ? granted !== undefined : granted === 'write';
 }

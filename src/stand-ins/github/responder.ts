@@ -36,23 +36,27 @@ export class Responder {
   router(routes: Routes): Router {
     const router = Router();
     for (const [route, handler] of Object.entries(routes)) {
-      const [method, path = ''] = route.split(' ');
-      router[method === 'POST' ? 'post' : 'get'](path, (request, response) =>
+      const [method = '', path = ''] = route.split(' ');
+      router[method.toLowerCase() as 'get' | 'post' | 'patch' | 'delete'](path, (request, response) =>
         this.#respond(request, response, handler),
       );
     }
     return router;
   }
 
-  #respond(request: Request, response: Response, handler: Routes[string]): void {
+  /** Logs a call, and takes the fault that it is to meet. A hung call must be left unanswered. */
+  receive(request: Request, response: Response): { call: Call; logged: LoggedRequest; fault?: GitHubFault } {
     const call = readCall(request);
     const logged = { method: call.method, path: call.path, status: 0 };
     this.requests.push(logged);
     const fault = this.#faults.take((candidate) => applies(candidate, call));
-    if (fault?.kind === 'hang') {
-      this.#hung.add(response);
-      return;
-    }
+    if (fault?.kind === 'hang') this.#hung.add(response);
+    return { call, logged, fault };
+  }
+
+  #respond(request: Request, response: Response, handler: Routes[string]): void {
+    const { call, logged, fault } = this.receive(request, response);
+    if (fault?.kind === 'hang') return;
 
     const { status = 200, headers, body } = underFault(fault, call, () => answer(request, () => handler(call)));
     const bytes = Buffer.from(typeof body === 'string' ? body : toJson(body));
@@ -80,10 +84,11 @@ function readCall(request: Request): Call {
   return {
     method: request.method,
     path: request.path,
-    params: Object.fromEntries(Object.entries(request.params).map(([name, value]) => [name, String(value)])),
+    params: Object.fromEntries(Object.entries(request.params).map(([name, value]) => [name, [value].flat().join('/')])),
     query: new URL(request.url, 'http://127.0.0.1').searchParams,
     token: request.get('Authorization')?.replace(/^(token|bearer) /i, '') ?? '',
     range: request.get('Range') ?? '',
+    accept: request.get('Accept') ?? '',
     text: typeof request.body === 'string' ? request.body : '',
   };
 }

@@ -2,11 +2,10 @@ import type { InlineComment, PullRequest, Review, User, Verdict } from './record
 import { unprocessable } from './refusal.js';
 import type { World } from './world.js';
 
-export interface NewInlineComment {
-  path: string;
-  line: number;
-  body: string;
-}
+export type NewInlineComment = Pick<
+  InlineComment,
+  'path' | 'body' | 'line' | 'startLine' | 'side' | 'startSide' | 'diffHunk'
+>;
 
 interface ReviewFields {
   user: User | null;
@@ -24,6 +23,7 @@ export function addReview(world: World, pullRequest: PullRequest, fields: Review
   const createdAt = world.clock.tick();
   const review: Review = { ...world.identify('PRR'), user, body, state, sha };
   pullRequest.pull.reviews.push(review);
+  pullRequest.pull.requestedReviewers = pullRequest.pull.requestedReviewers.filter((one) => one !== user);
   for (const comment of comments) {
     pullRequest.pull.inlineComments.push({
       ...world.identify('PRRC'),

@@ -2,7 +2,9 @@ import { buildSchema, type GraphQLSchema } from 'graphql';
 
 /** A true subset of GitHub's schema: a query that is valid here is valid there. */
 export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
+  scalar BigInt
   scalar DateTime
+  scalar URI
   scalar GitObjectID
 
   enum IssueState {
@@ -69,6 +71,40 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
     WAITING
   }
 
+  enum MergeStateStatus {
+    BEHIND
+    BLOCKED
+    CLEAN
+    DIRTY
+    HAS_HOOKS
+    UNKNOWN
+    UNSTABLE
+  }
+  enum PullRequestTimelineItemsItemType {
+    REMOVED_FROM_MERGE_QUEUE_EVENT
+  }
+  enum ReactionContent {
+    EYES
+  }
+
+  type Mutation {
+    addReaction(input: AddReactionInput!): AddReactionPayload
+    resolveReviewThread(input: ResolveReviewThreadInput!): ResolveReviewThreadPayload
+  }
+  input AddReactionInput {
+    subjectId: ID!
+    content: ReactionContent!
+  }
+  type AddReactionPayload {
+    clientMutationId: String
+  }
+  input ResolveReviewThreadInput {
+    threadId: ID!
+  }
+  type ResolveReviewThreadPayload {
+    thread: PullRequestReviewThread
+  }
+
   type Query {
     nodes(ids: [ID!]!): [Node]!
   }
@@ -100,7 +136,11 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
     totalCommentsCount: Int
     comments: IssueCommentConnection!
     reviews(states: [PullRequestReviewState!]): PullRequestReviewConnection
-    reviewThreads: PullRequestReviewThreadConnection!
+    reviewThreads(first: Int, after: String): PullRequestReviewThreadConnection!
+    reviewRequests: ReviewRequestConnection
+    mergeStateStatus: MergeStateStatus!
+    isInMergeQueue: Boolean!
+    timelineItems(last: Int, itemTypes: [PullRequestTimelineItemsItemType!]): PullRequestTimelineItemsConnection!
     statusCheckRollup: StatusCheckRollup
   }
 
@@ -118,6 +158,48 @@ export const schema: GraphQLSchema = buildSchema(/* GraphQL */ `
   }
   type PullRequestReviewThreadConnection {
     totalCount: Int!
+    pageInfo: PageInfo!
+    nodes: [PullRequestReviewThread]
+  }
+  type PageInfo {
+    hasNextPage: Boolean!
+    endCursor: String
+  }
+  type PullRequestReviewThread implements Node {
+    id: ID!
+    isResolved: Boolean!
+    isOutdated: Boolean!
+    path: String!
+    line: Int
+    comments(first: Int, last: Int): PullRequestReviewCommentConnection!
+  }
+  type PullRequestReviewCommentConnection {
+    totalCount: Int!
+    nodes: [PullRequestReviewComment]
+  }
+  type PullRequestReviewComment implements Node {
+    id: ID!
+    fullDatabaseId: BigInt
+    url: URI!
+    body: String!
+    viewerDidAuthor: Boolean!
+  }
+  type ReviewRequestConnection {
+    totalCount: Int!
+  }
+  type PullRequestTimelineItemsConnection {
+    nodes: [PullRequestTimelineItems]
+  }
+  union PullRequestTimelineItems = RemovedFromMergeQueueEvent
+  type RemovedFromMergeQueueEvent implements Node {
+    id: ID!
+    createdAt: DateTime!
+    reason: String
+    beforeCommit: Commit
+  }
+  type Commit implements Node {
+    id: ID!
+    oid: GitObjectID!
   }
 
   type StatusCheckRollup {

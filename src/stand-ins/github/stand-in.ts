@@ -6,21 +6,30 @@ import { Access } from './access.js';
 import { accountRoutes } from './account-routes.js';
 import { ArtifactFinder, type Lag } from './artifact-finder.js';
 import { artifactRoutes } from './artifact-routes.js';
+import { branchRoutes } from './branch-routes.js';
 import { checkActions, type CheckActions } from './check-actions.js';
 import { checkRoutes, logRoutes } from './check-routes.js';
 import type { Clock } from './clock.js';
 import { commentActions, type CommentActions } from './comment-actions.js';
+import { contentRoutes } from './content-routes.js';
+import { DeliveryLog } from './deliveries.js';
 import type { GitHubFault } from './faults.js';
+import { gitRoute } from './git-access.js';
+import { gitRoutes } from './git-routes.js';
 import { graphqlRoutes } from './graphql-routes.js';
 import { issueActions, type IssueActions } from './issue-actions.js';
+import { lfsRoutes } from './lfs-routes.js';
 import { manifestFlow } from './manifest-flow.js';
 import { pullActions, type PullActions } from './pull-actions.js';
-import type { Json } from './records.js';
+import type { AppPermissions, Json } from './records.js';
 import { isPresent, knownArtifact, knownRepository, type ArtifactRef, type RepositoryRef } from './references.js';
 import { Refusal } from './refusal.js';
+import { withRenderedBodies } from './rendered.js';
+import { fullName } from './repositories.js';
 import { repositoryActions, type RepositoryActions } from './repository-actions.js';
 import { repositoryRoutes } from './repository-routes.js';
 import { Responder, type LoggedRequest } from './responder.js';
+import { Uploads } from './uploads.js';
 import { artifactView, type ArtifactView } from './views.js';
 import { postWebhook, signWebhook, type SignedWebhook, type Webhook } from './webhook.js';
 import { PEOPLE, World } from './world.js';
@@ -35,7 +44,7 @@ export type { Author } from './world.js';
 export interface GitHubStandIn extends RepositoryActions, IssueActions, PullActions, CommentActions, CheckActions {
   /** The base of REST. */
   url: string;
-  /** The base of every `html_url`, which has no page behind it, and of the App manifest form. */
+  /** The base of every `html_url`, which has no page behind it, of the App manifest form, and of git. */
   webUrl: string;
   credentials: {
     appId: string;
@@ -52,6 +61,8 @@ export interface GitHubStandIn extends RepositoryActions, IssueActions, PullActi
   sign: (webhook: Webhook, options?: { form?: boolean }) => SignedWebhook;
   /** One attempt, within GitHub's ten seconds. Status 0 on a timeout or no connection. */
   deliver: (webhook: Webhook, options?: { form?: boolean }) => Promise<{ status: number; text: string }>;
+  /** Logs a failed attempt at each, as when nothing listens. A webhook that is merely kept is in no log. */
+  lose: (webhooks: Webhook[]) => void;
   /** The webhooks of writes made through the API, unsent. `events` tells of them before the write is answered. */
   outbox: Webhook[];
   events: EventEmitter<{ webhooks: [Webhook[]] }>;
@@ -59,9 +70,13 @@ export interface GitHubStandIn extends RepositoryActions, IssueActions, PullActi
   /** What is stored now, whatever REST lags. */
   artifact: (artifact: ArtifactRef) => ArtifactView;
   artifacts: (repo: RepositoryRef) => ArtifactView[];
+  /** What a person's drop of a file does. Returns the URL that their Markdown then holds. */
+  uploadFile: (repo: RepositoryRef, bytes: Buffer, contentType: string, name?: string) => string;
   /** Logged on arrival, so a hung request shows. */
   requests: LoggedRequest[];
   issuedTokens: string[];
+  /** What an installation token opens now. With no repositories, it has all of its installation's. */
+  scopeOf: (token: string) => { permissions?: AppPermissions; repositories?: string[] };
   /** As posted to the App manifest form. */
   manifests: Json[];
 
@@ -93,19 +108,32 @@ export async function startGitHubStandIn({
   const finder = new ArtifactFinder(world);
   const manifest = manifestFlow(world, credentials);
   const responder = new Responder();
+  const uploads = new Uploads(webUrl);
+  const deliveries = new DeliveryLog();
 
   function emit(webhooks: Webhook[]): void {
     standIn.outbox.push(...webhooks);
     if (webhooks.length > 0) standIn.events.emit('webhooks', webhooks);
   }
 
-  const inRepository = { ...artifactRoutes(world, finder), ...checkRoutes(world), ...writeRoutes(world, finder, emit) };
+  const inRepository = {
+    ...withRenderedBodies(uploads, artifactRoutes(world, finder)),
+    ...checkRoutes(world),
+    ...writeRoutes(world, finder, emit),
+    ...branchRoutes(world, ({ repository }, branch, sha) =>
+      emit(standIn.pushBranch(fullName(repository), branch, sha)),
+    ),
+  };
   const rest = {
     ...accountRoutes(world, access),
     ...repositoryRoutes(world, access, inRepository),
+    ...contentRoutes(world, access),
+    ...deliveries.routes(world, access),
     ...manifest.apiRoutes,
   };
   const notFound = (): Refusal => new Refusal(404, 'Not Found');
+  const underGit = gitRoute(world, access, responder);
+  app.use(uploads.routes, gitRoutes(underGit), lfsRoutes(webUrl, underGit));
   app.use(express.text({ type: () => true, limit: '10mb' }));
   app.use(restPath || '/', responder.router(rest));
   app.use(enterprise ? '/api' : '/', responder.router(graphqlRoutes(world, access)));
@@ -132,8 +160,11 @@ export async function startGitHubStandIn({
     sign: (webhook, options) => signWebhook(webhook, credentials.webhookSecret, options?.form),
     async deliver(webhook, options) {
       if (!standIn.webhookUrl) throw new Error("Set the GitHub stand-in's webhookUrl before delivering.");
-      return postWebhook(standIn.webhookUrl, standIn.sign(webhook, options));
+      const answer = await postWebhook(standIn.webhookUrl, standIn.sign(webhook, options));
+      deliveries.record(webhook, answer.status);
+      return answer;
     },
+    lose: (webhooks) => webhooks.forEach((webhook) => deliveries.record(webhook, 0)),
     outbox: [],
     events: new EventEmitter(),
     artifact: (ref) => artifactView(world, knownArtifact(world, ref)),
@@ -141,8 +172,14 @@ export async function startGitHubStandIn({
       [...knownRepository(world, repo).artifacts.values()]
         .filter(isPresent)
         .map((artifact) => artifactView(world, artifact)),
+    uploadFile: (repo, bytes, contentType, name = 'file') =>
+      uploads.add({ bytes, contentType, isPrivate: knownRepository(world, repo).private }, name),
     requests: responder.requests,
     issuedTokens: access.issuedTokens,
+    scopeOf(token) {
+      const { permissions, repositories } = access.caller(token);
+      return { permissions, repositories: repositories?.map(fullName) };
+    },
     manifests: manifest.manifests,
     clock: world.clock,
     useHugeIds: () => world.useHugeIds(),

@@ -18,6 +18,8 @@ export interface CommentView {
   /** The login as REST has it. */
   author: string | null;
   body: string;
+  /** Who has reacted to it with eyes. */
+  eyes: string[];
 }
 
 /** A copy of one moment, with IDs as text. It serves as a reference to the artifact in every action. */
@@ -30,12 +32,19 @@ export interface ArtifactView extends ArtifactRef {
   title: string;
   body: string;
   author: string | null;
+  eyes: string[];
   state: 'open' | 'closed' | 'merged';
   labels: string[];
   updatedAt: string;
   comments: CommentView[];
   reviews: (CommentView & { state: Review['state'] })[];
-  inlineComments: (CommentView & { path: string; line: number; reviewId: string; inReplyTo?: string })[];
+  inlineComments: (CommentView & {
+    path: string;
+    line?: number;
+    reviewId: string;
+    inReplyTo?: string;
+    isResolved?: boolean;
+  })[];
   /** These four are absent from an issue. */
   branch?: string;
   base?: string;
@@ -51,8 +60,14 @@ export function repositoryView(repository: Repository): RepositoryView {
 export function artifactView(world: World, artifact: Artifact): ArtifactView {
   const { pull, number, title, updatedAt } = artifact;
   const { id, nodeId } = pull ?? artifact;
+  const commentView = (said: Pick<Comment, 'id' | 'nodeId' | 'user' | 'body'>): CommentView => ({
+    id: String(said.id),
+    author: said.user?.login ?? null,
+    body: said.body,
+    eyes: [...(world.eyes.get(said.nodeId) ?? [])],
+  });
   return {
-    ...commentView({ ...artifact, id }),
+    ...commentView({ ...artifact, id, nodeId }),
     repo: fullName(artifact.repository),
     number,
     kind: pull ? 'pull_request' : 'issue',
@@ -65,13 +80,16 @@ export function artifactView(world: World, artifact: Artifact): ArtifactView {
     comments: artifact.comments.map(commentView),
     reviews: (pull?.reviews ?? []).map((review) => ({ ...commentView(review), state: review.state })),
     inlineComments: (pull?.inlineComments ?? []).map((comment) => {
-      const { path, line, review, inReplyTo } = comment;
-      return { ...commentView(comment), path, line, reviewId: String(review.id), inReplyTo: inReplyTo?.toString() };
+      const { path, line, review, inReplyTo, isResolved } = comment;
+      return {
+        ...commentView(comment),
+        path,
+        line,
+        reviewId: String(review.id),
+        inReplyTo: inReplyTo?.toString(),
+        isResolved,
+      };
     }),
     ...(pull && { branch: pull.head.branch, base: pull.base.branch, headSha: pull.head.sha, draft: pull.draft }),
   };
-}
-
-function commentView({ id, user, body }: Pick<Comment, 'id' | 'user' | 'body'>): CommentView {
-  return { id: String(id), author: user?.login ?? null, body };
 }

@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { userShape } from './account-shapes.js';
+import { EVENTS, grants } from './permissions.js';
 import type { Json, Repository, User } from './records.js';
 import { repositoryShape } from './repository-shape.js';
 import { toJson } from './to-json.js';
@@ -24,7 +25,7 @@ export function newWebhook(event: string, body: Json): Webhook {
   return { deliveryId: randomUUID(), event, body: structuredClone(body) };
 }
 
-/** None where the main App is not installed. */
+/** None unless the main App is installed there, and the installation has the event and its permission. */
 export function repositoryWebhooks(
   world: World,
   repository: Repository,
@@ -33,7 +34,9 @@ export function repositoryWebhooks(
   body: Json,
 ): Webhook[] {
   const installation = world.installation(world.mainApp, repository);
-  if (!installation) return [];
+  const needed = EVENTS[event];
+  if (!needed) throw new Error(`The GitHub stand-in has no permission for the event ${event}.`);
+  if (!installation?.events.includes(event) || !grants(installation.permissions, needed)) return [];
   const { owner } = repository;
   const envelope = {
     repository: repositoryShape(world, repository),

@@ -1,19 +1,9 @@
 import { Clock } from './clock.js';
+import { common, EVENTS } from './permissions.js';
 import type { App, Artifact, Id, Identified, Installation, Repository, User } from './records.js';
 
 /** A login, null for a deleted account, or a bot that webhooks call by another name than REST does. */
 export type Author = string | null | { login: string; webhookLogin: string };
-
-const APP_EVENTS = [
-  'check_suite',
-  'issue_comment',
-  'issues',
-  'pull_request',
-  'pull_request_review',
-  'pull_request_review_comment',
-  'repository',
-  'status',
-];
 
 /** These may write to every new repository. */
 export const PEOPLE = { author: 'alice', reviewer: 'bob', patOwner: 'pat' };
@@ -31,6 +21,8 @@ export class World {
   readonly repositoriesById = new Map<string, Repository>();
   /** By node ID: an issue's, or a pull request's own. */
   readonly nodes = new Map<string, Artifact>();
+  /** The logins that have reacted with eyes, by the node ID of an issue, a pull request, a comment or a review. */
+  readonly eyes = new Map<string, Set<string>>();
   readonly installations = new Set<Installation>();
   readonly #apps = new Map<string, App>();
   #lastId = 1_000_000n;
@@ -75,10 +67,11 @@ export class World {
     return getOrCreate(this.#apps, slug, () => {
       const app: App = {
         id: 100 + this.#apps.size,
-        events: APP_EVENTS,
+        events: Object.keys(EVENTS),
         slug,
         permissions: {
           metadata: 'read',
+          contents: 'read',
           issues: 'write',
           pull_requests: 'write',
           checks: 'read',
@@ -89,6 +82,15 @@ export class World {
       this.bot(app).app = app;
       return app;
     });
+  }
+
+  /** What an App gives up is lost everywhere at once. What it gains waits for each owner, unless `accepted`. */
+  changeApp(app: App, changes: Partial<Pick<App, 'permissions' | 'events'>>, accepted: boolean): void {
+    const { permissions, events } = Object.assign(app, changes);
+    for (const installation of [...this.installations].filter((each) => each.app === app)) {
+      installation.permissions = accepted ? permissions : common(installation.permissions, permissions);
+      installation.events = events.filter((event) => accepted || installation.events.includes(event));
+    }
   }
 
   bot(app: App): User {

@@ -5,6 +5,7 @@ import { artifactWebhooks, commentWebhooks, submittedWebhooks } from './artifact
 import { addComment, addIssue, addPullRequest } from './artifacts.js';
 import { parseJson, type RepositoryCall, type Routes } from './call.js';
 import { commentShape, inlineCommentShape, reviewShape } from './comment-shapes.js';
+import { may } from './permissions.js';
 import { found, unprocessable, validationFailed } from './refusal.js';
 import { addReply, addReview, publishedInlineComments } from './reviews.js';
 import type { Webhook } from './webhook.js';
@@ -52,11 +53,15 @@ export function writeRoutes(
       return { status: 201, body: commentShape(world, artifact, comment, 'rest') };
     },
 
-    'POST /pulls': ({ repository, caller: { user }, text }) => {
+    'POST /pulls': ({ repository, caller, text }) => {
+      const { user } = caller;
       const { title, body, head: label, base, draft } = parseJson(text, newPull);
       const [head = '', owner = repository.owner.login] = label.split(':').reverse();
       const headRepository = world.repositories.get(`${owner}/${repository.name}`.toLowerCase());
       if (!headRepository) throw validationFailed({ resource: 'PullRequest', field: 'head', code: 'invalid' });
+      // GitHub's tables do not list this need. It shows only as a failed validation.
+      if (!may(caller, repository, 'contents'))
+        throw validationFailed({ resource: 'PullRequest', code: 'custom', message: 'not all refs are readable' });
       const opened = addPullRequest(
         world,
         repository,

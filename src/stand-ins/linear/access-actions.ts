@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { changeIssue } from './issue-webhooks.js';
 import type { Issue } from './records.js';
 import type { TokenEndpoint } from './token-endpoint.js';
 import { issueReference, newWebhook, type Webhook } from './webhook.js';
@@ -6,8 +7,12 @@ import { known, type Workspace } from './workspace.js';
 
 /** How people take work or access away from the app. Webhooks are returned unsent. */
 export interface AccessActions {
-  /** The webhook names no session, and the issue's sessions stay as they are. */
-  undelegate: (issue: Issue, options?: { by?: string }) => Webhook;
+  /** The webhook names no session, and the issue's sessions stay as they are. An issue update comes with it. */
+  undelegate: (issue: Issue, options?: { by?: string }) => Webhook & { issueWebhook: Webhook };
+  /** The same with no notification, so that only the issue update tells of it. */
+  undelegateQuietly: (issue: Issue) => Webhook;
+  /** Makes a person a guest of the workspace. */
+  makeGuest: (name: string) => void;
   /** Revokes every token too. New ones can be minted, as if the app had been installed again. */
   revokeApp: () => Webhook;
   /** Takes team keys. It only tells of the change: the API goes on serving every team. */
@@ -27,7 +32,7 @@ export function accessActions(workspace: Workspace, tokens: TokenEndpoint): Acce
     undelegate({ id }, { by } = {}) {
       const issue = known(workspace.issues, id);
       const actor = workspace.person(by);
-      issue.delegate = null;
+      const issueWebhook = changeIssue(workspace, issue, { delegate: null }, actor);
       const notification = {
         id: randomUUID(),
         ...workspace.stamps(),
@@ -41,8 +46,13 @@ export function accessActions(workspace: Workspace, tokens: TokenEndpoint): Acce
         actor,
       };
       workspace.notifications.set(notification.id, notification);
-      return appEvent('AppUserNotification', notification.type, { appUserId, notification });
+      return { ...appEvent('AppUserNotification', notification.type, { appUserId, notification }), issueWebhook };
     },
+
+    undelegateQuietly: ({ id }) =>
+      changeIssue(workspace, known(workspace.issues, id), { delegate: null }, workspace.person()),
+
+    makeGuest: (name) => void workspace.guests.add(workspace.person(name)),
 
     revokeApp() {
       tokens.revokeAll();

@@ -3,7 +3,7 @@ import type { Comment, Issue, Reaction } from './records.js';
 import { WORKSPACE_URL, type Workspace } from './workspace.js';
 
 type NewComment = Pick<Comment, 'body' | 'issue' | 'user'> &
-  Partial<Pick<Comment, 'id' | 'parent' | 'isArtificialAgentSessionRoot'>>;
+  Partial<Pick<Comment, 'id' | 'parent' | 'quotedText' | 'botActor' | 'externalUser' | 'isArtificialAgentSessionRoot'>>;
 
 /** Leaves the issue's `updatedAt` alone, so a reader that watches only that misses the comment. */
 export function addComment(workspace: Workspace, fields: NewComment): Comment {

@@ -1,5 +1,6 @@
 import {
   executeSync,
+  extendSchema,
   getOperationAST,
   getVariableValues,
   GraphQLError,
@@ -32,10 +33,16 @@ export class GraphqlEndpoint {
   readonly #documents = new Map<string, CheckedDocument>();
   readonly #rootValue: object;
   readonly #budget: Budget;
+  #schema = schema;
 
   constructor(resolvers: object, budget: Budget) {
     this.#budget = budget;
     this.#rootValue = resolvers;
+  }
+
+  extendSchema(definitions: string): void {
+    this.#schema = extendSchema(this.#schema, parse(definitions));
+    this.#documents.clear();
   }
 
   read(body: unknown, authenticated: boolean): Call {
@@ -53,7 +60,7 @@ export class GraphqlEndpoint {
         if (!this.#budget.spend('requests', 1)) return overBudget();
         if (errors.length > 0) return badDocument(errors);
         if (!operation) return badDocument([{ message: 'Name one operation of the document.' }]);
-        const values = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {});
+        const values = getVariableValues(this.#schema, operation.variableDefinitions ?? [], variables ?? {});
         if (values.errors) return badDocument(values.errors);
         const points = complexity(document, operation, values.coerced);
         if (points > MAX_COMPLEXITY) return { status: 400, body: { errors: [tooComplex(points, MAX_COMPLEXITY)] } };
@@ -61,7 +68,7 @@ export class GraphqlEndpoint {
 
         const rootValue = this.#rootValue;
         const result = executeSync({
-          schema,
+          schema: this.#schema,
           document,
           operationName,
           rootValue,
@@ -76,7 +83,7 @@ export class GraphqlEndpoint {
   #check(query: string): CheckedDocument {
     try {
       const document = parse(query);
-      const checked = { document, errors: validate(schema, document) };
+      const checked = { document, errors: validate(this.#schema, document) };
       this.#documents.set(query, checked);
       return checked;
     } catch (error) {

@@ -1,10 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { addComment, commentsOn, replyRefusal } from './comments.js';
-import { commentCreated, issueCreated, issueRemoved, issueUpdated, type CommentWebhook } from './issue-webhooks.js';
-import { createIssue, updateIssue, type IssueChanges, type NewIssue } from './issues.js';
-import type { Issue } from './records.js';
+import { changeIssue, commentCreated, issueCreated, issueRemoved, type CommentWebhook } from './issue-webhooks.js';
+import { createIssue, type IssueChanges, type NewIssue } from './issues.js';
+import type { Comment, Issue } from './records.js';
 import type { Webhook } from './webhook.js';
 import { known, slug, WORKSPACE_URL, type Workspace } from './workspace.js';
+
+interface CommentOptions extends Pick<Comment, 'quotedText' | 'botActor' | 'externalUser'> {
+  by?: string;
+  asApp?: boolean;
+  /** The ID of a thread's first comment. */
+  parent?: string;
+}
 
 /** What people do with issues. Webhooks are returned unsent. */
 export interface IssueActions {
@@ -17,8 +24,7 @@ export interface IssueActions {
   updateIssue: (issue: Issue, changes: IssueChanges) => Webhook;
   /** Trashes and archives it. As in Linear's webhook, `updatedAt` stays. */
   removeIssue: (issue: Issue) => Webhook;
-  /** `parent` is the ID of a thread's first comment. */
-  comment: (issue: Issue, body: string, options?: { by?: string; asApp?: boolean; parent?: string }) => CommentWebhook;
+  comment: (issue: Issue, body: string, options?: CommentOptions) => CommentWebhook;
   /** A new delivery for each of its comments, oldest first: placeholders, mentions, prompts and responses too. */
   commentWebhooks: (issue: Issue) => CommentWebhook[];
 }
@@ -38,12 +44,7 @@ export function issueActions(workspace: Workspace): IssueActions {
 
     issueCreated: ({ id }) => issueCreated(workspace, known(workspace.issuesAsCreated, id)),
 
-    updateIssue({ id }, changes) {
-      const issue = known(workspace.issues, id);
-      const before = { ...issue };
-      updateIssue(workspace, issue, changes, workspace.person());
-      return issueUpdated(workspace, before, issue, workspace.person());
-    },
+    updateIssue: ({ id }, changes) => changeIssue(workspace, known(workspace.issues, id), changes, workspace.person()),
 
     removeIssue({ id }) {
       const issue = known(workspace.issues, id);
@@ -57,8 +58,13 @@ export function issueActions(workspace: Workspace): IssueActions {
       const parent = options.parent ? known(workspace.comments, options.parent) : null;
       const refusal = parent && replyRefusal(parent, issue);
       if (refusal) throw new Error(refusal);
-      const user = options.asApp ? workspace.appUser : workspace.person(options.by);
-      return commentCreated(workspace, addComment(workspace, { body, user, issue, parent }));
+      const { quotedText, botActor, externalUser } = options;
+      const author = options.asApp ? workspace.appUser : workspace.person(options.by);
+      const user = botActor || externalUser ? null : author;
+      return commentCreated(
+        workspace,
+        addComment(workspace, { body, user, issue, parent, quotedText, botActor, externalUser }),
+      );
     },
 
     commentWebhooks: ({ id }) =>

@@ -1,8 +1,8 @@
 import type { MutationContext } from './call.js';
 import { addComment, replyRefusal } from './comments.js';
 import { conflict, found, invalidInput, validated } from './errors.js';
-import { commentCreated, issueCreated, issueUpdated } from './issue-webhooks.js';
-import { createIssue, findIssue, updateIssue } from './issues.js';
+import { changeIssue, commentCreated, issueCreated } from './issue-webhooks.js';
+import { createIssue, findIssue } from './issues.js';
 import { commentInput, issueInput, issueUpdateInput } from './mutation-inputs.js';
 import type { Outbox } from './outbox.js';
 import { commentView, issueView } from './views.js';
@@ -39,11 +39,7 @@ export function issueMutations(workspace: Workspace, outbox: Outbox): object {
       );
       if (unsuccessful) return { ...workspace.outcome(false), issue: null };
 
-      if (state !== issue.state) {
-        const before = { ...issue };
-        updateIssue(workspace, issue, { state: state.name }, workspace.appUser);
-        outbox.add(issueUpdated(workspace, before, issue, user));
-      }
+      if (state !== issue.state) outbox.add(changeIssue(workspace, issue, { state: state.name }, user));
       return { ...workspace.outcome(true), issue: issueView(workspace, issue) };
     },
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { commentUrl } from './comments.js';
+import { type IssueChanges, updateIssue } from './issues.js';
 import type { Comment, Issue, Reaction, User } from './records.js';
 import { commentReference, issueReference, newWebhook, teamReference, type Webhook } from './webhook.js';
 import type { Workspace } from './workspace.js';
@@ -12,11 +13,23 @@ export function issueCreated(workspace: Workspace, issue: Issue): Webhook {
   return issueEvent(workspace, issue, { action: 'create', actor: actor(issue.creator), createdAt: issue.createdAt });
 }
 
-export function issueUpdated(workspace: Workspace, before: Issue, issue: Issue, by: User): Webhook {
+function issueUpdated(workspace: Workspace, before: Issue, issue: Issue, by: User | null): Webhook {
   const now = columns(issue);
   const changed = Object.entries(columns(before)).filter(([key, old]) => !isDeepStrictEqual(old, now[key]));
   const updatedFrom = Object.fromEntries(changed);
-  return issueEvent(workspace, issue, { action: 'update', actor: actor(by), createdAt: issue.updatedAt, updatedFrom });
+  return issueEvent(workspace, issue, {
+    action: 'update',
+    actor: by && actor(by),
+    createdAt: issue.updatedAt,
+    updatedFrom,
+  });
+}
+
+/** Makes the change, and returns its webhook. */
+export function changeIssue(workspace: Workspace, issue: Issue, changes: IssueChanges, by: User | null): Webhook {
+  const before = { ...issue };
+  updateIssue(workspace, issue, changes, by);
+  return issueUpdated(workspace, before, issue, by);
 }
 
 export function issueRemoved(workspace: Workspace, issue: Issue): Webhook {
@@ -32,6 +45,9 @@ export function commentCreated(workspace: Workspace, comment: Comment): CommentW
   const unlessNull = withoutNulls({
     issueId: issue?.id,
     parentId: parent?.id,
+    parent: parent && commentReference(parent),
+    quotedText: comment.quotedText,
+    externalUser: comment.externalUser,
     userId: user?.id,
     user,
     issue: issue && issueReference(issue),
@@ -49,7 +65,8 @@ export function commentCreated(workspace: Workspace, comment: Comment): CommentW
       body,
       reactionData: [],
       isArtificialAgentSessionRoot,
-      botActor: null,
+      // A string of JSON here, although a query gives an object.
+      botActor: comment.botActor ? JSON.stringify(comment.botActor) : null,
       ...unlessNull,
     },
   });
@@ -80,6 +97,7 @@ function issueEvent(workspace: Workspace, issue: Issue, fields: Record<string, u
     team: teamReference(issue.team),
     project: project && { id: project.id, name: project.name, url: project.url },
     labels: issue.labels.map(({ id, color, name }) => ({ id, color, name })),
+    delegate: issue.delegate,
     priority: 0,
     priorityLabel: 'No priority',
     prioritySortOrder: 0,
@@ -104,6 +122,7 @@ function columns(issue: Issue): Record<string, unknown> {
     createdAt: issue.createdAt,
     updatedAt: issue.updatedAt,
     archivedAt: issue.archivedAt,
+    canceledAt: issue.canceledAt,
     trashed: issue.trashed,
     number: issue.number,
     title: issue.title,
@@ -117,6 +136,7 @@ function columns(issue: Issue): Record<string, unknown> {
     projectId: issue.project?.id ?? null,
     creatorId: issue.creator.id,
     stateId: issue.state.id,
+    delegateId: issue.delegate?.id ?? null,
   };
 }
 

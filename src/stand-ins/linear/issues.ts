@@ -21,6 +21,7 @@ export interface IssueChanges {
   teamKey?: string;
   projectId?: string | null;
   sortOrder?: number;
+  delegate?: User | null;
 }
 
 export function createIssue(
@@ -51,6 +52,7 @@ export function createIssue(
     addedToTeamAt: stamps.createdAt,
     addedToProjectAt: project && stamps.createdAt,
     archivedAt: null,
+    canceledAt: null,
     trashed: null,
     history: [],
   };
@@ -66,9 +68,9 @@ export function findIssue(workspace: Workspace, id: string): Issue | undefined {
   return workspace.issues.get(id) ?? [...workspace.issues.values()].find(isNamed);
 }
 
-export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges, actor: User): void {
+export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges, actor: User | null): void {
   const { title = issue.title, description = issue.description, sortOrder = issue.sortOrder } = changes;
-  const { projectId = issue.project?.id } = changes;
+  const { projectId = issue.project?.id, delegate = issue.delegate } = changes;
   const project = projectId ? known(workspace.projects, projectId) : null;
   const team = workspace.team(changes.teamKey ?? issue.team.key);
   const state = workspace.state(team, changes.state ?? issue.state.name);
@@ -83,11 +85,20 @@ export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueCh
     issue.number = next === issue.number ? workspace.nextNumber(team) : next;
     issue.addedToTeamAt = updatedAt;
   }
+  if (state !== issue.state) issue.canceledAt = state.type === 'canceled' ? updatedAt : null;
   const added = labels.filter((label) => !issue.labels.includes(label));
   // Written after the change, so its time is not the one in the webhook.
-  const entry = { id: randomUUID(), actor, addedLabels: added.length > 0 ? added : null, ...workspace.stamps() };
+  const entry = {
+    id: randomUUID(),
+    actor,
+    addedLabels: added.length > 0 ? added : null,
+    fromDelegate: delegate === issue.delegate ? null : issue.delegate,
+    toDelegate: delegate === issue.delegate ? null : delegate,
+    toState: state === issue.state ? null : state,
+    ...workspace.stamps(),
+  };
   issue.history = [...issue.history, entry];
-  Object.assign(issue, { title, description, sortOrder, project, team, state, labels, updatedAt });
+  Object.assign(issue, { title, description, sortOrder, project, team, state, labels, delegate, updatedAt });
   Object.assign(issue, address(issue));
 }
 

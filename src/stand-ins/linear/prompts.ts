@@ -72,7 +72,7 @@ export class Prompts {
   #enter(session: Session, entry: Entry): SessionWebhook {
     const { signal, content } = entry.activity;
     if (!signal) entry.sourceComment = replyInThread(this.#workspace, session, entry.user, content.body ?? '');
-    session.updatedAt = entry.updatedAt;
+    // The session's `updatedAt` stays, so a reader that watches only that misses the prompt.
     return sessionPrompted(this.#workspace, session, entry);
   }
 }

@@ -27,6 +27,7 @@ export function queries(workspace: Workspace): object {
 
   return {
     viewer: userView(workspace, workspace.appUser),
+    user: one('User', (id) => workspace.user(id), userView),
     issue: one('Issue', (id) => findIssue(workspace, id), issueView),
     issues: list(workspace.issues, issueView),
     issueLabels: (args: ConnectionArguments) => connection(workspace.labels.values(), args),
@@ -36,6 +37,15 @@ export function queries(workspace: Workspace): object {
     projects: list(workspace.projects, projectView),
     team: one('Team', (id) => [...workspace.teams.values()].find((team) => team.id === id), teamView),
     teams: list(workspace.teams, teamView),
+    // Linear has a model judge. Here it is those that the issue's text names, in no promised order.
+    issueRepositorySuggestions(args: { issueId: string; candidateRepositories: { repositoryFullName: string }[] }) {
+      const { title, description } = found('Issue', findIssue(workspace, args.issueId));
+      const suggestions = args.candidateRepositories.map((candidate) => {
+        const name = candidate.repositoryFullName.replace(/.*\//, '');
+        return { ...candidate, confidence: title.includes(name) ? 0.9 : description?.includes(name) ? 0.5 : 0 };
+      });
+      return { suggestions: suggestions.filter(({ confidence }) => confidence > 0) };
+    },
     notifications: list(workspace.notifications, notificationView),
     agentSession: one('AgentSession', (id) => workspace.sessions.get(id), sessionView),
     // The schema promises "all agent sessions" and has no filter, so other apps' are listed too.

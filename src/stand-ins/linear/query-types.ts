@@ -13,6 +13,7 @@ export const QUERY_TYPES: string = `
 
   type Query {
     viewer: User!
+    user(id: String!): User!
     issue(id: String!): Issue!
     issues(filter: IssueFilter, ${PAGING}): IssueConnection!
     comments(filter: CommentFilter, ${PAGING}): CommentConnection!
@@ -22,7 +23,12 @@ export const QUERY_TYPES: string = `
     projects(filter: ProjectFilter, ${PAGING}): ProjectConnection!
     team(id: String!): Team!
     teams(filter: TeamFilter, ${PAGING}): TeamConnection!
+    issueRepositorySuggestions(issueId: String!, candidateRepositories: [CandidateRepository!]!): RepositorySuggestionsPayload!
   }
+
+  input CandidateRepository { hostname: String! repositoryFullName: String! }
+  type RepositorySuggestion { hostname: String repositoryFullName: String! confidence: Float! }
+  type RepositorySuggestionsPayload { suggestions: [RepositorySuggestion!]! }
 
   type Issue {
     id: ID!
@@ -35,6 +41,7 @@ export const QUERY_TYPES: string = `
     createdAt: DateTime!
     updatedAt: DateTime!
     archivedAt: DateTime
+    canceledAt: DateTime
     trashed: Boolean
     addedToProjectAt: DateTime
     state: WorkflowState!
@@ -63,7 +70,8 @@ export const QUERY_TYPES: string = `
     botActor: ActorBot
     reactions: [Reaction!]!
     agentSession: AgentSession
-    isArtificialAgentSessionRoot: Boolean!
+    quotedText: String
+    externalUser: ExternalUser
   }
 
   type Project {
@@ -77,11 +85,13 @@ export const QUERY_TYPES: string = `
   type User { id: ID! name: String! displayName: String! email: String! url: String! app: Boolean! isMe: Boolean!
     active: Boolean! guest: Boolean! organization: Organization! }
   type Organization { id: ID! }
-  type ActorBot { id: ID name: String type: String! }
+  type ActorBot { id: ID name: String type: String! userDisplayName: String }
+  type ExternalUser { id: ID! name: String! }
   type Team { id: ID! key: String! name: String! states(${PAGING}): WorkflowStateConnection! }
   type WorkflowState { id: ID! name: String! type: String! position: Float! }
   type Reaction { id: ID! emoji: String! createdAt: DateTime! user: User }
-  type IssueHistory { id: ID! createdAt: DateTime! updatedAt: DateTime! actor: User addedLabels: [IssueLabel!] }
+  type IssueHistory { id: ID! createdAt: DateTime! updatedAt: DateTime! actor: User addedLabels: [IssueLabel!]
+    fromDelegate: User toDelegate: User toState: WorkflowState }
   type IssueLabel { id: ID! name: String! }
 
   enum PaginationOrderBy { createdAt updatedAt }
@@ -94,6 +104,8 @@ export const QUERY_TYPES: string = `
     team: TeamFilter
     project: NullableProjectFilter
     labels: IssueLabelCollectionFilter
+    delegate: NullableUserFilter
+    archivedAt: NullableDateComparator
     createdAt: DateComparator
     updatedAt: DateComparator
     and: [IssueFilter!]
@@ -113,11 +125,13 @@ export const QUERY_TYPES: string = `
   input IssueLabelFilter { id: IDComparator name: StringComparator }
   input IssueLabelCollectionFilter { name: StringComparator some: IssueLabelFilter every: IssueLabelFilter }
   input NullableIssueFilter { id: IssueIDComparator }
+  input NullableUserFilter { id: IDComparator }
   input NullableProjectFilter { id: IDComparator }
 
   input IDComparator { eq: ID in: [ID!] }
   input IssueIDComparator { eq: ID in: [ID!] }
   input NumberComparator { eq: Float in: [Float!] }
   input StringComparator { eq: String eqIgnoreCase: String containsIgnoreCase: String in: [String!] }
+  input NullableDateComparator { gte: DateTimeOrDuration }
   input DateComparator { gt: DateTimeOrDuration gte: DateTimeOrDuration }
 `;

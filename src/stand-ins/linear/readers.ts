@@ -28,7 +28,9 @@ export interface Readers {
     externalUrls: ExternalUrl[];
     plan: PlanStep[] | null;
   };
-  /** The agent's activities, and people's prompts and stops, whose content has the type `prompt`. */
+  /** Of the app's sessions on the issue. */
+  sessionIds: (issue: { id: string }) => string[];
+  /** The agent's activities, and people's follow-ups and stops, whose content has the type `prompt`. */
   timeline: (sessionId: string) => SeenEntry[];
   /** Live, and archived ones too. */
   issues: () => Issue[];
@@ -47,6 +49,11 @@ export function readers(workspace: Workspace): Readers {
       const activities = timeline.filter(({ user }) => user === appUser).map(({ activity }) => activity);
       return structuredClone({ status: currentStatus(session), activities, externalUrls, plan });
     },
+
+    sessionIds: ({ id }) =>
+      [...workspace.sessions.values()]
+        .filter(({ comment, appUser }) => comment.issue?.id === id && appUser === workspace.appUser)
+        .map((session) => session.id),
 
     timeline: (id) =>
       known(workspace.sessions, id).timeline.map(({ activity, user, createdAt, queued }) => ({

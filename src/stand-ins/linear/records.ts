@@ -61,6 +61,7 @@ export interface Issue {
   addedToTeamAt: string;
   addedToProjectAt: string | null;
   archivedAt: string | null;
+  canceledAt: string | null;
   trashed: true | null;
   history: HistoryEntry[];
 }
@@ -68,8 +69,12 @@ export interface Issue {
 /** One update of an issue. Its creation leaves none. */
 export interface HistoryEntry {
   id: string;
-  actor: User;
+  /** Null for an automation. */
+  actor: User | null;
   addedLabels: Label[] | null;
+  fromDelegate: User | null;
+  toDelegate: User | null;
+  toState: WorkflowState | null;
   createdAt: string;
   updatedAt: string;
 }
@@ -90,6 +95,13 @@ export interface Comment {
   issue: Issue | null;
   user: User | null;
   parent: Comment | null;
+  /** The passage of the description that an inline comment is about. */
+  quotedText?: string;
+  /** An integration that wrote it, in place of a user. */
+  botActor?: { type: string; name: string; userDisplayName?: string };
+  /** Its author in a synced tool, such as Slack. */
+  externalUser?: { id: string; name: string };
+  /** Only webhooks carry it. */
   isArtificialAgentSessionRoot: boolean;
   createdAt: string;
   updatedAt: string;
@@ -140,9 +152,12 @@ export interface Session {
   id: string;
   status: string;
   appUser: User;
-  creator: User;
+  /** Null if an automation or the app itself began it. */
+  creator: User | null;
   /** The root of the session's thread, which also says what issue it is on. */
   comment: Comment;
+  /** The prompt that Linear writes as the session begins. Its source is the root comment. */
+  opening: Entry | null;
   timeline: Entry[];
   externalUrls: ExternalUrl[];
   plan: PlanStep[] | null;

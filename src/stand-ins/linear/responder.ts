@@ -1,8 +1,9 @@
 import type { Response } from 'express';
 import { FaultQueue } from '../fault-queue.js';
 import type { Answer, Call } from './call.js';
-import { invalidArgument, rateLimited } from './errors.js';
+import { invalidArgument, invalidDocument, rateLimited } from './errors.js';
 import { oauthError } from './token-endpoint.js';
+import type { Upload } from './uploads.js';
 
 export interface LinearFault {
   /**
@@ -10,12 +11,14 @@ export interface LinearFault {
    * - `hang`: no answer until `heal`, which closes the connection.
    * - `rate-limit`: HTTP 400 `RATELIMITED`.
    * - `refuse`: `invalid input` with HTTP 200, or an OAuth error from the token endpoint.
+   * - `unknown-field`: HTTP 400 `GRAPHQL_VALIDATION_FAILED`, as when a field has left the schema.
    * - `unsuccessful`: `success: false`. Only mutations can say that, so other requests pass.
    * - `fail-after-write`: applied, then 500.
    * - `cut`: applied, and the connection closes halfway through the body.
    */
-  kind: 'unavailable' | 'hang' | 'rate-limit' | 'refuse' | 'unsuccessful' | 'fail-after-write' | 'cut';
-  /** `token` or a root field. Every request when absent. */
+  kind:
+    'unavailable' | 'hang' | 'rate-limit' | 'refuse' | 'unknown-field' | 'unsuccessful' | 'fail-after-write' | 'cut';
+  /** `token`, a root field, or `download` or `upload`, which only hang, are cut or are unavailable. Every request when absent. */
   operation?: string;
   /** Until `heal` when absent. */
   times?: number;
@@ -44,6 +47,22 @@ export class Responder {
     this.#faults.clear();
     for (const response of this.#hung) response.destroy();
     this.#hung.clear();
+  }
+
+  /** `apply` gives a file, or a status with no body. */
+  respondWithFile(operation: 'download' | 'upload', response: Response, apply: () => Upload | number): void {
+    const logged = { operation, status: 0 };
+    this.requests.push(logged);
+    const fault = this.#faults.take((candidate) => (candidate.operation ?? operation) === operation);
+    if (fault?.kind === 'hang') return void this.#hung.add(response);
+    const file = fault && fault.kind !== 'cut' ? 503 : apply();
+    if (typeof file === 'number') response.status(file).end();
+    else {
+      response.writeHead(200, { 'Content-Type': file.contentType, 'Content-Length': file.bytes.length });
+      if (fault) response.write(file.bytes.subarray(0, file.bytes.length / 2), () => response.destroy());
+      else response.end(file.bytes);
+    }
+    logged.status = response.statusCode;
   }
 
   respond(call: Call, response: Response): void {
@@ -87,6 +106,11 @@ function answer(call: Call, fault: LinearFault | undefined): Answer {
       if (call.kind === 'token') return oauthError('invalid_request', reason);
       return { status: 200, body: { data: null, errors: [invalidArgument(reason)] } };
     }
+    case 'unknown-field':
+      return {
+        status: 400,
+        body: { errors: [invalidDocument({ message: 'Cannot query field "gone" on type "Issue".' })] },
+      };
     case 'fail-after-write':
       call.apply({ unsuccessful: false });
       return { status: 500, body: { errors: [{ message: 'Internal error', extensions: { type: 'internal error' } }] } };

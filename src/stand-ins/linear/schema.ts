@@ -9,12 +9,14 @@ const MUTATION_TYPES = `
 
   type Mutation {
     agentActivityCreate(input: AgentActivityCreateInput!): AgentActivityPayload!
+    agentSessionCreateOnIssue(input: AgentSessionCreateOnIssue!): AgentSessionPayload!
     agentSessionUpdate(id: String!, input: AgentSessionUpdateInput!): AgentSessionPayload!
     issueCreate(input: IssueCreateInput!): IssuePayload!
     issueUpdate(id: String!, input: IssueUpdateInput!): IssuePayload!
     commentCreate(input: CommentCreateInput!): CommentPayload!
     reactionCreate(input: ReactionCreateInput!): ReactionPayload!
     reactionDelete(id: String!): DeletePayload!
+    fileUpload(contentType: String!, filename: String!, size: Int!): UploadPayload!
   }
 
   input AgentActivityCreateInput {
@@ -25,6 +27,7 @@ const MUTATION_TYPES = `
     signalMetadata: JSONObject
     ephemeral: Boolean
   }
+  input AgentSessionCreateOnIssue { issueId: String! }
   input AgentSessionExternalUrlInput { label: String! url: String! }
   input AgentSessionUpdateInput {
     externalUrls: [AgentSessionExternalUrlInput!]
@@ -41,6 +44,9 @@ const MUTATION_TYPES = `
   type IssuePayload { ${OUTCOME} issue: Issue }
   type CommentPayload { ${OUTCOME} comment: Comment! }
   type ReactionPayload { ${OUTCOME} reaction: Reaction! }
+  type UploadFileHeader { key: String! value: String! }
+  type UploadFile { uploadUrl: String! assetUrl: String! headers: [UploadFileHeader!]! }
+  type UploadPayload { ${OUTCOME} uploadFile: UploadFile }
   type DeletePayload { ${OUTCOME} entityId: String! }
 `;
 

@@ -1,21 +1,35 @@
 import { addComment } from './comments.js';
-import { commentCreated, type CommentWebhook } from './issue-webhooks.js';
+import { changeIssue, commentCreated, type CommentWebhook } from './issue-webhooks.js';
 import type { Prompts } from './prompts.js';
-import type { Comment, Issue, Session } from './records.js';
+import type { Comment, Issue, User } from './records.js';
 import { sessionCreated, type SessionWebhook } from './session-webhooks.js';
 import { backdate, openSession } from './sessions.js';
+import type { Webhook } from './webhook.js';
 import { known, type Workspace } from './workspace.js';
 
 export interface MentionWebhook extends SessionWebhook {
   commentWebhook: CommentWebhook;
 }
 
+export interface DelegationWebhook extends SessionWebhook {
+  /** The issue update that Linear also sends, before or after. */
+  issueWebhook: Webhook;
+}
+
 /** What people do with the agent. Webhooks are returned unsent; `by` is a person's name. */
 export interface SessionActions {
-  /** Throws while one of the app's sessions on the issue awaits input. */
-  delegate: (issue: Issue, options?: { promptContext?: string | null; by?: string }) => SessionWebhook;
+  /**
+   * A delegation that opens a session, as an issue's first does. With `by: null` an automation makes it, and the
+   * session has no creator. Throws while one of the app's sessions on the issue awaits input.
+   */
+  delegate: (
+    issue: Issue,
+    options?: { promptContext?: string | null; by?: string | null; opening?: string; guidance?: string },
+  ) => DelegationWebhook;
+  /** A delegation of an issue on which the app has a session already. Linear opens none, and sends only the update. */
+  delegateAgain: (issue: Issue, options?: { by?: string }) => Webhook;
   /** Queries list this session too, but we get no webhook for it and cannot write to it. */
-  delegateToOtherApp: (issue: Issue) => { sessionId: string };
+  delegateToOtherApp: (issue: Issue) => { sessionId: string; issueWebhook: Webhook };
   /** With no issue, the mention is in a document. */
   mention: (body: string, options?: { issue?: Issue; by?: string }) => MentionWebhook;
   /** Never held, whatever the session is doing. */
@@ -29,32 +43,42 @@ export interface SessionActions {
 }
 
 export function sessionActions(workspace: Workspace, prompts: Prompts): SessionActions {
-  function awaitsInput({ status, appUser }: Session): boolean {
-    return status === 'awaitingInput' && appUser === workspace.appUser;
+  function delegateToApp(issue: Issue, by: User | null): Webhook {
+    const ours = [...workspace.sessions.values()].filter(({ appUser }) => appUser === workspace.appUser);
+    if (ours.some(({ comment, status }) => comment.issue === issue && status === 'awaitingInput')) {
+      throw new Error(`${issue.identifier} cannot be delegated while a session on it awaits input.`);
+    }
+    return changeIssue(workspace, issue, { delegate: workspace.appUser }, by);
   }
 
   return {
-    delegate({ id }, { promptContext, by } = {}) {
+    delegate({ id }, { promptContext, by, opening, guidance } = {}) {
       const issue = known(workspace.issues, id);
-      if ([...workspace.sessions.values()].some((other) => other.comment.issue === issue && awaitsInput(other))) {
-        throw new Error(`${issue.identifier} cannot be delegated while a session on it awaits input.`);
-      }
-      issue.delegate = workspace.appUser;
-      const session = openSession(workspace, { issue, creator: workspace.person(by) });
-      return sessionCreated(workspace, session, promptContext === undefined ? issueContext(issue) : promptContext);
+      const creator = by === null ? null : workspace.person(by);
+      const issueWebhook = delegateToApp(issue, creator);
+      const session = openSession(workspace, { issue, creator, opening: opening ?? `Work on ${issue.identifier}` });
+      const rules = guidance
+        ? `\n\n<guidance><guidance-rule origin="organization">${guidance}</guidance-rule></guidance>`
+        : '';
+      const context = promptContext === undefined ? issueContext(issue) + rules : promptContext;
+      return { ...sessionCreated(workspace, session, context, guidance), issueWebhook };
     },
+
+    delegateAgain: ({ id }, { by } = {}) => delegateToApp(known(workspace.issues, id), workspace.person(by)),
 
     delegateToOtherApp({ id }) {
       const issue = known(workspace.issues, id);
-      issue.delegate = workspace.otherApp;
-      return { sessionId: openSession(workspace, { issue, creator: workspace.person(), appUser: issue.delegate }).id };
+      const [appUser, creator] = [workspace.otherApp, workspace.person()];
+      const issueWebhook = changeIssue(workspace, issue, { delegate: appUser }, creator);
+      const opening = `Work on ${issue.identifier}`;
+      return { sessionId: openSession(workspace, { issue, creator, appUser, opening }).id, issueWebhook };
     },
 
     mention(body, options = {}) {
       const issue = options.issue ? known(workspace.issues, options.issue.id) : null;
       const creator = workspace.person(options.by);
       const mention = addComment(workspace, { body, issue, user: creator });
-      const session = openSession(workspace, { issue, creator, mention });
+      const session = openSession(workspace, { issue, creator, mention, opening: body });
       const context = [...(issue ? [issueContext(issue)] : []), threadContext(mention, workspace.appUser.id)];
       const webhook = sessionCreated(workspace, session, context.join('\n\n'));
       return { ...webhook, commentWebhook: commentCreated(workspace, mention) };
@@ -80,7 +104,7 @@ export function sessionActions(workspace: Workspace, prompts: Prompts): SessionA
 }
 
 // Nothing is escaped and `notify` has no value: Linear's context only looks like XML.
-function issueContext(issue: Issue): string {
+export function issueContext(issue: Issue): string {
   return [
     `<issue identifier="${issue.identifier}">`,
     `<title>${issue.title}</title>`,

@@ -2,11 +2,14 @@ import type { EventEmitter } from 'node:events';
 import type { MutationContext } from './call.js';
 import { conflict, found, validated } from './errors.js';
 import { commentCreated } from './issue-webhooks.js';
+import { findIssue } from './issues.js';
 import { activityInput, sessionUpdateInput } from './mutation-inputs.js';
 import type { LinearEvents, Outbox } from './outbox.js';
 import type { Prompts } from './prompts.js';
 import type { Session } from './records.js';
-import { replyInThread } from './sessions.js';
+import { issueContext } from './session-actions.js';
+import { sessionCreated } from './session-webhooks.js';
+import { openSession, replyInThread } from './sessions.js';
 import { activityView, sessionView } from './views.js';
 import type { Workspace } from './workspace.js';
 
@@ -51,6 +54,17 @@ export function sessionMutations(
       if (reply) outbox.add(commentCreated(workspace, reply));
       prompts.releaseDue();
       return { ...workspace.outcome(true), agentActivity };
+    },
+
+    // It takes no ID of the caller's, so a repeat opens a second session.
+    agentSessionCreateOnIssue(args: { input: { issueId: string } }, { unsuccessful }: MutationContext) {
+      const issue = found('Issue', findIssue(workspace, args.input.issueId));
+      const session = openSession(workspace, { issue, creator: null });
+      if (unsuccessful) {
+        workspace.sessions.delete(session.id);
+        workspace.comments.delete(session.comment.id);
+      } else outbox.add(sessionCreated(workspace, session, issueContext(issue)));
+      return { ...workspace.outcome(!unsuccessful), agentSession: sessionView(workspace, session) };
     },
 
     agentSessionUpdate(args: { id: string; input: unknown }, { unsuccessful }: MutationContext) {

@@ -1,10 +1,8 @@
 import { connectionOf, PAGING } from './query-types.js';
 
-const WITH_BODY = ['Prompt', 'Thought', 'Elicitation', 'Response', 'Error'].map(
-  (kind) => `AgentActivity${kind}Content`,
-);
+const WITH_BODY = ['Thought', 'Elicitation', 'Response', 'Error'].map((kind) => `AgentActivity${kind}Content`);
 
-/** What can be read of agent sessions and the app's inbox. Linear marks `queued` and `sentAt` as internal. */
+/** What can be read of agent sessions and the app's inbox. Nothing here says whether a prompt is held back. */
 export const SESSION_TYPES: string = `
   scalar JSON
 
@@ -19,7 +17,7 @@ export const SESSION_TYPES: string = `
   type IssueNotification implements Notification { id: ID! type: String! createdAt: DateTime! issue: Issue! }
   input NotificationFilter { type: StringComparator createdAt: DateComparator }
 
-  enum AgentSessionStatus { active awaitingInput complete error pending stale }
+  enum AgentSessionStatus { active awaitingInput complete error pending stale stopping }
   type AgentSession {
     id: ID!
     createdAt: DateTime!
@@ -43,14 +41,13 @@ export const SESSION_TYPES: string = `
     signal: AgentActivitySignal
     signalMetadata: JSON
     ephemeral: Boolean!
-    queued: Boolean!
-    sentAt: DateTime
     user: User!
     sourceComment: Comment
   }
 
   enum AgentActivityType { action elicitation error prompt response thought }
-  union AgentActivityContent = AgentActivityActionContent | ${WITH_BODY.join(' | ')}
+  union AgentActivityContent = AgentActivityActionContent | AgentActivityPromptContent | ${WITH_BODY.join(' | ')}
+  type AgentActivityPromptContent { type: AgentActivityType! body: String! title: String }
   type AgentActivityActionContent { type: AgentActivityType! action: String! parameter: String! result: String }
   ${WITH_BODY.map((name) => `type ${name} { type: AgentActivityType! body: String! }`).join('\n')}
   ${['AgentSession', 'AgentActivity', 'Notification'].map(connectionOf).join('')}

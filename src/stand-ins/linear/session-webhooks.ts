@@ -9,14 +9,33 @@ export interface SessionWebhook extends Webhook {
   commentWebhook?: CommentWebhook;
 }
 
-export function sessionCreated(workspace: Workspace, session: Session, promptContext: string | null): SessionWebhook {
+export function sessionCreated(
+  workspace: Workspace,
+  session: Session,
+  promptContext: string | null,
+  guidance?: string,
+): SessionWebhook {
   const previousComments = session.comment.isArtificialAgentSessionRoot ? null : [commentReference(session.comment)];
-  return sessionEvent(workspace, session, { action: 'created', previousComments, guidance: null, promptContext });
+  const agentActivity = session.opening && promptPayload(session, session.opening);
+  return sessionEvent(workspace, session, {
+    action: 'created',
+    previousComments,
+    guidance: guidance ? [{ body: guidance, origin: { type: 'Organization' } }] : null,
+    promptContext,
+    agentActivity,
+  });
 }
 
 export function sessionPrompted(workspace: Workspace, session: Session, prompt: Entry): SessionWebhook {
+  const { sourceComment, updatedAt } = prompt;
+  const agentActivity = promptPayload(session, prompt);
+  const webhook = sessionEvent(workspace, session, { action: 'prompted', createdAt: updatedAt, agentActivity });
+  return sourceComment ? { ...webhook, commentWebhook: commentCreated(workspace, sourceComment) } : webhook;
+}
+
+function promptPayload(session: Session, prompt: Entry): Record<string, unknown> {
   const { activity, user, sourceComment, createdAt, updatedAt, queued, sentAt } = prompt;
-  const agentActivity = {
+  return {
     ...activity,
     createdAt,
     updatedAt,
@@ -29,8 +48,6 @@ export function sessionPrompted(workspace: Workspace, session: Session, prompt: 
     ...nulls('archivedAt', 'sourceMetadata', 'executionSkippedReason', 'pushSummary', 'signalMetadata'),
     user,
   };
-  const webhook = sessionEvent(workspace, session, { action: 'prompted', agentActivity });
-  return sourceComment ? { ...webhook, commentWebhook: commentCreated(workspace, sourceComment) } : webhook;
 }
 
 function sessionEvent(workspace: Workspace, session: Session, fields: Record<string, unknown>): SessionWebhook {
@@ -41,7 +58,7 @@ function sessionEvent(workspace: Workspace, session: Session, fields: Record<str
     id,
     createdAt: session.createdAt,
     updatedAt: session.updatedAt,
-    creatorId: creator.id,
+    creatorId: creator?.id ?? null,
     appUserId: workspace.appUser.id,
     commentId: comment.id,
     issueId: issue?.id ?? null,

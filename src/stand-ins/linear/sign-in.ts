@@ -51,12 +51,14 @@ export function signInApp(workspace: Workspace): {
     .post('/oauth/token', express.urlencoded(), (request, response, next) => {
       const form = z.record(z.string(), z.string()).safeParse(request.body).data;
       if (form?.grant_type !== 'authorization_code') return next();
+      if (form.client_id !== credentials.clientId || form.client_secret !== credentials.clientSecret) {
+        return void response.status(400).json(oauthError('invalid_client', 'Invalid client: client is invalid').body);
+      }
       const { code = '', code_verifier: verifier = '' } = form;
       const granted = codes.get(code);
       codes.delete(code);
-      const isClient = form.client_id === credentials.clientId && form.client_secret === credentials.clientSecret;
       const isProven = granted?.code_challenge === createHash('sha256').update(verifier).digest('base64url');
-      if (!isClient || !isProven || granted.redirect_uri !== form.redirect_uri) {
+      if (!isProven || granted.redirect_uri !== form.redirect_uri) {
         return void response.status(400).json(oauthError('invalid_grant', 'Invalid grant.').body);
       }
       const token = `lin_oauth_${randomBytes(32).toString('hex')}`;

@@ -17,6 +17,7 @@ import { sessionActions, type SessionActions } from './session-actions.js';
 import { sessionMutations } from './session-mutations.js';
 import { signInApp } from './sign-in.js';
 import { TokenEndpoint } from './token-endpoint.js';
+import { type UploadActions, uploads } from './uploads.js';
 import { postWebhook, signWebhook, type SignedWebhook, type Webhook } from './webhook.js';
 import { Workspace } from './workspace.js';
 
@@ -28,8 +29,8 @@ export type { MentionWebhook } from './session-actions.js';
 export type { SessionWebhook } from './session-webhooks.js';
 export type { Webhook } from './webhook.js';
 
-export interface LinearStandIn extends SessionActions, IssueActions, AccessActions, Readers {
-  /** The base of `POST /oauth/token` and `POST /graphql`. */
+export interface LinearStandIn extends SessionActions, IssueActions, AccessActions, UploadActions, Readers {
+  /** The base of `POST /oauth/token`, `POST /graphql` and uploaded files. */
   url: string;
   credentials: { clientId: string; clientSecret: string; webhookSecret: string };
   /** Of the second OAuth app, whose consent page is at `/oauth/authorize`. */
@@ -49,6 +50,8 @@ export interface LinearStandIn extends SessionActions, IssueActions, AccessActio
   issuedTokens: string[];
   events: EventEmitter<LinearEvents>;
 
+  /** Brings back fields that Linear has removed, for a client that was written before that. */
+  extendSchema: (definitions: string) => void;
   revokeTokens: () => void;
   /** What is left until the reset. A budget that is not named is too large to meet. */
   setBudget: (left: BudgetLeft) => void;
@@ -73,17 +76,19 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
   const outbox = new Outbox(events);
   const prompts = new Prompts(workspace, outbox);
   const budget = new Budget();
+  const responder = new Responder();
+  const storage = uploads(workspace, tokens, responder, () => standIn.url);
   const resolvers = {
+    ...storage.resolvers,
     ...queries(workspace),
     ...sessionMutations(workspace, { events, outbox, prompts }),
     ...issueMutations(workspace, outbox),
     ...reactionMutations(workspace, outbox),
   };
   const graphql = new GraphqlEndpoint(resolvers, budget);
-  const responder = new Responder();
 
   const signIn = signInApp(workspace);
-  const app = express().use(signIn.routes);
+  const app = express().use(signIn.routes, storage.routes);
   app.post('/oauth/token', express.urlencoded(), (request, response) => {
     responder.respond(tokens.read(request.body), response);
   });
@@ -102,6 +107,7 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
     ...sessionActions(workspace, prompts),
     ...issueActions(workspace),
     ...accessActions(workspace, tokens),
+    ...storage.actions,
     ...readers(workspace),
     sign: (webhook, options) => signWebhook(webhook, credentials.webhookSecret, options?.timestamp),
     async deliver(webhook, options) {
@@ -112,6 +118,7 @@ export async function startLinearStandIn(): Promise<LinearStandIn> {
     requests: responder.requests,
     issuedTokens: tokens.issued,
     events,
+    extendSchema: (definitions) => graphql.extendSchema(definitions),
     revokeTokens: () => tokens.revokeAll(),
     setBudget: (left) => budget.set(left),
     fail: (fault) => responder.fail(fault),

@@ -1,14 +1,14 @@
 import { commentsOn, commentUrl, reactionsTo } from './comments.js';
 import { connection, type ConnectionArguments, type Listed } from './connection.js';
 import type { Comment, Entry, Issue, Notification, Project, Reaction, Session, Team, User } from './records.js';
-import { currentStatus } from './sessions.js';
+import { currentStatus, entriesOf } from './sessions.js';
 import { displayName, known, type Workspace } from './workspace.js';
 
 // A view adds to a record the GraphQL fields that are computed or take arguments.
 
 export function userView(workspace: Workspace, user: User): object {
   const isMe = user === workspace.appUser;
-  const standing = { active: true, guest: false, organization: { id: workspace.organizationId } };
+  const standing = { active: true, guest: workspace.guests.has(user), organization: { id: workspace.organizationId } };
   return { ...user, ...standing, displayName: displayName(user), app: isMe || user === workspace.otherApp, isMe };
 }
 
@@ -25,7 +25,11 @@ export function issueView(workspace: Workspace, issue: Issue): object {
     project: () => issue.project && projectView(workspace, issue.project),
     labelIds: issue.labels.map((label) => label.id),
     labels: (args: ConnectionArguments) => connection(issue.labels, args),
-    history: (args: ConnectionArguments) => connection(issue.history, args),
+    history: (args: ConnectionArguments) =>
+      connection(issue.history, args, (entry) => ({
+        ...entry,
+        actor: entry.actor && userView(workspace, entry.actor),
+      })),
     comments: (args: ConnectionArguments) =>
       connection(commentsOn(workspace, issue), args, (comment) => commentView(workspace, comment)),
     reactions: () => reactionsTo(workspace, issue).map((reaction) => reactionView(workspace, reaction)),
@@ -42,8 +46,6 @@ export function commentView(workspace: Workspace, comment: Comment): object {
     parent: () => comment.parent && commentView(workspace, comment.parent),
     user: () => comment.user && userView(workspace, comment.user),
     reactions: () => reactionsTo(workspace, comment).map((reaction) => reactionView(workspace, reaction)),
-    // The app writes as a user, so `botActor` does not give it away.
-    botActor: null,
     // Only a thread's root has one, and that may be a person's mention.
     agentSession() {
       const session = [...workspace.sessions.values()].find((candidate) => candidate.comment === comment);
@@ -75,13 +77,11 @@ export function projectView(workspace: Workspace, project: Project): object {
 
 export function sessionView(workspace: Workspace, session: Session): object {
   const { comment } = session;
-  const status = currentStatus(session);
   return {
     ...session,
-    // Webhooks and newer SDKs have `stopping`, but the published schema that this one is a subset of does not.
-    status: status === 'stopping' ? 'active' : status,
+    status: currentStatus(session),
     appUser: () => userView(workspace, session.appUser),
-    creator: () => userView(workspace, session.creator),
+    creator: () => session.creator && userView(workspace, session.creator),
     issue: () => comment.issue && issueView(workspace, comment.issue),
     comment: () => commentView(workspace, comment),
     // Linear sets it only for a session spawned from another thread. A mention is the session's `comment`.
@@ -91,7 +91,7 @@ export function sessionView(workspace: Workspace, session: Session): object {
 }
 
 export function activityViews(workspace: Workspace, session: Session): Listed[] {
-  return session.timeline.map((entry) => activityView(workspace, session, entry));
+  return entriesOf(session).map((entry) => activityView(workspace, session, entry));
 }
 
 /** Carries `type` and `agentSessionId` for the filter, although neither can be selected. */

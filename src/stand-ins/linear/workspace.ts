@@ -45,6 +45,7 @@ export class Workspace {
   readonly reactions = new Map<string, Reaction>();
   readonly sessions = new Map<string, Session>();
   readonly notifications = new Map<string, Notification>();
+  readonly guests = new Set<User>();
   readonly #people = new Map<string, User>();
   readonly #states = new Map<string, WorkflowState[]>();
   readonly #lastNumbers = new Map<Team, number>();
@@ -61,6 +62,10 @@ export class Workspace {
     return getOrCreate(this.#people, name, (id) => {
       return { id, name, email: `${slug(name)}@acme.example`, url: `${WORKSPACE_URL}/profiles/${slug(name)}` };
     });
+  }
+
+  user(id: string): User | undefined {
+    return [this.appUser, this.otherApp, ...this.#people.values()].find((user) => user.id === id);
   }
 
   team(key = 'ENG'): Team {

@@ -9,7 +9,8 @@ const patienceMs = { first: 5000, later: 45_000 };
 function apply(change: Change): void {
   const [what = '', ...id] = change.split('/');
   refresh([what, ...id]);
-  if (what === 'accounts') refresh(['me']);
+  // A wait or a budget of a whole agent shows on each of its topics.
+  if (what === 'accounts') for (const key of ['me', 'topic']) refresh([key]);
   if (what !== 'log') refresh(['lists'], 500);
 }
 

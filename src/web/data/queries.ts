@@ -22,15 +22,21 @@ export const recentTopicsQuery = queryOptions({
   queryFn: () => api.listTopics({ limit: 100 }),
 });
 
+export const agentsQuery = queryOptions({ queryKey: ['lists', 'agents'], queryFn: () => api.listAgents() });
+
 export const needsQuery = queryOptions({
   queryKey: ['lists', 'needs'],
   async queryFn() {
-    const [asks, parked, capped] = await Promise.all([
+    const [asks, parked, capped, ready, ...waits] = await Promise.all([
       api.listAsks(),
       api.listParked(),
       api.listTopics({ held: 'cap', limit: 200 }),
+      api.listPullRequests('ready'),
+      api.listWaits({ kind: 'budget' }),
+      api.listWaits({ kind: 'turn_limit' }),
     ]);
-    return { asks, parked, capped, count: asks.length + parked.length + capped.length };
+    const limited = waits.flat();
+    return { asks, parked, capped, limited, ready, count: [asks, parked, capped, limited, ready].flat().length };
   },
 });
 

@@ -5,6 +5,10 @@ import { readStored, store } from './stored.js';
 export interface Draft {
   text: string;
   setText: (text: string) => void;
+  /** The text now, for code that has waited since it was rendered. */
+  read: () => string;
+  /** Runs `work`, such as an upload, after any earlier. Sending waits for it. */
+  holdWhile: <Result>(work: () => Promise<Result>) => Promise<Result>;
   /** Empties the draft once `post` has worked. The same text always has the same ID, so a second try posts no copy. */
   send: <Result>(post: (text: string, requestId: string) => Promise<Result>) => Promise<Result>;
 }
@@ -14,6 +18,7 @@ export function useDraft(name: string): Draft {
   const key = `draft:${useMe().handle}:${name}`;
   const [draft, setDraft] = useState(() => readStored(key, { text: '', requestId: '' }));
   const latest = useRef(draft);
+  const held = useRef<Promise<unknown>>(Promise.resolve());
 
   function setText(text: string): void {
     // `randomUUID` is missing over plain http.
@@ -25,7 +30,14 @@ export function useDraft(name: string): Draft {
   return {
     text: draft.text,
     setText,
+    read: () => latest.current.text,
+    holdWhile(work) {
+      const working = held.current.then(work);
+      held.current = Promise.allSettled([working]);
+      return working;
+    },
     async send(post) {
+      await held.current;
       const { text, requestId } = latest.current;
       const result = await post(text, requestId);
       // What was typed meanwhile stays.

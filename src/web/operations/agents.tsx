@@ -1,20 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
-import type { RosterEntry } from '../../client/index.js';
 import { api } from '../data/client.js';
-import { useHomeChannels } from '../data/queries.js';
-import { ActionButton } from '../parts/action-button.js';
-import { agentPlace } from '../parts/agent-place.js';
-import { Avatar } from '../parts/avatar.js';
+import { agentsQuery } from '../data/queries.js';
 import { HandleField, ManagerField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { AgentRow, type ShowToken } from './agent-row.js';
 import { type Secret, SecretDialog } from './secret-dialog.js';
-
-type ShowToken = (holder: { handle: string; token: string }) => void;
 
 const advice = (
   <>
@@ -23,7 +17,7 @@ const advice = (
 );
 
 export function Agents(): ReactNode {
-  const agents = useQuery({ queryKey: ['lists', 'agents'], queryFn: () => api.listAgents() });
+  const agents = useQuery(agentsQuery);
   const [isAdding, setAdding] = useState(false);
   const [secret, setSecret] = useState<Secret>();
   const showToken: ShowToken = ({ handle, token }) => setSecret({ title: `Token of @${handle}`, advice, value: token });
@@ -70,53 +64,5 @@ export function Agents(): ReactNode {
       )}
       {secret && !isAdding && <SecretDialog {...secret} onClose={() => setSecret(undefined)} />}
     </Section>
-  );
-}
-
-function AgentRow({ agent, showToken }: { agent: RosterEntry; showToken: ShowToken }): ReactNode {
-  const { handle, parent, limits, inbox, homeChannelId } = agent;
-  const status = useHomeChannels().find(({ id }) => id === homeChannelId)?.agent.status;
-  const facts = [
-    agentPlace(agent),
-    status,
-    inbox.pending > 0 && `${inbox.pending} queued`,
-    inbox.parked > 0 && `${inbox.parked} parked`,
-    limits && `limited to ${limits.join(', ') || 'nothing'}`,
-  ];
-  const rotating = {
-    title: `Replace the token of @${handle}?`,
-    consequence: 'The old one stops working at once.',
-    verb: 'Replace',
-  };
-  const removing = {
-    title: `Remove @${handle}?`,
-    consequence: `Its topics and work pass to @${parent}.`,
-    verb: 'Remove',
-  };
-  return (
-    <>
-      <Avatar name={handle} isAgent status={status} />
-      <div className="row-body">
-        <Link href={`/channels/${homeChannelId}`} className="row-title">
-          {handle}
-        </Link>
-        <small>{facts.filter(Boolean).join(' · ')}</small>
-      </div>
-      <div className="row-actions">
-        {parent && (
-          <ActionButton
-            className="button quiet"
-            act={() => api.removeAgent(handle)}
-            confirm={removing}
-            done={`Removed @${handle}.`}
-          >
-            Remove
-          </ActionButton>
-        )}
-        <ActionButton act={() => api.rotateToken(handle).then(showToken)} confirm={rotating}>
-          New token
-        </ActionButton>
-      </div>
-    </>
   );
 }

@@ -92,6 +92,7 @@ function DeliveryRow(work: Work): ReactNode {
     <Link href={deliveryPath(work.id)} className="row-link">
       <span className="row-title grow">{work.summary}</span>
       <span className="row-facts">
+        {work.recovered && <span className="tag">recovered</span>}
         <Badge look={outcomeLooks[work.outcome]} />
         <small className="provider">{providerName(work)}</small>
         <Ago at={work.startedAt} />

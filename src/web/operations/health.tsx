@@ -11,6 +11,7 @@ import { counted, Mark } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { WaitRows } from '../waits/wait-rows.js';
 import { polled } from './tabs.js';
 import { allRetried, deliveryPath, outcomeLooks, WorkActions } from './work.js';
 
@@ -19,7 +20,10 @@ export function Health(): ReactNode {
   const overdue = useQuery({ queryKey: ['operations', 'overdue'], queryFn: () => api.listOverdue(), ...polled });
   const failures = trouble.data?.work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable) ?? [];
   const retryAll = failures.length > 1 && (
-    <ActionButton act={() => allRetried(api.retryFailed())} done="Every failed delivery is running again.">
+    <ActionButton
+      act={() => allRetried(api.retryFailed())}
+      done="Each was tried again. Any that fails again comes back here."
+    >
       Retry all failed
     </ActionButton>
   );
@@ -28,7 +32,7 @@ export function Health(): ReactNode {
       <Alerts />
       <Section
         title="Failed and stuck"
-        hint="Workflows that gave up, or keep trying without getting on."
+        hint="Work that was given up or refused, or that keeps failing."
         action={retryAll}
       >
         <Loaded query={trouble}>
@@ -43,6 +47,7 @@ export function Health(): ReactNode {
         </Loaded>
       </Section>
       <Loaded query={useQuery(needsQuery)}>{({ parked }) => <Parked items={parked} />}</Loaded>
+      <Waits />
       <Section title="Overdue subscriptions" hint="A notification has waited over 15 minutes for its agent.">
         <Loaded query={overdue}>
           {(subscriptions) => (
@@ -85,6 +90,23 @@ function Trouble(work: Work): ReactNode {
       <WorkActions {...work} />
       {cause && <p className="cause">{cause}</p>}
     </>
+  );
+}
+
+function Waits(): ReactNode {
+  const limit = 200;
+  const waits = useQuery({ queryKey: ['lists', 'waits'], queryFn: () => api.listWaits({ limit }) });
+  return (
+    <Section title="Waits" hint="Work that is kept for later, and reminders that agents have set.">
+      <Loaded query={waits}>
+        {(all) => (
+          <>
+            <WaitRows waits={all} />
+            {all.length === limit && <p className="no-rows">These are the oldest {limit}.</p>}
+          </>
+        )}
+      </Loaded>
+    </Section>
   );
 }
 

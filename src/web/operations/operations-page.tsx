@@ -7,10 +7,12 @@ import { Agents } from './agents.js';
 import { Deliveries } from './deliveries.js';
 import { DeliveryTimeline } from './delivery-timeline.js';
 import { Health } from './health.js';
+import { Jobs } from './jobs.js';
 import { People } from './people.js';
 import { Routing } from './routing.js';
 import { Sweeps } from './sweeps.js';
 import { operationsTabs } from './tabs.js';
+import { Usage } from './usage.js';
 
 export default function OperationsPage(): ReactNode {
   const current = useLocation()[0].split('/').slice(0, 3).join('/');
@@ -31,6 +33,8 @@ export default function OperationsPage(): ReactNode {
         <Route path="/operations/deliveries/:id">{({ id }) => <DeliveryTimeline id={decodeURIComponent(id)} />}</Route>
         <Route path="/operations/sweeps" component={Sweeps} />
         <Route path="/operations/agents" component={Agents} />
+        <Route path="/operations/usage" component={Usage} />
+        <Route path="/operations/jobs" component={Jobs} />
         <Route path="/operations/routing" component={Routing} />
         <Route path="/operations/people" component={People} />
         <Redirect to="/operations" replace />

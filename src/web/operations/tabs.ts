@@ -3,6 +3,8 @@ export const operationsTabs = {
   '/operations/deliveries': 'Deliveries',
   '/operations/sweeps': 'Sweeps',
   '/operations/agents': 'Agents',
+  '/operations/usage': 'Usage',
+  '/operations/jobs': 'Jobs',
   '/operations/routing': 'Routing',
   '/operations/people': 'People',
 };

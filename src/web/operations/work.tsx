@@ -22,6 +22,7 @@ export const providerName = ({ provider }: Work): string | undefined =>
 /** Fails if any was refused, so that the page does not say that it is running. */
 export async function allRetried(retrying: Promise<Retry[]>): Promise<void> {
   const retries = await retrying;
+  if (retries.length === 0) throw new Error('Nothing was retried: nothing that has failed can be.');
   const refused = retries.filter(({ retried }) => !retried);
   const what = retries.length > 1 ? `${refused.length} of ${retries.length} not retried.` : 'Not retried.';
   if (refused[0]) throw new Error(`${what} ${refused[0].reason ?? ''}`);

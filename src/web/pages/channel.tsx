@@ -3,7 +3,7 @@ import { Hash, MessagesSquare, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Channel } from '../../client/index.js';
 import { api } from '../data/client.js';
-import { channelsQuery } from '../data/queries.js';
+import { agentsQuery, channelsQuery } from '../data/queries.js';
 import { agentPlace } from '../parts/agent-place.js';
 import { Avatar } from '../parts/avatar.js';
 import { Empty } from '../parts/empty.js';
@@ -11,6 +11,9 @@ import { Loaded } from '../parts/loaded.js';
 import { useSettled } from '../parts/use-settled.js';
 import { useOpenOverlay } from '../shell/overlays.js';
 import { Page } from '../shell/page.js';
+import { AgentSpending } from '../usage/agent-spending.js';
+import { type AgentStatus, useAgentStatus } from '../waits/agent-status.js';
+import { WaitCard } from '../waits/wait-card.js';
 import { TopicRows } from './topic-rows.js';
 
 const limit = 200;
@@ -33,15 +36,16 @@ export function ChannelPage({ id }: { id: string }): ReactNode {
   );
 }
 
-function describe({ kind, agent }: Channel): string {
-  const { handle, status } = agent;
-  if (kind === 'routing') return `Issues that nobody owns come here. @${handle} does each, or hands it off.`;
-  return `${agentPlace(agent)} · ${status === 'waiting' ? 'waiting for an answer' : status}`;
+function describe({ kind, agent }: Channel, { label }: AgentStatus): string {
+  if (kind === 'routing') return `Issues that nobody owns come here. @${agent.handle} does each, or hands it off.`;
+  return `${agentPlace(agent)} · ${label === 'waiting' ? 'waiting for an answer' : label}`;
 }
 
 function Topics({ channel }: { channel: Channel }): ReactNode {
   const { id, name, kind, agent } = channel;
   const open = useOpenOverlay();
+  const status = useAgentStatus()(agent);
+  const entry = useQuery(agentsQuery).data?.find(({ handle }) => handle === agent.handle);
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim()) || undefined;
   const topics = useQuery({
@@ -57,8 +61,11 @@ function Topics({ channel }: { channel: Channel }): ReactNode {
   return (
     <Page title={`#${name}`} actions={start}>
       <div className="channel-head">
-        {kind === 'home' && <Avatar name={name} isAgent status={agent.status} />}
-        <p className="muted">{describe(channel)}</p>
+        {kind === 'home' && <Avatar name={name} isAgent status={status.presence} />}
+        <div className="row-body">
+          <p className="muted">{describe(channel, status)}</p>
+          {kind === 'home' && entry && <AgentSpending agent={entry} />}
+        </div>
         <input
           type="search"
           aria-label="Filter topics"
@@ -66,6 +73,7 @@ function Topics({ channel }: { channel: Channel }): ReactNode {
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
+        {status.waiting && <WaitCard waiting={status.waiting} agent={agent.handle} />}
       </div>
       <Loaded query={topics}>
         {(found) =>

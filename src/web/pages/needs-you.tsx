@@ -13,7 +13,9 @@ import { Ago } from '../parts/time.js';
 import { useMe } from '../shell/me.js';
 import { Page } from '../shell/page.js';
 import { AskCard } from '../topic/ask-card.js';
+import { WaitRows } from '../waits/wait-rows.js';
 import { Parked } from './parked.js';
+import { ReadyToMerge } from './ready-to-merge.js';
 import { TopicRows } from './topic-rows.js';
 
 export function NeedsYouPage(): ReactNode {
@@ -21,7 +23,7 @@ export function NeedsYouPage(): ReactNode {
   return (
     <Page title="Needs you">
       <Loaded query={useQuery(needsQuery)}>
-        {({ asks, parked, capped, count }) => (
+        {({ asks, parked, capped, limited, ready, count }) => (
           <>
             {count === 0 && <Nothing />}
             {asks.length > 0 && (
@@ -43,7 +45,16 @@ export function NeedsYouPage(): ReactNode {
                 ))}
               </Section>
             )}
+            {ready.length > 0 && <ReadyToMerge pulls={ready} />}
             {parked.length > 0 && <Parked items={parked} />}
+            {limited.length > 0 && (
+              <Section
+                title="At a limit"
+                hint="A budget is spent, or a topic has had too many turns in an hour. Its work waits."
+              >
+                <WaitRows waits={limited} />
+              </Section>
+            )}
             {capped.length > 0 && (
               <Section
                 title="Held at their cap"
@@ -89,8 +100,8 @@ function Nothing(): ReactNode {
   if (useQuery(channelsQuery).data?.length !== 0) {
     return (
       <Empty icon={Coffee} title="Nothing needs you">
-        Questions, parked work and held topics show here. To give an agent work, delegate an issue in Linear, or start a
-        topic.
+        Questions, pull requests to merge, parked work, spent budgets and held topics show here. To give an agent work,
+        delegate an issue in Linear, or start a topic.
       </Empty>
     );
   }

@@ -5,7 +5,7 @@ import { topicPath } from '../data/queries.js';
 import { Badge } from '../parts/badge.js';
 import { Rows } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
-import { topicState } from '../parts/topic-state.js';
+import { topicState, topicWait } from '../parts/topic-state.js';
 import { Unread } from '../shell/agent-tree.js';
 
 export function TopicRows({ topics, showsChannel }: { topics: TopicSummary[]; showsChannel?: boolean }): ReactNode {
@@ -13,10 +13,12 @@ export function TopicRows({ topics, showsChannel }: { topics: TopicSummary[]; sh
     <Rows of={topics} none="No topic has that in its name or title.">
       {(topic) => {
         const state = topicState(topic);
+        const wait = topicWait(topic);
         return (
           <Link href={topicPath(topic)} className="row-link">
             <span className="row-title grow">
               {topic.name} <span className="subtitle">{topic.title}</span>
+              {wait && <small className="row-note">{wait.reason}</small>}
             </span>
             <span className="row-facts">
               <Unread count={topic.unread.count} />

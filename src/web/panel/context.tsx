@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { CheckCheck, CircleDot, Clock3, TriangleAlert } from 'lucide-react';
+import { BellOff, CheckCheck, CircleDot, Clock3, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { WatchedArtifact } from '../../client/index.js';
+import type { Readiness, WatchedArtifact } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { Badge, counted, type Look, Mark } from '../parts/badge.js';
 import { Fold } from '../parts/fold.js';
-import { artifactLook, checkLooks, verdictLooks } from '../parts/forge-looks.js';
+import { artifactLook, checkLook, checkLooks, readinessLooks, verdictLooks } from '../parts/forge-looks.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Section } from '../parts/section.js';
 
@@ -13,31 +13,45 @@ import { Section } from '../parts/section.js';
 export function Context({ topicId }: { topicId: string }): ReactNode {
   const { data } = useQuery({ queryKey: ['topic', topicId, 'context'], queryFn: () => api.getContext(topicId) });
   if (!data) return null;
-  const { issue, subscriptions } = data;
-  const isOwnPull = ({ linked, kind }: WatchedArtifact): boolean => linked && kind === 'pull_request';
-  const groups = {
-    'Pull requests': subscriptions.filter(isOwnPull),
-    Subscriptions: subscriptions.filter((one) => !isOwnPull(one)),
-  };
+  const { issue, pullRequests, subscriptions } = data;
+  const watched = subscriptions.filter(({ id }) => !pullRequests.some(({ subscriptionId }) => subscriptionId === id));
+  const behindOf = (id: string | null): number | null => subscriptions.find((one) => one.id === id)?.behind ?? null;
   return (
     <>
       {issue && (
-        <Section title="Issue">
+        <Section title={issue.provider === 'github' ? 'Asked on GitHub' : 'Issue'}>
           <div className="card artifact">
-            <Heading name={issue.identifier ?? 'In Linear'} look={['Linear issue', 'muted', CircleDot]} {...issue} />
+            <Heading
+              name={issue.identifier ?? 'In Linear'}
+              look={[issue.provider === 'github' ? 'On GitHub' : 'Linear issue', 'muted', CircleDot]}
+              {...issue}
+            />
             {issue.routingReason && <small>{issue.routingReason}</small>}
           </div>
         </Section>
       )}
-      {Object.entries(groups)
-        .filter(([, watched]) => watched.length > 0)
-        .map(([title, watched]) => (
-          <Section key={title} title={title}>
-            {watched.map((one) => (
-              <Artifact key={one.id} {...one} />
-            ))}
-          </Section>
-        ))}
+      {pullRequests.length > 0 && (
+        <Section title="Pull requests">
+          {pullRequests.map(({ name, current, subscriptionId, readiness }) => (
+            <Artifact
+              key={name}
+              name={name}
+              scope="artifact"
+              kind="pull_request"
+              current={current}
+              readiness={readiness}
+              behind={behindOf(subscriptionId)}
+            />
+          ))}
+        </Section>
+      )}
+      {watched.length > 0 && (
+        <Section title="Subscriptions">
+          {watched.map((one) => (
+            <Artifact key={one.id} {...one} />
+          ))}
+        </Section>
+      )}
     </>
   );
 }
@@ -47,7 +61,13 @@ interface HeadingProps {
   look: Look;
   title?: string | null;
   url?: string | null;
-  behind: number;
+  /** Null if no agent hears of it in this topic. */
+  behind: number | null;
+}
+
+function backlogLook(behind: number | null): Look {
+  if (behind === null) return ['Not subscribed', 'muted', BellOff];
+  return behind === 0 ? ['Caught up', 'muted', CheckCheck] : [`${behind} behind`, 'warn', Clock3];
 }
 
 function Heading({ name, look, title, url, behind }: HeadingProps): ReactNode {
@@ -56,7 +76,7 @@ function Heading({ name, look, title, url, behind }: HeadingProps): ReactNode {
       <p className="line">
         <Mark look={look} />
         <span className="grow muted">{name}</span>
-        <Badge look={behind === 0 ? ['Caught up', 'muted', CheckCheck] : [`${behind} behind`, 'warn', Clock3]} />
+        <Badge look={backlogLook(behind)} />
       </p>
       <OutsideLink href={url} className="artifact-title">
         {title}
@@ -65,13 +85,22 @@ function Heading({ name, look, title, url, behind }: HeadingProps): ReactNode {
   );
 }
 
-function Artifact(watched: WatchedArtifact): ReactNode {
-  const { name, scope, behind, current } = watched;
+function Artifact(
+  watched: Pick<WatchedArtifact, 'name' | 'scope' | 'kind' | 'current'> &
+    Pick<HeadingProps, 'behind'> & { readiness?: Readiness | null },
+): ReactNode {
+  const { name, scope, behind, current, readiness } = watched;
   const title = scope === 'container' ? 'Each new one that is opened' : current.title;
   return (
     <div className="card artifact">
       <Heading name={name} look={artifactLook(watched)} title={title} url={current.url} behind={behind} />
+      {readiness && (
+        <p className="readiness">
+          <Badge look={readinessLooks[readiness.state]} /> <small>{readiness.reason}</small>
+        </p>
+      )}
       {current.mergeConflict && <Badge look={['Merge conflict', 'bad', TriangleAlert]} />}
+      {current.behindBase && <Badge look={['Behind its base', 'warn', TriangleAlert]} />}
       <Checks checks={current.checks?.checks ?? []} />
       {current.reviews?.map(({ author, state }) => (
         <p key={author} className="line">
@@ -88,9 +117,11 @@ function Artifact(watched: WatchedArtifact): ReactNode {
 /** Of a long list, those that passed are folded away, so that they do not push the turn log out of sight. */
 function Checks({ checks }: { checks: NonNullable<WatchedArtifact['current']['checks']>['checks'] }): ReactNode {
   const folded = checks.length > 4 ? checks.filter(({ state }) => state === 'success') : [];
-  const line = ({ id, name, state, url }: (typeof checks)[number]): ReactNode => (
+  const passed = folded.filter((check) => checkLook(check) === checkLooks.success).length;
+  const idle = folded.length > passed ? `, ${folded.length - passed} skipped or neutral` : '';
+  const line = ({ id, name, url, ...result }: (typeof checks)[number]): ReactNode => (
     <p key={id} className="line">
-      <Mark look={checkLooks[state]} />
+      <Mark look={checkLook(result)} />
       <OutsideLink href={url} className="grow">
         {name}
       </OutsideLink>
@@ -100,7 +131,7 @@ function Checks({ checks }: { checks: NonNullable<WatchedArtifact['current']['ch
     <>
       {checks.filter((check) => !folded.includes(check)).map(line)}
       {folded.length > 0 && (
-        <Fold className="aside" summary={`${counted(folded.length, 'check')} passed`}>
+        <Fold className="aside" summary={`${counted(passed, 'check')} passed${idle}`}>
           {folded.map(line)}
         </Fold>
       )}

@@ -9,8 +9,13 @@ import { Fold } from '../parts/fold.js';
 import { Loaded } from '../parts/loaded.js';
 import { Section } from '../parts/section.js';
 import { Clock, duration, Elapsed, msBetween } from '../parts/time.js';
+import { dollars } from '../usage/amounts.js';
+import { waitLooks } from '../waits/wait-looks.js';
 import { Context } from './context.js';
+import { Reminders } from './reminders.js';
+import { TopicUsage, TurnUsage } from './topic-usage.js';
 import { TurnLog } from './turn-log.js';
+import { Files, Workplace } from './work.js';
 
 const looks: Record<TurnSummary['state'], Look> = {
   open: ['Working', 'busy', LoaderCircle],
@@ -25,6 +30,10 @@ export function Panel({ topic }: { topic: TopicSummary }): ReactNode {
   return (
     <aside className="panel" aria-label="Work and links" tabIndex={0}>
       <Context topicId={topic.id} />
+      <Workplace topic={topic} />
+      <Files />
+      <Reminders topicId={topic.id} />
+      {turns.data && <TopicUsage topic={topic} turns={turns.data} />}
       <Section title="Turns">
         <Loaded query={turns}>
           {(all) =>
@@ -43,14 +52,15 @@ export function Panel({ topic }: { topic: TopicSummary }): ReactNode {
 }
 
 function Turn({ turn, isLatest }: { turn: TurnSummary; isLatest: boolean }): ReactNode {
-  const { id, agent, state, about, error, startedAt, endedAt } = turn;
+  const { id, agent, state, about, error, deferral, usage, startedAt, endedAt } = turn;
   const summary = (
     <>
-      <Mark look={looks[state]} />
+      <Mark look={deferral === null ? looks[state] : waitLooks.deferred} />
       <span className="grow">
-        <strong>{agent}</strong> <span className="muted">{about.join(', ')}</span>
+        <strong>{agent}</strong> <span className="muted">{deferral === null ? about.join(', ') : 'deferred'}</span>
       </span>
       <small>
+        {usage.costUsd !== null && `${dollars(usage.costUsd)} · `}
         {endedAt ? (
           <>
             <Clock at={startedAt} /> · {duration(msBetween(startedAt, endedAt))}
@@ -65,6 +75,8 @@ function Turn({ turn, isLatest }: { turn: TurnSummary; isLatest: boolean }): Rea
     <Fold className="turn" summary={summary} open={isLatest || state === 'open'}>
       <TurnLog turnId={id} isOpen={state === 'open'} />
       {error && <p className="cause">{error}</p>}
+      {deferral !== null && <p className="cause warn">Deferred: {deferral}</p>}
+      <TurnUsage turn={turn} />
     </Fold>
   );
 }

@@ -2,18 +2,21 @@
 import type { ComponentProps, ReactNode } from 'react';
 import type { Channel } from '../../client/index.js';
 import { useHomeChannels } from '../data/queries.js';
+import { useAgentStatus } from '../waits/agent-status.js';
 
-type AgentFieldProps = { label: string; among: Channel[] } & ComponentProps<'select'>;
+type AgentFieldProps = { label: string; among: Channel[]; none?: string } & ComponentProps<'select'>;
 
 /** A choice among the agents of some home channels. */
-export function AgentField({ label, among, ...select }: AgentFieldProps): ReactNode {
+export function AgentField({ label, among, none, ...select }: AgentFieldProps): ReactNode {
+  const statusOf = useAgentStatus();
   return (
     <label>
       {label}
-      <select required {...select}>
-        {among.map(({ agent: { handle, status } }) => (
-          <option key={handle} value={handle}>
-            @{handle} ({status})
+      <select required={!none} {...select}>
+        {none && <option value="">{none}</option>}
+        {among.map(({ agent }) => (
+          <option key={agent.handle} value={agent.handle}>
+            @{agent.handle} ({statusOf(agent).label})
           </option>
         ))}
       </select>
@@ -22,9 +25,17 @@ export function AgentField({ label, among, ...select }: AgentFieldProps): ReactN
   );
 }
 
-export function ManagerField({ label, name, except }: { label: string; name: string; except?: string }): ReactNode {
+export function ManagerField({
+  except,
+  ...field
+}: {
+  label: string;
+  name: string;
+  except?: string;
+  none?: string;
+}): ReactNode {
   const managers = useHomeChannels().filter(({ agent }) => agent.role === 'manager' && agent.handle !== except);
-  return <AgentField label={label} name={name} among={managers} data-first />;
+  return <AgentField {...field} among={managers} data-first />;
 }
 
 export function HandleField({ example }: { example: string }): ReactNode {

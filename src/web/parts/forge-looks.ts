@@ -4,22 +4,39 @@ import {
   CircleDashed,
   CircleDot,
   CircleSlash,
+  Eye,
   FileDiff,
   GitMerge,
   GitPullRequest,
   GitPullRequestClosed,
   GitPullRequestDraft,
+  LoaderCircle,
   MessageSquare,
   Radar,
   X,
 } from 'lucide-react';
-import type { WatchedArtifact } from '../../client/index.js';
+import type { Readiness, WatchedArtifact } from '../../client/index.js';
 import type { Look } from './badge.js';
 
 export const checkLooks: Record<'success' | 'failure' | 'pending', Look> = {
   success: ['Passed', 'good', Check],
   failure: ['Failed', 'bad', X],
   pending: ['Running', 'warn', CircleDashed],
+};
+
+/** A skipped job must not look like a pass, nor a cancelled one as if it were running. */
+export function checkLook({ state, detail }: { state: keyof typeof checkLooks; detail: string }): Look {
+  if (detail === 'cancelled' || detail === 'stale') return ['Cancelled', 'warn', CircleSlash];
+  if (detail === 'expected') return ['Required, and yet to report', 'warn', CircleDashed];
+  if (detail === 'skipped') return ['Skipped', 'muted', CircleSlash];
+  return detail === 'neutral' ? ['Neutral', 'muted', CircleSlash] : checkLooks[state];
+}
+
+export const readinessLooks: Record<Readiness['state'], Look> = {
+  working: ['The agent is working', 'busy', LoaderCircle],
+  waiting_for_checks: ['Waiting for checks', 'warn', CircleDashed],
+  waiting_for_review: ['Waiting for review', 'warn', Eye],
+  ready: ['Ready to merge', 'good', GitMerge],
 };
 
 export const verdictLooks: Record<'approved' | 'changes_requested' | 'commented' | 'dismissed', Look> = {

@@ -6,6 +6,7 @@ const format = (options: Intl.DateTimeFormatOptions): ((at: string) => string) =
 };
 const inFull = format({ dateStyle: 'medium', timeStyle: 'medium' });
 const date = format({ dateStyle: 'medium' });
+const dayAndClock = format({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 const clock = format({ timeStyle: 'short' });
 
 const units = { d: 86_400_000, h: 3_600_000, min: 60_000, s: 1000 };
@@ -23,6 +24,9 @@ export function dayOf(at: string): string {
   if (day === new Date().toDateString()) return 'Today';
   return day === new Date(Date.now() - units.d).toDateString() ? 'Yesterday' : date(at);
 }
+
+/** A time by the reader's clock, with its day unless that is today. */
+export const moment = (at: string): string => (dayOf(at) === 'Today' ? clock(at) : dayAndClock(at));
 
 function useNow(everyMs: number): number {
   const [now, setNow] = useState(Date.now);
@@ -42,6 +46,8 @@ function Stamp({ at, children }: { at: string; children: ReactNode }): ReactNode
 }
 
 export const Clock = ({ at }: { at: string }): ReactNode => <Stamp at={at}>{clock(at)}</Stamp>;
+
+export const Moment = ({ at }: { at: string }): ReactNode => <Stamp at={at}>{moment(at)}</Stamp>;
 
 export const Day = ({ at }: { at: string }): ReactNode => <Stamp at={at}>{date(at)}</Stamp>;
 

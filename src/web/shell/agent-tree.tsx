@@ -6,7 +6,9 @@ import type { Channel, TopicSummary } from '../../client/index.js';
 import { channelsQuery, recentTopicsQuery, topicPath } from '../data/queries.js';
 import { Avatar } from '../parts/avatar.js';
 import { Mark } from '../parts/badge.js';
-import { topicState } from '../parts/topic-state.js';
+import { topicState, topicWait } from '../parts/topic-state.js';
+import { useAgentStatus } from '../waits/agent-status.js';
+import { waitLook } from '../waits/wait-looks.js';
 import { NavLink } from './nav-link.js';
 
 const quietTopicsShown = 4;
@@ -39,11 +41,16 @@ export function AgentTree(): ReactNode {
 }
 
 function ChannelLink({ channel: { id, name, kind, agent } }: { channel: Channel }): ReactNode {
+  const { label, presence, waiting } = useAgentStatus()(agent);
   return (
     <NavLink href={`/channels/${id}`} className="channel-link">
-      {kind === 'home' ? <Avatar name={name} isAgent small status={agent.status} /> : <Hash />}
+      {kind === 'home' ? <Avatar name={name} isAgent small status={presence} /> : <Hash />}
       <span className="grow">{name}</span>
-      {kind === 'home' && <small>{agent.status}</small>}
+      {kind === 'home' && (
+        <small className={waiting && 'warn'} title={waiting && `${waitLook(waiting)[0]}: ${waiting.reason}`}>
+          {label}
+        </small>
+      )}
     </NavLink>
   );
 }
@@ -54,7 +61,10 @@ function TopicLinks({ topics }: { topics: TopicSummary[] }): ReactNode {
     const { id, name, title, unread, asking, working } = topic;
     const isCurrent = path.endsWith(id);
     const state = topicState(topic);
-    if (index >= quietTopicsShown && !isCurrent && !asking && !working && unread.count === 0) return null;
+    const wait = topicWait(topic);
+    // A whole agent's wait shows on the agent, and would otherwise list all its topics.
+    const isActive = asking || working || wait?.scope === 'topic';
+    if (index >= quietTopicsShown && !isCurrent && !isActive && unread.count === 0) return null;
     return (
       <li key={id}>
         <NavLink
@@ -62,7 +72,7 @@ function TopicLinks({ topics }: { topics: TopicSummary[] }): ReactNode {
           isCurrent={isCurrent}
           className={`topic-link ${unread.count > 0 ? 'unread' : ''}`}
         >
-          <span className="grow" title={title ?? name}>
+          <span className="grow" title={wait ? `${title ?? name}\n${wait.reason}` : (title ?? name)}>
             {name} <span className="muted">{title}</span>
           </span>
           {state && <Mark look={state} />}

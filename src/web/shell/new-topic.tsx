@@ -5,6 +5,7 @@ import { topicPath, useHomeChannels } from '../data/queries.js';
 import { useDraft } from '../data/use-draft.js';
 import { AgentField } from '../parts/fields.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
+import { WorkFields, workOf } from '../parts/work-fields.js';
 import { MessageField } from '../topic/message-field.js';
 
 export function NewTopic({ onClose }: { onClose: () => void }): ReactNode {
@@ -15,7 +16,9 @@ export function NewTopic({ onClose }: { onClose: () => void }): ReactNode {
 
   async function start(field: Fields): Promise<void> {
     const [agent, name] = [field('agent'), field('name')];
-    const { topicId } = await draft.send((text, requestId) => api.startTopic(agent, name, text, requestId));
+    const { topicId } = await draft.send((text, requestId) =>
+      api.startTopic(agent, name, text, requestId, workOf(field)),
+    );
     navigate(topicPath(await api.getTopic(topicId)));
   }
 
@@ -29,6 +32,7 @@ export function NewTopic({ onClose }: { onClose: () => void }): ReactNode {
       <div className="composer-box tall">
         <MessageField draft={draft} label="First message" />
       </div>
+      <WorkFields />
     </FormDialog>
   );
 }

@@ -1,9 +1,11 @@
 import './text.css';
 import { Image } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, use } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkBreaks from 'remark-breaks';
 import remarkGfm from 'remark-gfm';
+import { FileView } from '../files/file-view.js';
+import { fileAt, TopicFiles } from '../files/topic-files.js';
 import { Boundary } from '../parts/boundary.js';
 import { Fold } from '../parts/fold.js';
 import { OutsideLink } from '../parts/outside-link.js';
@@ -18,14 +20,30 @@ function isTooTangled(text: string): boolean {
   return (text.match(/[*_~[\]]/g)?.length ?? 0) > 2000 || /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){30}/m.test(text);
 }
 
-const components: Components = {
-  a: ({ href, children }) => <OutsideLink href={href}>{children}</OutsideLink>,
-  // Loading it would tell its host who is reading, and its address could carry what an agent knows.
-  img: ({ src, alt }) => (
+function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
+  const file = fileAt(use(TopicFiles), href);
+  return file ? <FileView file={file} /> : <OutsideLink href={href}>{children}</OutsideLink>;
+}
+
+/** Only a file that Doorsill has is shown. Loading any other would tell its host who is reading, and what an agent knows. */
+function Picture({ src, alt }: { src?: string; alt?: string }): ReactNode {
+  const file = fileAt(use(TopicFiles), src);
+  if (file) return <FileView file={file} label={alt} />;
+  return (
     <OutsideLink href={src} className="image-link">
       <Image /> {alt || 'Image'}
     </OutsideLink>
-  ),
+  );
+}
+
+/** GitHub writes a pasted image as HTML, which stays text here. */
+function TaggedImages({ text }: { text: string }): ReactNode {
+  return use(TopicFiles).map((file) => text.includes(`src="${file.link}`) && <FileView key={file.id} file={file} />);
+}
+
+const components: Components = {
+  a: Link,
+  img: Picture,
   pre({ node }) {
     const code = node?.children[0];
     if (code?.type !== 'element') return null;
@@ -53,6 +71,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
           </ReactMarkdown>
         )}
       </Boundary>
+      {start.includes('<img ') && <TaggedImages text={start} />}
       {text.length > start.length && (
         <Fold className="aside" summary={`${(text.length - start.length).toLocaleString()} more characters`}>
           <Code text={text.slice(start.length)} />

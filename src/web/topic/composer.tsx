@@ -6,8 +6,9 @@ import { api, describeError } from '../data/client.js';
 import { useAction } from '../data/use-action.js';
 import { useDraft } from '../data/use-draft.js';
 import { useKey } from '../parts/use-key.js';
+import { WaitCard } from '../waits/wait-card.js';
 import { MessageField } from './message-field.js';
-import { Standing } from './topic-status.js';
+import { TopicStatus } from './topic-status.js';
 
 export function Composer({ topic, onSent }: { topic: TopicSummary; onSent: () => void }): ReactNode {
   const form = useRef<HTMLFormElement>(null);
@@ -18,27 +19,30 @@ export function Composer({ topic, onSent }: { topic: TopicSummary; onSent: () =>
   useKey('r', () => form.current?.querySelector('textarea')?.focus());
 
   return (
-    <form
-      ref={form}
-      className="composer"
-      noValidate
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (isReady) sending.mutate(undefined, { onSuccess: onSent });
-      }}
-    >
-      <Standing topic={topic} />
-      {sending.error && (
-        <p className="standing bad" role="alert">
-          Not sent. {describeError(sending.error)}
-        </p>
-      )}
-      <div className="composer-box">
-        <MessageField draft={draft} label={`Message @${topic.agent}`} />
-        <button className="button primary send" aria-label="Send" aria-disabled={!isReady}>
-          <ArrowUp />
-        </button>
-      </div>
-    </form>
+    <div className="composer">
+      {/* Outside the form, since its action can open a form of its own. */}
+      {topic.waiting && <WaitCard waiting={topic.waiting} agent={topic.agent} topicId={topic.id} />}
+      <form
+        ref={form}
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (isReady) sending.mutate(undefined, { onSuccess: onSent });
+        }}
+      >
+        <TopicStatus topic={topic} />
+        {sending.error && (
+          <p className="topic-status bad" role="alert">
+            Not sent. {describeError(sending.error)}
+          </p>
+        )}
+        <div className="composer-box">
+          <MessageField draft={draft} label={`Message @${topic.agent}`} />
+          <button className="button primary send" aria-label="Send" aria-disabled={!isReady}>
+            <ArrowUp />
+          </button>
+        </div>
+      </form>
+    </div>
   );
 }

@@ -1,12 +1,18 @@
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { LoaderCircle, Paperclip } from 'lucide-react';
+import { type KeyboardEvent, type SyntheticEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useHomeChannels } from '../data/queries.js';
 import type { Draft } from '../data/use-draft.js';
+import { attach } from '../files/attach.js';
 import { Avatar } from '../parts/avatar.js';
 import { useChoices } from '../parts/choices.js';
 
-/** A text area in a form. Enter submits it, and `@` offers the agents. */
-export function MessageField({ draft: { text, setText }, label }: { draft: Draft; label: string }): ReactNode {
+/** A text area in a form. Enter submits it, `@` offers the agents, and files can be pasted or dropped in. */
+export function MessageField({ draft, label }: { draft: Draft; label: string }): ReactNode {
+  const { text, setText } = draft;
+  const picker = useRef<HTMLInputElement>(null);
+  const [uploads, setUploads] = useState(0);
+  const [problems, setProblems] = useState<string[]>([]);
   const area = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState<number>();
   const [dismissedAt, setDismissedAt] = useState<string>();
@@ -38,6 +44,15 @@ export function MessageField({ draft: { text, setText }, label }: { draft: Draft
     }));
   const { field, takeKey, list } = useChoices('Agents to mention', choices);
 
+  function takeFiles(event: SyntheticEvent, given: FileList | null): void {
+    if (!given?.length) return;
+    event.preventDefault();
+    setUploads((count) => count + 1);
+    void attach(draft, [...given])
+      .then(setProblems)
+      .finally(() => setUploads((count) => count - 1));
+  }
+
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (takeKey(event) || event.nativeEvent.isComposing) return;
     if (event.key === 'Escape' && list) {
@@ -64,11 +79,43 @@ export function MessageField({ draft: { text, setText }, label }: { draft: Draft
         onChange={({ target }) => {
           setText(target.value);
           setCaret(target.selectionStart);
+          setProblems([]);
         }}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
         onBlur={() => setCaret(undefined)}
         onKeyDown={onKeyDown}
+        onPaste={(event) => {
+          // Office programs copy a picture of the text along with it.
+          if (!event.clipboardData.types.includes('text/rtf')) takeFiles(event, event.clipboardData.files);
+        }}
+        onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
+        onDrop={(event) => takeFiles(event, event.dataTransfer.files)}
       />
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={(event) => {
+          takeFiles(event, event.target.files);
+          event.target.value = '';
+        }}
+      />
+      <button
+        type="button"
+        className="icon-button attach"
+        aria-label="Attach files"
+        title="Attach files"
+        aria-busy={uploads > 0}
+        onClick={() => picker.current?.click()}
+      >
+        {uploads > 0 ? <LoaderCircle className="busy" /> : <Paperclip />}
+      </button>
+      {problems.length > 0 && (
+        <p className="bad attach-problems" role="alert">
+          {problems.join(' ')}
+        </p>
+      )}
       {list}
     </>
   );

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { Forward, Info } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Ask, PostedMessage } from '../../client/index.js';
+import { splitThreadPrompt } from '../../platform/shared/thread-prompt.js';
 import { api } from '../data/client.js';
 import { Avatar } from '../parts/avatar.js';
 import { Fold } from '../parts/fold.js';
@@ -10,6 +10,7 @@ import { Code } from '../text/code.js';
 import { readLinearPrompt } from '../text/linear-prompt.js';
 import { Markdown } from '../text/markdown.js';
 import { AskCard } from './ask-card.js';
+import { Notice } from './notice.js';
 
 interface Props {
   message: PostedMessage;
@@ -17,25 +18,39 @@ interface Props {
   isSought: boolean;
 }
 
+/** The accounts that carry what people write elsewhere. */
+const bridges = new Map([
+  ['linear', 'Linear'],
+  ['github.app', 'GitHub'],
+]);
+
 const reveal = (element: HTMLElement | null): void => {
   element?.scrollIntoView({ block: 'center' });
 };
 
 export const Message = memo(function Message({ message, continues, isSought }: Props): ReactNode {
   const { author, authorKind, onBehalfOf, createdAt, text, ask } = message;
-  if (author === 'doorsill') return <Notice {...message} />;
-  const isBridged = author === 'linear';
-  const name = onBehalfOf ?? (isBridged ? 'Linear' : author);
+  if (author === 'doorsill' && !ask) return <Notice {...message} />;
+  const via = bridges.get(author);
+  const name = onBehalfOf ?? via ?? author;
   return (
     <article className="message" data-continues={continues} data-sought={isSought} ref={isSought ? reveal : undefined}>
       {!continues && <Avatar name={name} isAgent={authorKind === 'agent'} />}
       <header className={continues ? 'unseen' : undefined}>
         <strong>{name}</strong>
-        {isBridged && <span className="tag">via Linear</span>}
+        {via && <span className="tag">via {via}</span>}
         {authorKind === 'agent' && <span className="tag">agent</span>}
         <Clock at={createdAt} />
       </header>
-      {ask ? <LiveAsk ask={ask} /> : isBridged ? <Bridged text={text} /> : <Markdown text={text} />}
+      {ask ? (
+        <LiveAsk ask={ask} />
+      ) : via === 'GitHub' ? (
+        <FromThread text={text} />
+      ) : via ? (
+        <Bridged text={text} />
+      ) : (
+        <Markdown text={text} />
+      )}
     </article>
   );
 });
@@ -69,30 +84,16 @@ function Bridged({ text }: { text: string }): ReactNode {
   );
 }
 
-/** Doorsill's own words. A hand-off's note goes on to repeat the conversation, which people already have above. */
-function Notice({ text, createdAt }: PostedMessage): ReactNode {
-  const [, from, peer] = /^(.+?) handed this topic to you(, for your peer \S+)?\. /.exec(text) ?? [];
-  if (!from) {
-    return (
-      <article className="notice">
-        <Info />
-        <p>
-          {text} <Clock at={createdAt} />
-        </p>
-      </article>
-    );
-  }
-  const summary = (
-    <span>
-      {from} handed this topic off{peer?.replace('your peer ', '')}. <Clock at={createdAt} />
-    </span>
-  );
+function FromThread({ text }: { text: string }): ReactNode {
+  const { context, request } = splitThreadPrompt(text);
   return (
-    <article className="notice">
-      <Forward />
-      <Fold className="aside" summary={summary}>
-        <Code text={text} />
-      </Fold>
-    </article>
+    <>
+      <Markdown text={request} />
+      {context && (
+        <Fold className="aside" summary="What the agent was given with it">
+          <Markdown text={context} />
+        </Fold>
+      )}
+    </>
   );
 }

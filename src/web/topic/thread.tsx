@@ -10,6 +10,7 @@ import { dayOf } from '../parts/time.js';
 import { continues, type Entry, interleave } from './entries.js';
 import { Message } from './message.js';
 import { NotificationCard } from './notification-card.js';
+import { QueuedMark } from './queued-mark.js';
 import { ReadMark } from './read-mark.js';
 
 interface Props {
@@ -55,6 +56,7 @@ export function Thread({ topic, stretch, extend, around, showLatest }: Props): R
         ) : (
           <NotificationCard {...entry} />
         )}
+        {topic.queuedMessageIds.includes(entry.id) && <QueuedMark topic={topic} />}
       </Fragment>
     );
   }

@@ -6,6 +6,7 @@ import type { TopicSummary } from '../../client/index.js';
 import { api, hasStatus } from '../data/client.js';
 import { useMessages } from '../data/messages.js';
 import { useTopic } from '../data/queries.js';
+import { TopicFiles, useTopicFiles } from '../files/topic-files.js';
 import { Panel } from '../panel/panel.js';
 import { usePanel } from '../panel/use-panel.js';
 import { ActionButton } from '../parts/action-button.js';
@@ -23,6 +24,7 @@ export function TopicPage({ id }: { id: string }): ReactNode {
   const around = /^[1-9]\d{0,14}$/.test(at) ? Number(at) : undefined;
   const summary = useTopic(id);
   const messages = useMessages(id, around);
+  const files = useTopicFiles(id);
   const [hasPanel, togglePanel] = usePanel();
   const scroller = useRef<HTMLDivElement>(null);
 
@@ -43,7 +45,7 @@ export function TopicPage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={summary}>
       {(topic) => (
-        <>
+        <TopicFiles value={files}>
           <TopicBar topic={topic} hasPanel={hasPanel} togglePanel={togglePanel} />
           <div className="topic" data-panel={hasPanel}>
             <div className="conversation">
@@ -58,14 +60,14 @@ export function TopicPage({ id }: { id: string }): ReactNode {
             </div>
             {hasPanel && <Panel topic={topic} />}
           </div>
-        </>
+        </TopicFiles>
       )}
     </Loaded>
   );
 }
 
 function TopicBar(props: { topic: TopicSummary; hasPanel: boolean; togglePanel: () => void }): ReactNode {
-  const { id, name, title, agent, channel, channelId, working, asking, inbox, held } = props.topic;
+  const { id, name, title, agent, channel, channelId, working, asking, inbox, held, waiting } = props.topic;
   const [isHandingOff, setHandingOff] = useState(false);
   const heading = (
     <>
@@ -79,7 +81,7 @@ function TopicBar(props: { topic: TopicSummary; hasPanel: boolean; togglePanel: 
   );
   const actions = (
     <>
-      {held !== 'stopped' && (working || asking || inbox.pending > 0) && (
+      {held !== 'stopped' && (working || asking || inbox.pending > 0 || waiting?.scope === 'topic') && (
         <ActionButton act={() => api.stopTopic(id)}>
           <Square className="stop" /> Stop
         </ActionButton>

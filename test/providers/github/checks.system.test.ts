@@ -1,9 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Conclusion } from '../../../src/stand-ins/github/records.js';
+import { renderNotification } from '../../../src/subscriptions/render.js';
 import { forgeLane } from '../../support/forge-lane.js';
 import { failing } from '../../support/forge-subjects.js';
 
-const { github, newPull, watch, deliver, requestsOf } = await forgeLane();
+const { github, newPull, watch, deliver, sweep, requestsOf } = await forgeLane();
 
 async function watchedPull(fields?: { fork: boolean }) {
   const pull = newPull(fields);
@@ -114,7 +115,8 @@ describe('the verdict is the roll-up of all check runs and commit statuses', () 
   });
 
   test.each([
-    ['success', ['success', 'neutral', 'skipped']],
+    ['success', ['success']],
+    ['none', ['neutral', 'skipped']],
     ['failure', ['failure', 'timed_out', 'action_required', 'startup_failure']],
     ['pending', ['cancelled', 'stale', 'a_new_word']],
   ])('it is %s for each of the conclusions %j', async (expected, conclusions) => {
@@ -134,5 +136,58 @@ describe('the verdict is the roll-up of all check runs and commit statuses', () 
     }
     await deliver(github.setStatus(pull, { context: 'cd', state: 'error' }));
     expect(await verdict()).toBe('failure');
+  });
+});
+
+describe('what did not run does not pass', () => {
+  const skipped = (name: string) => ({ name, conclusion: 'skipped' as const });
+
+  test('a commit whose jobs are all skipped has no verdict, and later sweeps need not read it', async () => {
+    const { pull, heard, verdict } = await watchedPull();
+    await deliver(github.runChecks(pull, [skipped('test'), skipped('lint')]));
+    await sweep();
+    expect([await heard(), await verdict(), await requestsOf(sweep)]).toEqual([[], 'none', ['/graphql']]);
+  });
+
+  test('skipped jobs do not hold back a pass, and are not counted in it', async () => {
+    const { pull, news } = await watchedPull();
+    await deliver(github.runChecks(pull, [{ name: 'test' }, skipped('deploy'), skipped('notify')]));
+    expect((await news()).map(renderNotification)).toEqual([
+      expect.stringContaining('(1 passed, and 2 skipped or neutral)'),
+    ]);
+  });
+
+  test('a later run of a workflow that skips every job hides no failure', async () => {
+    const { pull, heard } = await watchedPull();
+    github.runChecks(pull, [{ name: 'lint' }], { workflow: 'Lint' });
+    await deliver(github.runChecks(pull, [failing('test')]));
+    await deliver(github.runChecks(pull, [skipped('test')]));
+    expect(await heard()).toEqual(['checks failure test']);
+  });
+
+  test('a job that runs only after a failure is cleared by the run that passes and skips it', async () => {
+    const { pull, verdict } = await watchedPull();
+    github.runChecks(pull, [failing('test'), failing('gate')]);
+    await deliver(github.runChecks(pull, [{ name: 'test' }, skipped('gate')]));
+    expect(await verdict()).toBe('success');
+  });
+
+  test('a workflow that could not start fails the commit, until it runs again', async () => {
+    const { pull, heard } = await watchedPull();
+    github.runChecks(pull, [{ name: 'lint' }], { workflow: 'Lint' });
+    await deliver(github.endWithoutJobs(pull, 'startup_failure'));
+    await deliver(github.runChecks(pull, [{ name: 'test' }]));
+    expect(await heard()).toEqual(['checks failure CI', 'checks success']);
+  });
+
+  test('a workflow whose jobs have yet to appear, or that waits for approval, holds back a pass', async () => {
+    const { pull, heard } = await watchedPull();
+    github.runChecks(pull, []);
+    github.endWithoutJobs(pull, 'action_required', { workflow: 'Docs' });
+    await deliver(github.runChecks(pull, [{ name: 'lint' }], { workflow: 'Lint' }));
+    await deliver(github.runChecks(pull, [{ name: 'test' }], { sameSuite: true, workflow: 'CI' }));
+    expect(await heard()).toEqual([]);
+    await deliver(github.runChecks(pull, [{ name: 'docs' }], { sameSuite: true, workflow: 'Docs' }));
+    expect(await heard()).toEqual(['checks success']);
   });
 });

@@ -2,11 +2,14 @@ import { schema as published } from '@octokit/graphql-schema';
 import { buildClientSchema, type IntrospectionQuery, parse, validate } from 'graphql';
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal, Unavailable } from '../../../src/platform/failures.js';
-import type { ArtifactCursor } from '../../../src/providers/reader.js';
 import { createGitHub } from '../../../src/providers/github/client.js';
 import { appCredentials, readPrivateKey } from '../../../src/providers/github/credentials.js';
-import { pulseQuery } from '../../../src/providers/github/fingerprints.js';
+import { fingerprintQuery } from '../../../src/providers/github/fingerprints.js';
+import { mergeabilityQuery } from '../../../src/providers/github/mergeability.js';
 import { createGitHubReader } from '../../../src/providers/github/reader.js';
+import { resolveMutation, threadsQuery } from '../../../src/providers/github/review-threads.js';
+import { reactionMutation } from '../../../src/providers/github/thread-origin.js';
+import type { ArtifactCursor } from '../../../src/providers/reader.js';
 import { type GitHubFault, startGitHubStandIn } from '../../../src/stand-ins/github/stand-in.js';
 import { githubSubjects, uniqueName } from '../../support/forge-subjects.js';
 
@@ -30,9 +33,10 @@ async function tokensMinted(work: () => Promise<unknown>): Promise<number> {
   return github.issuedTokens.length - before;
 }
 
-test("the batch query is valid in GitHub's published schema", () => {
+test("each GraphQL document is valid in GitHub's published schema", () => {
   const schema = buildClientSchema(published.json as IntrospectionQuery, { assumeValid: true });
-  expect(validate(schema, parse(pulseQuery))).toEqual([]);
+  const documents = [fingerprintQuery, mergeabilityQuery, threadsQuery, resolveMutation, reactionMutation];
+  expect(documents.flatMap((document) => validate(schema, parse(document)))).toEqual([]);
 });
 
 describe("the App's tokens", () => {
@@ -143,7 +147,7 @@ test('Enterprise Server has REST under /api/v3, and GraphQL beside it', async ()
   onTestFinished(server.close);
   const issue = githubSubjects(server).newIssue();
   const { client, get } = newClient(server);
-  const body = { query: pulseQuery, variables: { ids: [issue.nodeId] } };
+  const body = { query: fingerprintQuery, variables: { ids: [issue.nodeId] } };
 
   expect((await get(issue.repo)).data).toMatchObject({ full_name: issue.repo });
   const { data } = await client.request({ repo: issue.repo, method: 'POST', path: 'graphql', body });

@@ -38,7 +38,7 @@ const withBody = (body: string) => (signed: Signed) => {
   return withHeader('X-Hub-Signature-256', `sha256=${signature}`)({ ...signed, body });
 };
 
-describe('the GitHub door rejects', () => {
+describe('the GitHub endpoint rejects', () => {
   test.each<[string, (signed: Signed) => Signed, number, string, string]>([
     ['the same JSON in other bytes', (it) => ({ ...it, body: `${it.body}\n` }), 400, 'bad_signature', 'signature'],
     ['an unsigned body before parsing it', (it) => ({ ...it, body: '{not json' }), 400, 'bad_signature', 'signature'],

@@ -20,6 +20,30 @@ describe('payloads can be wrong, and REST can lag them', () => {
     expect(await watcher.heard()).toEqual(['update labels=', 'state closed']);
   });
 
+  test.each(['body', 'user', 'id', 'created_at'])(
+    'a comment whose %s has changed its type is read instead',
+    async (field) => {
+      const issue = newIssue();
+      const watcher = await watch(issue);
+      const webhook = github.comment(issue, 'Hello.')[0]!;
+      Object.assign(webhook.body.comment as object, { [field]: true });
+      await deliver(webhook);
+      expect(await watcher.news()).toMatchObject([{ comment: { author: 'alice', body: 'Hello.' } }]);
+    },
+  );
+
+  test.each(['labels', 'draft', 'base', 'node_id'])(
+    'an opening is told at once although its %s is odd',
+    async (field) => {
+      const repo = newRepo();
+      const watcher = await watch(allIn(repo, 'pull_request'));
+      const webhook = github.openPullRequest(repo).webhooks[0]!;
+      Object.assign(webhook.body.pull_request as object, { [field]: 7 });
+      await deliver(webhook);
+      expect(await watcher.heard()).toEqual(['opened 1']);
+    },
+  );
+
   test.each(['missing', 'stale'] as const)('a read that finds the issue %s is made again', async (answer) => {
     const issue = newIssue();
     const watcher = await watch(issue);
@@ -133,13 +157,14 @@ describe('a review sends one event for itself and one for each inline comment', 
     expect(await watcher.news()).toMatchObject([{ comment: { body: 'Because.', path: 'src/a.ts', line: 12 } }]);
   });
 
-  test('an inline comment that a push has outdated keeps its first line', async () => {
+  test('an inline comment that a push has outdated keeps the lines and the commit that it was made on', async () => {
     const pull = newPull();
     const watcher = await watch(pull);
-    github.review(pull, { comments: [inline('Why?', 12)] });
+    github.review(pull, { comments: [{ ...inline('Why?', 12), startLine: 10 }] });
     github.push(pull, { outdatesComments: true });
     await sweep();
-    expect((await watcher.news()).at(-1)).toMatchObject({ comment: { line: 12 } });
+    const comment = { startLine: 10, line: 12, outdated: true, commit: pull.headSha };
+    expect((await watcher.news()).at(-1)).toMatchObject({ comment });
   });
 });
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Refusal, Unavailable } from '../../../src/platform/failures.js';
 import { createLinearCaller } from '../../../src/providers/linear/client.js';
-import { sendToSession } from '../../../src/providers/linear/start-issue.js';
+import { sendToSession } from '../../../src/providers/linear/session-origin.js';
 import { startLinearStandIn } from '../../../src/stand-ins/linear/stand-in.js';
 
 async function connect(wrongSecret?: string) {
@@ -15,7 +15,9 @@ async function connect(wrongSecret?: string) {
   });
   const { sessionId } = linear.delegate(linear.createIssue());
   const think = (cause: string, timeoutMs = 60_000) =>
-    call(timeoutMs, (api) => sendToSession(api, sessionId, { cause, kind: 'thought', body: cause }));
+    call(timeoutMs, (api) =>
+      sendToSession(api, { id: sessionId, topicUrl: '' }, { cause, kind: 'progress', body: cause }),
+    );
   return { linear, think, activities: () => linear.session(sessionId).activities };
 }
 
@@ -61,6 +63,7 @@ test.each([
   ['fail-after-write', Unavailable],
   ['cut', Unavailable],
   ['refuse', Refusal],
+  ['unknown-field', Refusal],
 ] as const)('the fault %s is classed, and repeating the write leaves one activity', async (kind, failure) => {
   const { linear, think, activities } = await connect();
   linear.fail({ kind, operation: 'agentActivityCreate', times: 1 });

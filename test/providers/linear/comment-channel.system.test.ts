@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { getAsk } from '../../../src/conversations/asks.js';
+import { transaction } from '../../../src/platform/postgres/database.js';
+import { announcePullRequest } from '../../../src/subscriptions/pull-requests.js';
+import { deferTurn } from '../../../src/turns/defer-turn.js';
 import { type SessionLane, sessionLane } from '../../support/session-lane.js';
 import { said, seenIn, sessionScenes } from '../../support/session-scenes.js';
 
@@ -40,6 +43,17 @@ describe('with comments alone', () => {
     await agent.complete(turn, 'No index.');
     expect(reactions()).toEqual(['white_check_mark']);
     expect(replies()).toEqual([{ parentId: comments()[0]?.id, text: 'No index.' }]);
+  });
+
+  test('a wait is told in the thread once, and neither it nor news meanwhile gets a tick', async () => {
+    const { agent, issue, reactions, replies } = await issueIn(commentsOnly);
+    await deliver(linear.comment(issue, '@AcmeBot Fix it.'));
+    const { id, topic } = await agent.take();
+    await commentsOnly.wake(await deferTurn(db, agent, id, { reason: 'Out of quota.', scope: 'topic' }));
+    await send();
+    await transaction(db, (tx) => announcePullRequest(tx, topic.id, { repo: 'a/b', number: 1, url: 'https://a.test' }));
+    await sessionScenes(commentsOnly).tell(topic.id);
+    expect([reactions(), replies()]).toMatchObject([['eyes'], [{ text: expect.stringContaining('Out of quota') }]]);
   });
 
   test("a mention in a reply gets the reaction itself, and the answer goes under the thread's first comment", async () => {

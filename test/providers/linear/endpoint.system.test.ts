@@ -30,7 +30,7 @@ function signedBytes(body: string, secret = linear.credentials.webhookSecret): S
   return { headers: { 'Linear-Delivery': randomUUID(), 'Linear-Signature': signature }, body };
 }
 
-describe('the Linear door rejects', () => {
+describe('the Linear endpoint rejects', () => {
   test.each<[string, (signed: Signed) => Signed]>([
     ['a tampered body', ({ headers, body }) => ({ headers, body: body.replace('Please', 'Do not') })],
     ['the same JSON in other bytes', ({ headers, body }) => ({ headers, body: `${body}\n` })],
@@ -140,7 +140,9 @@ describe('promise 1: a webhook answered 200 is held by Temporal, or was dropped 
     const webhook = { deliveryId: randomUUID(), body: linearFixture(name) };
     if (webhook.body.agentSession) linear.adoptSession(webhook.body.agentSession.id);
     const { status, counted } = await post(linear.sign(webhook));
-    const workflow = await ended(webhook.deliveryId).catch((error: Error) => error.name);
+    const workflow = await ended(webhook.deliveryId)
+      .catch(() => ended(`${webhook.deliveryId}/stop`))
+      .catch((error: Error) => error.name);
 
     expect(`${status}, ${counted.join()}, ${workflow}`).toMatch(
       /^200, (accepted, COMPLETED|dropped \w+, WorkflowNotFoundError)$/,

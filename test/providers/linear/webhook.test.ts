@@ -1,22 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../../src/platform/failures.js';
-import { dropReasons } from '../../../src/providers/webhook.js';
 import { readLinearWebhook } from '../../../src/providers/linear/webhook.js';
+import { dropReasons } from '../../../src/providers/webhook.js';
 import { type LinearFixture, linearFixture, linearFixtureNames } from '../../support/linear-fixtures.js';
+import { pathsIn, replaced } from '../../support/mutations.js';
 
 const read = (body: LinearFixture) => readLinearWebhook(body, body.webhookTimestamp);
-
-function pathsIn(value: unknown): string[][] {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]) => [[key], ...pathsIn(inner).map((path) => [key, ...path])]);
-}
-
-function replaced(value: unknown, [key, ...rest]: string[], replacement: unknown): unknown {
-  if (key === undefined) return replacement;
-  const copy = structuredClone(value) as Record<string, unknown>;
-  return Object.assign(copy, { [key]: replaced(copy[key], rest, replacement) });
-}
 
 function outcomeOf(body: unknown, now: number): string {
   try {

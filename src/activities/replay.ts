@@ -1,0 +1,82 @@
+import { hostDelivery } from '../ingress/start-delivery.js';
+import { findRun } from '../operations/runs.js';
+import { raiseAlert } from '../platform/raise-alert.js';
+import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
+import type { Checked } from '../platform/postgres/claim-check.js';
+import { checkIn, claim } from '../platform/postgres/claim-checks.js';
+import { codeProvider, providers } from '../providers/provider.js';
+import type { Tally } from '../providers/reader.js';
+import type { FailedWebhook, WebhookLog } from '../providers/webhook-log.js';
+import { webhooksReplayed } from '../routing/lost-work.js';
+import { markWebhooksChecked, replayWindow } from '../routing/unheard.js';
+import { areWatched } from '../subscriptions/cursors.js';
+import { addToSweep } from '../subscriptions/sweeps.js';
+import type { Dependencies } from './dependencies.js';
+import type { Recoverable } from './recovery.js';
+
+export interface LostWebhooks {
+  list: Checked<FailedWebhook[]>;
+  count: number;
+  /** Once all of the list is delivered, the next sweep need not look further back than this. */
+  checkedAt: string;
+}
+
+export interface ReplayActivities {
+  /** Null if the code host's log cannot be read. Safe to repeat: it changes only the sweep's counts. */
+  findLostWebhooks(sweepId: number): Promise<LostWebhooks | null>;
+  /** Null if it is of no use or has come after all, and `later` if the host does not give it now. It only reads. */
+  prepareReplay(sweepId: number, list: LostWebhooks['list'], index: number): Promise<Recoverable | 'later' | null>;
+  /** `reached` is how many of the list were dealt with. Safe to repeat: a repeat only counts them again. */
+  endReplay(sweepId: number, found: LostWebhooks, reached: number, replayed: number): Promise<void>;
+}
+
+export function createReplayActivities({ db, temporal, forges, log, metrics }: Dependencies): ReplayActivities {
+  /** A provider's failure is the sweep's to count, and must not hold up the rest of it. */
+  async function counted<Result>(
+    sweepId: number,
+    read: (webhookLog: WebhookLog, tally: Tally) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const counts = { requests: 0, notModified: 0, failures: 0 };
+    try {
+      return forges.webhookLog && (await read(forges.webhookLog, counts));
+    } catch (error) {
+      if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
+      counts.failures += 1;
+      log.warn({ sweepId }, `Could not look for lost ${providers[codeProvider].name} webhooks. ${messageOf(error)}`);
+      return undefined;
+    } finally {
+      await addToSweep(db, sweepId, counts);
+    }
+  }
+
+  return {
+    async findLostWebhooks(sweepId) {
+      const { since, now } = await replayWindow(db);
+      const failed = await counted(sweepId, (webhookLog, tally) => webhookLog.listFailed(since, tally));
+      if (!failed) return null;
+      const watched = await areWatched(db, failed);
+      const lost = failed.filter(({ mayBePrompt }, index) => mayBePrompt || watched[index]);
+      return { list: await checkIn(db, lost), count: lost.length, checkedAt: now.toISOString() };
+    },
+
+    async prepareReplay(sweepId, list, index) {
+      const lost = (await claim(db, list))[index];
+      // The host may have given up waiting for an answer to one that did come.
+      if (!lost || (await findRun(temporal, lost.deliveryId))) return null;
+      const webhook = await counted(sweepId, (webhookLog, tally) => webhookLog.read(lost.id, tally));
+      if (!webhook) return 'later';
+      if ('drop' in webhook || !(webhook.prompt || (await areWatched(db, [webhook.change]))[0])) return null;
+      return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
+    },
+
+    async endReplay(sweepId, { list, checkedAt }, reached, replayed) {
+      await markWebhooksChecked(db, (await claim(db, list))[reached]?.at ?? checkedAt);
+      if (replayed === 0) return;
+      const alert = webhooksReplayed(replayed);
+      await raiseAlert(db, alert);
+      await addToSweep(db, sweepId, { recovered: replayed });
+      metrics.replayed.inc({ provider: codeProvider }, replayed);
+      log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import type { Client } from '@temporalio/client';
+import pTimeout from 'p-timeout';
+import { isKnownIssue } from '../../conversations/issues.js';
+import { accessChangeDelivery, delegationDelivery, undelegationDelivery } from '../../ingress/delivery.js';
+import { type Endpoint, header } from '../../ingress/endpoint.js';
+import { forgeEventHolder } from '../../ingress/forge-events.js';
+import { startDelivery, startPromptDelivery } from '../../ingress/start-delivery.js';
+import { refuseOversizedJson } from '../../platform/json-limits.js';
+import type { Database } from '../../platform/postgres/database.js';
+import type { LinearBehaviour } from '../../platform/settings/config.js';
+import type { Secret } from '../../platform/settings/secret.js';
+import { within } from '../../platform/temporal/deadline.js';
+import type { Undelegation } from '../origin-event.js';
+import type { Drop } from '../webhook.js';
+import { type LinearWebhook, readLinearWebhook } from './webhook.js';
+
+/** Linear gives up after five seconds. A 503 before then tells it the same, and tells our log why. */
+const deadlineMs = 4000;
+
+const unusedChange: Drop = { drop: 'unused_change', detail: 'The change to the issue concerns no agent.' };
+
+type Event = Exclude<LinearWebhook, Drop>;
+
+export function linearEndpoint(
+  secret: Secret,
+  behaviour: LinearBehaviour,
+  db: Database,
+  temporal: Client,
+): Endpoint<Event> {
+  const holdChange = forgeEventHolder(db, temporal);
+
+  /** A workspace cancels many issues that no agent has had. When unsure, start the workflow. */
+  async function mayHaveWork({ issue }: Undelegation): Promise<boolean> {
+    return pTimeout(isKnownIssue(db, issue.id), { milliseconds: 500 }).catch(() => true);
+  }
+
+  async function hold(deliveryId: string, event: Event): Promise<Drop | undefined> {
+    if ('session' in event) await startPromptDelivery(db, temporal, deliveryId, event.session);
+    else if ('alert' in event) await startDelivery(temporal, deliveryId, accessChangeDelivery('linear', event.alert));
+    else {
+      // All but the change is session work, so it must not wait in the subscribers' queue.
+      const { change, trigger, undelegation, hasDelegate } = event;
+      const delegation = behaviour.triggers.includes('sessions') && event.delegation;
+      const stop =
+        undelegation && (!undelegation.reason || hasDelegate || (await mayHaveWork(undelegation))) && undelegation;
+      const stopId = change || event.delegation ? `${deliveryId}/stop` : deliveryId;
+      if (stop) await startDelivery(temporal, stopId, undelegationDelivery(stop));
+      if (delegation) await startDelivery(temporal, `${deliveryId}/delegation`, delegationDelivery(delegation));
+      if (trigger) await startPromptDelivery(db, temporal, `${deliveryId}/prompt`, trigger);
+      const dropped = change ? await holdChange(deliveryId, change, deadlineMs) : unusedChange;
+      if (!stop && !delegation && !trigger) return dropped;
+    }
+    return undefined;
+  }
+
+  return {
+    provider: 'linear',
+    secret,
+    deliveryHeader: 'Linear-Delivery',
+    signature: (request) => header(request, 'Linear-Signature'),
+    read(body) {
+      const text = body.toString();
+      refuseOversizedJson(text);
+      return readLinearWebhook(JSON.parse(text), Date.now(), behaviour);
+    },
+    hold: (deliveryId, event) => within(temporal, deadlineMs, () => hold(deliveryId, event)),
+  };
+}

@@ -1,0 +1,124 @@
+import { findSupervisor, getAgent, managerOf } from '../accounts/agents.js';
+import { channelIdOf } from '../accounts/channels.js';
+import { addRoutingReason, findIssueOfTopic, lockIssue, setIssueTopic } from '../conversations/issues.js';
+import { postAsDoorsill, postNotice } from '../conversations/notices.js';
+import { readTopicWork, setTopicWork } from '../conversations/topic-work.js';
+import { getOrCreateTopic, lockTopic, type ServedTopic, unusedTopicName } from '../conversations/topics.js';
+import { setVisit } from '../conversations/visits.js';
+import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { type Issue, type OriginEvent, originName, providerOf } from '../providers/origin-event.js';
+import { trackerName, trackerProvider } from '../providers/provider.js';
+import { lockOrigin, setOriginTopic } from '../status/origins.js';
+import { acknowledgement, topicLink } from '../status/update.js';
+import { queueUpdate, type UpdateState } from '../status/updates.js';
+import { findOwnerId } from '../subscriptions/ownership.js';
+import { findTopicOfPullRequest } from '../subscriptions/pull-requests.js';
+import { chooseResponder, type Responder } from './responder.js';
+import { reposForRepository, type RoutingLookup, workByRules } from './rule.js';
+import { listRules } from './rules.js';
+
+export interface Arrival {
+  /** What has become of the origin's acknowledgement. */
+  acknowledged: UpdateState;
+  /** Present if the issue had to be read for routing rules. */
+  lookup?: RoutingLookup;
+}
+
+/** Locks the origin's topic, after giving it one if it has none. */
+export async function placeOrigin(
+  tx: Transaction,
+  event: OriginEvent,
+  { acknowledged, lookup }: Arrival,
+): Promise<ServedTopic> {
+  const issueTopicId = event.issue && (await lockIssue(tx, event.issue, event.prompt.writtenAt));
+  const originTopicId = await lockOrigin(tx, event);
+  // A mention on a topic's own pull request joins work that has its repositories and its branch already.
+  const ownerId = event.repository && event.issue ? await findTopicOfPullRequest(tx, event.issue.id) : undefined;
+  const topicId = ownerId ?? originTopicId ?? issueTopicId ?? (await placeIssue(tx, event, lookup));
+  const topic = await lockTopic(tx, topicId);
+  if (originTopicId !== topic.id) await setOriginTopic(tx, event.sessionId, topic.id);
+  if (event.repository && topic.id !== ownerId) await placeInRepository(tx, topic, event);
+  if (!originTopicId) {
+    if (lookup && topic.id !== ownerId) await applyWorkRules(tx, topic, lookup);
+    await queueUpdate(tx, [event.sessionId], acknowledgement, acknowledged);
+    await queueUpdate(tx, [event.sessionId], topicLink);
+  }
+  return topic;
+}
+
+/** Whether rules could decide anything for the prompt's issue, which is the only time that the tracker is read for it. */
+export async function needsRouting(db: Queryable, issueId: string, originId: string): Promise<boolean> {
+  const { rowCount } = await db.query(
+    prepared(`SELECT FROM routing_rules
+     WHERE ((repos IS NOT NULL OR profile IS NOT NULL) AND NOT EXISTS (SELECT FROM origins WHERE id = $3 AND topic_id IS NOT NULL))
+       OR (NOT EXISTS (SELECT FROM issues WHERE id = $1 AND topic_id IS NOT NULL)
+         AND NOT EXISTS (SELECT FROM forge_authored_artifacts WHERE provider = $2 AND artifact_id = $1)) LIMIT 1`),
+    [issueId, trackerProvider, originId],
+  );
+  return rowCount === 1;
+}
+
+/** Each new origin gives the rules another chance at what is still open. Work that has begun keeps its repositories. */
+async function applyWorkRules(tx: Transaction, topic: ServedTopic, lookup: RoutingLookup): Promise<void> {
+  const [rules, known] = [await listRules(tx), await readTopicWork(tx, topic.id)];
+  const [needsRepos, needsProfile] = [
+    known.reposReason === null && known.repos.length === 0,
+    known.profileReason === null,
+  ];
+  if ('facts' in lookup) {
+    const { repos, profile } = workByRules(rules, lookup.facts);
+    return setTopicWork(tx, topic.id, { ...(needsRepos && { repos }), ...(needsProfile && { profile }) });
+  }
+  if (!rules.some(({ repos, profile }) => (repos && needsRepos) || (profile && needsProfile))) return;
+  const text = `${trackerName} could not be read in time, so no rule for repositories or a profile was tried. A person can set them.`;
+  await postNotice(tx, topic, `unruled/${topic.id}`, text);
+}
+
+/** Work that began at the code host is done in that repository, and on that pull request if it is one. */
+async function placeInRepository(
+  tx: Transaction,
+  topic: ServedTopic,
+  { repository, prompt }: OriginEvent,
+): Promise<void> {
+  // A stop is not read in full, so it says nothing of the pull request.
+  if (!repository || prompt.role === 'stop') return;
+  const { id, name, pullRequest } = repository;
+  await setVisit(tx, topic.id, pullRequest && { ...pullRequest, repoId: id, repo: name });
+  const known = await readTopicWork(tx, topic.id);
+  if (known.reposReason !== null) return;
+  await setTopicWork(tx, topic.id, { repos: reposForRepository(await listRules(tx), repository) });
+}
+
+async function placeIssue(tx: Transaction, event: OriginEvent, lookup: RoutingLookup | undefined): Promise<string> {
+  const { agent, channel, reason, isGuess } = await resolveResponder(tx, event.issue, lookup);
+  const channelId = await channelIdOf(tx, agent, channel);
+  const name = originName(event);
+  let topicId = await getOrCreateTopic(tx, channelId, name);
+  // A team's key can be given to another team, so two issues can have had one identifier.
+  while (await findIssueOfTopic(tx, topicId)) {
+    topicId = await getOrCreateTopic(tx, channelId, await unusedTopicName(tx, channelId, name));
+  }
+  if (!event.issue) return topicId;
+  await setIssueTopic(tx, event.issue.id, topicId);
+  await addRoutingReason(tx, event.issue.id, reason);
+  if (isGuess) {
+    const text = `${trackerName} could not be read in time, so no routing rule was tried. If this belongs to a Manager, hand it off.`;
+    await postAsDoorsill(tx, await lockTopic(tx, topicId), { clientRequestId: `unrouted/${topicId}`, text });
+  }
+  return topicId;
+}
+
+export async function resolveResponder(
+  db: Queryable,
+  issue: Pick<Issue, 'id' | 'provider'> | null,
+  lookup?: RoutingLookup,
+): Promise<Responder> {
+  const ownerId = issue && (await findOwnerId(db, { provider: providerOf(issue), artifactId: issue.id }));
+  const owner = ownerId ? await getAgent(db, ownerId) : undefined;
+  const candidates = {
+    owner: owner && { handle: owner.handle, manager: (await managerOf(db, owner)).handle },
+    rules: lookup ? await listRules(db) : [],
+    supervisor: (await findSupervisor(db))?.handle,
+  };
+  return chooseResponder(candidates, lookup);
+}

@@ -1,0 +1,125 @@
+import type { Account } from '../accounts/account.js';
+import { namedAgent } from '../accounts/agents.js';
+import { postNotice } from '../conversations/notices.js';
+import { getTopic, type ServedTopic } from '../conversations/topics.js';
+import { type Database, rosterTransaction, theRow, type Transaction } from '../platform/postgres/database.js';
+import { dismissAlert, raiseAlert } from '../platform/raise-alert.js';
+import { dollars } from '../platform/text.js';
+import { type Budget, budgetLevel, monthOf } from './budget.js';
+import type { WorkflowsToWake } from './turn.js';
+import { endWaits, putWait, until } from './waits.js';
+
+type Spender = Pick<Account, 'id' | 'handle'>;
+type Spending = { spent: number | null; limit: number | null };
+
+const topicAlertId = (topicId: string): string => `budget-topic-${topicId.slice(0, 8)}`;
+export const monthAlertId = (agent: string): string => `budget-month-${agent}`;
+
+/** SQL: a topic's own budget, or else the lower of its agent's and of the one that works there, who may be a guest. */
+export const topicLimitSql = (topicId: string, agentId: string): string =>
+  `(SELECT coalesce(budget_usd, (SELECT min(per_topic_usd) FROM agents WHERE id IN (channels.agent_id, ${agentId})))
+    FROM topics limited JOIN channels ON channels.id = channel_id WHERE limited.id = ${topicId})`;
+
+const topicSpending = (topicId: string, agentId: string): string =>
+  `SELECT (SELECT sum(cost_usd) FROM turn_usage WHERE topic_id = ${topicId})::float8 AS spent,
+     ${topicLimitSql(topicId, agentId)}::float8 AS limit`;
+
+/**
+ * Holds the agent's work in a locked topic if its budget is spent, and returns whether it is. All agents' turns there
+ * count. People are warned if the latest `addedUsd` has brought it to a new level.
+ */
+export async function applyTopicBudget(
+  tx: Transaction,
+  topic: ServedTopic,
+  agent: Spender,
+  addedUsd: number,
+): Promise<boolean> {
+  const { spent, limit } = theRow(await tx.query<Spending>(topicSpending('$1', '$2'), [topic.id, agent.id]));
+  const level = budgetLevel(spent, limit);
+  if (level === 'under' || spent === null || limit === null) return false;
+  const used = `has used ${dollars(spent)} of its budget of ${dollars(limit)}.`;
+  // With nothing added, a turn is about to begin under a limit that is new to this topic.
+  const isNews = addedUsd === 0 ? level === 'spent' : level !== budgetLevel(spent - addedUsd, limit);
+  if (isNews) {
+    await postNotice(tx, topic, `budget/${topic.id}/${limit}/${level}`, `This topic ${used}`);
+    await raiseAlert(tx, {
+      id: topicAlertId(topic.id),
+      message: `${topic.name} in #${topic.channel} ${used}${level === 'spent' ? ' Its work waits.' : ''}`,
+      remedy: `Raise it with \`doorsill topic budget ${topic.id} AMOUNT\`, or stop the topic.`,
+    });
+  }
+  if (level === 'spent')
+    await putWait(tx, { kind: 'budget', reason: `This topic ${used}`, agentId: agent.id, topicId: topic.id });
+  return level === 'spent';
+}
+
+/** The same for the agent's month. The row is locked first, so that two reports cannot each miss the other. */
+export async function applyMonthBudget(tx: Transaction, agent: Spender, addedUsd: number): Promise<boolean> {
+  const { rows } = await tx.query<{ limit: number }>(
+    'SELECT per_month_usd::float8 AS limit FROM agents WHERE id = $1 AND per_month_usd IS NOT NULL FOR NO KEY UPDATE',
+    [agent.id],
+  );
+  if (!rows[0]) return false;
+  const [{ limit }, month] = [rows[0], monthOf(new Date())];
+  const { spent } = theRow(
+    await tx.query<Pick<Spending, 'spent'>>(
+      'SELECT sum(cost_usd)::float8 AS spent FROM turn_usage WHERE agent_id = $1 AND started_at >= $2',
+      [agent.id, month.start],
+    ),
+  );
+  const level = budgetLevel(spent, limit);
+  if (level === 'under' || spent === null) return false;
+  const used = `has used ${dollars(spent)} of its budget of ${dollars(limit)} for this month.`;
+  if (level !== budgetLevel(spent - addedUsd, limit)) {
+    await raiseAlert(tx, {
+      id: monthAlertId(agent.handle),
+      message: `@${agent.handle} ${used}${level === 'spent' ? ' All its work waits.' : ''}`,
+      remedy: `Raise it with \`doorsill agent budget ${agent.handle} --per-month AMOUNT\`, or let the month end.`,
+    });
+  }
+  if (level !== 'spent') return false;
+  const reason = `The agent ${agent.handle} ${used}`;
+  await putWait(tx, { kind: 'budget', reason, agentId: agent.id, topicId: null, timing: until(month.end.getTime()) });
+  return true;
+}
+
+/** Changes the limits that are given. It runs alone, so that no turn begins, or begins to wait, under the old ones. */
+export function setAgentBudget(db: Database, handle: string, change: Partial<Budget>): Promise<WorkflowsToWake> {
+  return rosterTransaction(db, async (tx) => {
+    const agent = await namedAgent(tx, handle);
+    if (change.perTopicUsd !== undefined) {
+      await tx.query('UPDATE agents SET per_topic_usd = $2 WHERE id = $1', [agent.id, change.perTopicUsd]);
+      await endCoveredTopicWaits(tx);
+    }
+    if (change.perMonthUsd !== undefined) {
+      await tx.query('UPDATE agents SET per_month_usd = $2 WHERE id = $1', [agent.id, change.perMonthUsd]);
+      await dismissAlert(tx, monthAlertId(agent.handle));
+      if (!(await applyMonthBudget(tx, agent, Infinity)))
+        await endWaits(tx, { agentId: agent.id, topicId: null, kind: 'budget' });
+    }
+    return { agentIds: [agent.id] };
+  });
+}
+
+/** With null, the topic has its agent's budget again. */
+export function setTopicBudget(db: Database, topicId: string, usd: number | null): Promise<void> {
+  return rosterTransaction(db, async (tx) => {
+    await tx.query('UPDATE topics SET budget_usd = $2 WHERE id = $1', [(await getTopic(tx, topicId)).id, usd]);
+    await endCoveredTopicWaits(tx);
+    const { spent, limit } = theRow(await tx.query<Spending>(topicSpending('$1', 'NULL'), [topicId]));
+    if (budgetLevel(spent, limit) === 'under') await dismissAlert(tx, topicAlertId(topicId));
+  });
+}
+
+/** A limit that was lowered needs nothing here: it is met when the topic's next turn would begin. */
+async function endCoveredTopicWaits(tx: Transaction): Promise<void> {
+  const { rows } = await tx.query<Spending & { id: string; topicId: string }>(
+    `SELECT id, topic_id AS "topicId", spending.*
+     FROM waits, LATERAL (${topicSpending('waits.topic_id', 'waits.agent_id')}) spending
+     WHERE kind = 'budget' AND topic_id IS NOT NULL`,
+  );
+  for (const { id, topicId } of rows.filter(({ spent, limit }) => budgetLevel(spent, limit) !== 'spent')) {
+    await endWaits(tx, { id });
+    await dismissAlert(tx, topicAlertId(topicId));
+  }
+}

@@ -1,0 +1,62 @@
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
+import { condition, executeChild, isCancellation, sleep, workflowInfo } from '@temporalio/workflow';
+import type { Recoverable } from '../activities/recovery.js';
+import { deliveryOptions } from '../ingress/delivery.js';
+import { quickActivities, slowActivities } from './activities.js';
+
+const { endRecovery, endReplay, prepareRecovery } = quickActivities;
+const { confirmLostWork, findLostWebhooks, findLostWork, prepareReplay } = slowActivities;
+
+/** Delivers the sessions, prompts and stops that no webhook brought, one after another, each as its webhook would. */
+export async function recoverLostWork(sweepId: number): Promise<void> {
+  const found = await findLostWork(sweepId);
+  if (!found) return;
+  if (found.graceMs > 0) await sleep(found.graceMs);
+  const { list, count, checkedAt } = found.count > 0 ? await confirmLostWork(found) : found;
+
+  const recovered: string[] = [];
+  let index = 0;
+  for (; index < count && hasRoomInHistory(); index++) {
+    const lost = await prepareRecovery(list, index);
+    if (lost && (await deliver(lost))) recovered.push(lost.kind);
+  }
+  await endRecovery(sweepId, recovered, index === count ? checkedAt : null);
+}
+
+/** Takes in the webhooks that the code host failed to deliver, in their order, each under its own ID. */
+export async function replayLostWebhooks(sweepId: number): Promise<void> {
+  const found = await findLostWebhooks(sweepId);
+  if (!found) return;
+
+  let [index, replayed] = [0, 0];
+  for (; index < found.count && hasRoomInHistory(); index++) {
+    const lost = await prepareReplay(sweepId, found.list, index);
+    if (lost === 'later') break;
+    if (lost && (await deliver(lost))) replayed++;
+  }
+  await endReplay(sweepId, found, index, replayed);
+}
+
+/**
+ * Returns false if there proved to be nothing to recover. The delivery answers for how it ends, so one that fails or
+ * is slow holds up no other, and it outlives the sweep.
+ */
+async function deliver({ deliveryId, start }: Recoverable): Promise<boolean> {
+  let wasLost: boolean | undefined;
+  void executeChild(start.type, {
+    ...deliveryOptions(deliveryId, start),
+    parentClosePolicy: 'ABANDON',
+    cancellationType: 'ABANDON',
+  }).then(
+    (result) => (wasLost = start.type !== 'issueDelegation' || result !== null),
+    (error: unknown) => (wasLost = !(error instanceof WorkflowExecutionAlreadyStartedError || isCancellation(error))),
+  );
+  await condition(() => wasLost !== undefined, '10s');
+  return wasLost ?? true;
+}
+
+/** Temporal ends a workflow at 51,200 events or 50 MB. What does not fit is left to the next sweep. */
+function hasRoomInHistory(): boolean {
+  const { historyLength, historySize } = workflowInfo();
+  return historyLength < 30_000 && historySize < 30_000_000;
+}

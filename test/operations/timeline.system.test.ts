@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { forgeScenes, quietDeployment } from '../support/forge-scenes.js';
+import { linearStory } from '../support/linear-story.js';
+import { nextTurn } from '../support/turn-scenes.js';
+
+const doorsill = await quietDeployment();
+const { admin, db, github } = doorsill;
+const { delegation, deliver, ended, answer, seen } = linearStory(doorsill);
+const forge = forgeScenes(doorsill);
+
+// With no agent, this fails.
+const early = delegation();
+await deliver(early);
+const supervisor = await doorsill.addAgent('supervisor');
+
+const timelineOf = async ({ deliveryId }) => (await admin.getDelivery(deliveryId)).timeline;
+const storyOf = async (webhook) => (await timelineOf(webhook)).map(({ state, what }) => `${state}: ${what}`);
+
+async function commented(handle: string, place?) {
+  const pull = forge.newPull();
+  const { agent } = await forge.watch(pull, await doorsill.addAgent(handle, place));
+  const [comment] = github.comment(pull, 'Look.');
+  await forge.deliver(comment);
+  return { agent, comment };
+}
+
+test('a retried delivery shows its failure, its first arrival and its second run', async () => {
+  const before = await timelineOf(early);
+  await admin.retry([early.deliveryId]);
+  await ended(early.deliveryId);
+  await answer(supervisor);
+  expect((await timelineOf(early)).slice(0, before.length)).toEqual(before);
+  expect((await storyOf(early)).slice(0, 7)).toEqual([
+    'done: Received',
+    'done: Tell Linear that it was received',
+    'failed: Route and post the prompt',
+    'failed: Given up',
+    'done: Run again',
+    'done: Route and post the prompt',
+    'done: In the inbox of @supervisor',
+  ]);
+});
+
+test('a prompt is followed through a hand-off to the next agent, and to its reply', async () => {
+  const [created, next] = [delegation(), await doorsill.addAgent('next')];
+  await deliver(created);
+  await supervisor.handOff((await nextTurn(supervisor)).topic.id, 'next');
+  await answer(next);
+  await seen(created.sessionId);
+  expect((await storyOf(created)).slice(3)).toEqual([
+    'done: In the inbox of @supervisor',
+    'done: @supervisor began a turn',
+    'done: The turn was cancelled',
+    'done: Handed off with its topic',
+    'done: In the inbox of @next',
+    'done: @next began a turn',
+    'done: Acknowledged by @next',
+    'done: Sent the response to Linear',
+  ]);
+});
+
+test('a removal keeps what happened to the removed agent, with its times', async () => {
+  const parent = await doorsill.addAgent('parent');
+  const { agent, comment } = await commented('child', { role: 'peer', parent: 'parent' });
+  const turn = await nextTurn(agent);
+  await agent.failTurn(turn.id, 'Broken.');
+  await ended(`turn/${turn.id}`);
+  const before = (await timelineOf(comment)).slice(0, -1);
+  await admin.removeAgent('child');
+  await forge.finishNext(parent);
+
+  expect((await timelineOf(comment)).slice(0, before.length)).toEqual(before);
+  expect((await storyOf(comment)).slice(2)).toEqual([
+    'done: In the inbox of @child',
+    'done: @child began a turn',
+    'failed: The turn failed',
+    'done: Passed from @child to @parent',
+    'done: @parent began a turn',
+    'done: Acknowledged by @parent',
+  ]);
+});
+
+test('a release keeps the failure and the parking', async () => {
+  const { agent, comment } = await commented('flaky');
+  await forge.park(agent);
+  await admin.releaseParked((await admin.listParked())[0].id);
+  await forge.finishNext(agent);
+  expect((await storyOf(comment)).slice(3)).toEqual([
+    'done: @flaky began a turn',
+    'failed: The turn failed',
+    'failed: Parked',
+    'done: Released, to be offered again',
+    'done: @flaky began a turn',
+    'done: Acknowledged by @flaky',
+  ]);
+});
+
+test('a catch-up leaves nothing parked, and says so', async () => {
+  const { agent, comment } = await commented('behind');
+  await forge.park(agent);
+  await admin.reconcile();
+  const { topic } = await forge.finishNext(agent);
+  expect([await admin.listParked(), (await admin.getTopic(topic.id)).inbox]).toEqual([[], { pending: 0, parked: 0 }]);
+  expect((await storyOf(comment)).at(-1)).toBe('done: Covered by a catch-up, which @behind acknowledged');
+});
+
+test('a delivery from before steps and events were recorded is still followed to its end', async () => {
+  const created = delegation();
+  await deliver(created);
+  await answer(supervisor);
+  const { agent, comment } = await commented('older');
+  await forge.finishNext(agent);
+  await db.query('DELETE FROM delivery_steps; DELETE FROM inbox_item_events');
+  expect(await storyOf(created)).toContain('done: Acknowledged by @supervisor');
+  expect((await storyOf(comment)).at(-1)).toBe('done: Acknowledged by @older');
+});

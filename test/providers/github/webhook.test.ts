@@ -1,0 +1,57 @@
+import { createRequire } from 'node:module';
+import { expect, test } from 'vitest';
+import type { ForgeEvent } from '../../../src/providers/forge-event.js';
+import { eventReaders, isOfNoUse } from '../../../src/providers/github/events.js';
+import { readGitHubWebhook } from '../../support/read-webhook.js';
+
+type Body = Record<string, unknown>;
+const published: { name: string; examples: Body[] }[] = createRequire(import.meta.url)('@octokit/webhooks-examples');
+
+/** The fullest of GitHub's published examples, for each event and action that we use. */
+const samples = Object.entries(eventReaders).flatMap(([event, actions]) =>
+  Object.keys(actions).flatMap((action) => {
+    const examples = published.find(({ name }) => name === event)!.examples;
+    const fitting = examples.filter((example) => (example.action ?? '') === action && !isOfNoUse(event, example));
+    const [body] = fitting.sort((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
+    return body ? [{ name: `${event} ${action}`, event, body }] : [];
+  }),
+);
+
+/** These say what a webhook is about. */
+const indispensable =
+  /^(action|repository(\.id)?|(issue|pull_request)(\.number)?|check_(suite|run)(\.head_sha)?|check_run\.id|sha|ref|deleted)$/;
+
+/** Each field in turn, as each other type. The body is changed in place, and put back. */
+function* retypings(within: Body, prefix = ''): Generator<string> {
+  for (const [key, real] of Object.entries(within)) {
+    // GitHub's hundreds of links would take most of the time, and only these are read.
+    if (/^(?!html_|repository_).*_url$|^_links$/.test(key)) continue;
+    for (const other of ['text', 7, true, null, [], {}].filter((other) => typeOf(other) !== typeOf(real))) {
+      within[key] = other;
+      yield prefix + key;
+    }
+    within[key] = real;
+    if (typeof real === 'object' && real !== null) yield* retypings(real as Body, `${prefix}${key}.`);
+  }
+}
+
+const typeOf = (value: unknown) => Object.prototype.toString.call(value);
+const subjectOf = ({ repoId, artifact, checks }: ForgeEvent) => `${repoId} ${artifact?.id ?? checks?.headSha}`;
+
+test.each(samples)('$name is heard whichever other field changes its type', ({ event, body: published }) => {
+  const body = structuredClone(published);
+  const read = () => readGitHubWebhook(event, JSON.stringify(body)) as ForgeEvent;
+  const subject = subjectOf(read());
+  const isHeard = () => {
+    try {
+      return subjectOf(read()) === subject;
+    } catch {
+      return false;
+    }
+  };
+  expect(read().unreadable).toBeUndefined();
+  const refused = new Set<string>();
+  for (const path of retypings(body)) if (!isHeard()) refused.add(path);
+  expect([...refused].filter((path) => !indispensable.test(path))).toEqual([]);
+  expect(refused).toContain('repository.id');
+});
