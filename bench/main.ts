@@ -4,22 +4,33 @@ import { startServices } from '../test/support/services.js';
 import { isMet, tableHead, tableRow } from './figure.js';
 import { burst } from './measure/burst.js';
 import { cost } from './measure/cost.js';
+import { files } from './measure/files.js';
+import { gateway } from './measure/gateway.js';
+import { worktrees } from './measure/git.js';
 import { help } from './measure/help.js';
 import { latency } from './measure/latency.js';
+import { merge } from './measure/merge.js';
 import { recovery } from './measure/recovery.js';
 import { runner } from './measure/runner.js';
+import { sandbox } from './measure/sandbox.js';
 import { scale } from './measure/scale.js';
 import { soak } from './measure/soak.js';
 import { sweep } from './measure/sweep.js';
 import { throughput } from './measure/throughput.js';
 import { unwatched } from './measure/unwatched.js';
+import { waiting } from './measure/waiting.js';
 import { web } from './measure/web.js';
 import { type Benchmark, Rig } from './rig.js';
 
 const benchmarks: Record<string, Benchmark> = {
   latency,
   runner,
+  worktrees,
+  gateway,
+  sandbox,
+  files,
   sweep,
+  merge,
   throughput,
   unwatched,
   burst,
@@ -27,6 +38,7 @@ const benchmarks: Record<string, Benchmark> = {
   cost,
   help,
   scale,
+  waiting,
   web,
   soak,
 };

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
 import { Deployment } from '../test/support/deployment.js';
 import type { Program, Settings } from '../test/support/program.js';
 import type { Services } from '../test/support/services.js';
@@ -34,4 +35,12 @@ export class Rig {
 
 export function residentMegabytes({ child }: Program): number {
   return (Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)], { encoding: 'utf8' })) * 1024) / 1e6;
+}
+
+export async function peakDuring(program: Program, work: Promise<unknown>): Promise<number> {
+  const samples = [];
+  const ended = work.then(() => true);
+  do samples.push(residentMegabytes(program));
+  while (!(await Promise.race([ended, setTimeout(100)])));
+  return Math.max(...samples);
 }

@@ -1,8 +1,8 @@
 // One event at a time, on a machine that is otherwise at rest. Every clock starts before the webhook is signed and sent.
 import { setTimeout } from 'node:timers/promises';
+import type { ArtifactView } from '../src/stand-ins/github/stand-in.js';
 import type { Activity, LinearStandIn, Webhook } from '../src/stand-ins/linear/stand-in.js';
 import { postWebhook } from '../src/stand-ins/linear/webhook.js';
-import type { ArtifactView } from '../src/stand-ins/github/stand-in.js';
 import type { Deployment, TestAgent } from '../test/support/deployment.js';
 
 /** Long enough for the last sample's workflows to end, and for a long poll to begin waiting. */
@@ -69,4 +69,22 @@ async function timeTurn({ temporal }: Deployment, agent: TestAgent, send: () => 
   await temporal.workflow.getHandle(`turn/${turn.id}`).result();
   await rest();
   return { began, turnMs: at - began };
+}
+
+/** To an agent behind `doorsill run` whose reply is the moment at which it got the prompt. */
+export async function timeAttached(linear: LinearStandIn, webhook: Webhook & { sessionId: string }): Promise<number> {
+  const response = nextActivity(linear, webhook.sessionId, 'response');
+  await rest();
+  const began = process.hrtime.bigint();
+  await accepted(linear.deliver(webhook));
+  const { activity } = await response;
+  await rest();
+  return Number(BigInt(String(activity.content.body)) - began) / 1e6;
+}
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  await rest();
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
 }

@@ -1,33 +1,57 @@
+import { releaseCommand, releaseCommits } from '../../test/releases/build.js';
 import { setTimeout } from 'node:timers/promises';
 import { githubSubjects, requestFor } from '../../test/support/forge-subjects.js';
-import { median, percentile } from '../figure.js';
+import { type Figure, median, percentile } from '../figure.js';
 import { startFloor } from '../reference/servers.js';
-import { type Benchmark, residentMegabytes } from '../rig.js';
+import { type Benchmark, type Rig, residentMegabytes } from '../rig.js';
 import { interleave } from '../rounds.js';
 import { timeComment, timeDelegation, timeFloor } from '../timings.js';
 
-export const latency: Benchmark = async (rig) => {
-  const deployment = await rig.running();
-  const [doorsill] = deployment.programs;
-  const [agent, floorUrl] = await Promise.all([deployment.addAgent(), startFloor(deployment)]);
+/** A Doorsill with one agent, which watches one pull request. */
+async function contender(rig: Rig, main?: string) {
+  const deployment = await rig.running(main);
+  const agent = await deployment.addAgent();
   const pull = githubSubjects(deployment.github).newPull();
   await agent.subscribe(requestFor(pull));
+  const thoughts: number[] = [];
+  return {
+    deployment,
+    thoughts,
+    comment: () => timeComment(deployment, agent, pull),
+    async turn(this: void) {
+      const { thoughtMs, turnMs } = await timeDelegation(deployment, agent);
+      thoughts.push(thoughtMs);
+      return turnMs;
+    },
+  };
+}
+
+export const latency: Benchmark = async (rig) => {
+  const release = releaseCommits[0]!;
+  const released = await contender(rig, await releaseCommand(release));
+  const { deployment, thoughts, comment, turn } = await contender(rig);
+  const [doorsill] = deployment.programs;
+  const floorUrl = await startFloor(deployment);
   const fresh = residentMegabytes(doorsill!);
 
-  const thoughts: number[] = [];
   const rounds = 200;
   const samples = await interleave(
     { warmUp: 20, rounds },
     {
       floor: () => timeFloor(deployment.linear, floorUrl),
-      comment: () => timeComment(deployment, agent, pull),
-      async turn() {
-        const { thoughtMs, turnMs } = await timeDelegation(deployment, agent);
-        thoughts.push(thoughtMs);
-        return turnMs;
-      },
+      comment,
+      turn,
+      releasedComment: released.comment,
+      releasedTurn: released.turn,
     },
   );
+  const againstRelease = (name: string, ours: number[], theirs: number[]): Figure => ({
+    name: `${name}, against a release`,
+    value: median(ours),
+    unit: 'ms',
+    reference: { name: release, value: median(theirs) },
+    goal: { atMost: 1.1 },
+  });
   const thought = thoughts.slice(-rounds);
   await setTimeout(30_000);
 
@@ -44,6 +68,9 @@ export const latency: Benchmark = async (rig) => {
     },
     { name: 'Delegation to turn', value: median(samples.turn), unit: 'ms', reference: floor },
     { name: 'Comment to turn', value: median(samples.comment), unit: 'ms', reference: floor, goal: { atMost: 3 } },
+    againstRelease('Webhook to thought', thought, released.thoughts.slice(-rounds)),
+    againstRelease('Delegation to turn', samples.turn, samples.releasedTurn),
+    againstRelease('Comment to turn', samples.comment, samples.releasedComment),
     { name: 'Idle `start`, after boot', value: fresh, unit: 'MB', goal: { atMost: 300 } },
     {
       name: 'Idle `start`, 30 s after that work',

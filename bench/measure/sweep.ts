@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { loadConfig } from '../../src/platform/settings/config.js';
-import { openForges } from '../../src/forge/forges.js';
+import { openAdapters } from '../../src/wiring/adapters.js';
 import { refresh } from '../../src/subscriptions/refresh.js';
 import { githubSubjects, requestFor } from '../../test/support/forge-subjects.js';
 import type { Benchmark } from '../rig.js';
@@ -34,10 +34,10 @@ export const sweep: Benchmark = async (rig) => {
     if (targets !== pullRequests || diffs + failures > 0) throw new Error('The sweep did not find them all unchanged.');
   });
 
-  const { readers } = await openForges(loadConfig(deployment.settings), console.error);
+  const { readers } = (await openAdapters(loadConfig(deployment.settings), console.error)).forges;
   const { rows } = await db.query<{ id: string }>('SELECT id FROM forge_artifact_cursors');
   const readingEach = await requestsOf(() =>
-    pLimit(4).map(rows, ({ id }) => refresh(db, readers, { cursorId: id, part: 'whole', pulse: null })),
+    pLimit(4).map(rows, ({ id }) => refresh(db, readers, { cursorId: id, part: 'whole', fingerprint: null })),
   );
 
   const reference = { name: 'reading each', value: readingEach };

@@ -5,13 +5,13 @@ import { startProbot } from '../reference/servers.js';
 import type { Benchmark } from '../rig.js';
 import { interleave } from '../rounds.js';
 
-/** The same signed comment, again and again, while another repository is watched. */
+/** The same signed comment, which mentions a person, again and again, while another repository is watched. */
 export const unwatched: Benchmark = async (rig) => {
   const deployment = await rig.running();
   const { github } = deployment;
   const { newPull } = githubSubjects(github);
   await (await deployment.addAgent()).subscribe(requestFor(newPull()));
-  const signed = github.sign(github.comment(newPull(), 'Nobody hears this.')[0]!);
+  const signed = github.sign(github.comment(newPull(), 'Nobody hears this, @bob.')[0]!);
 
   async function rateAt(url: string): Promise<number> {
     const result = await autocannon({ url, method: 'POST', connections: 50, duration: 4, ...signed });
@@ -20,9 +20,12 @@ export const unwatched: Benchmark = async (rig) => {
   }
 
   const probotUrl = await startProbot(deployment);
+  const endpoint = `${deployment.url}/webhooks/github`;
+  await deployment.start('start', { GITHUB_TRIGGERS: 'mentions,label' });
+  const withTriggers = `${deployment.url}/webhooks/github`;
   const rates = await interleave(
     { warmUp: 1, rounds: 5 },
-    { ours: () => rateAt(`${deployment.url}/webhooks/github`), probot: () => rateAt(probotUrl) },
+    { ours: () => rateAt(endpoint), triggers: () => rateAt(withTriggers), probot: () => rateAt(probotUrl) },
   );
   const reference = { name: 'Probot, empty handler', value: median(rates.probot) };
   return [
@@ -32,6 +35,13 @@ export const unwatched: Benchmark = async (rig) => {
       unit: 'a second',
       reference,
       goal: { atLeast: 0.75 },
+    },
+    {
+      name: 'The same, with triggers on',
+      value: median(rates.triggers),
+      unit: 'a second',
+      reference: { name: 'with them off', value: median(rates.ours) },
+      goal: { atLeast: 0.9 },
     },
   ];
 };

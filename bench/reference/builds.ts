@@ -9,14 +9,14 @@ type Edit = [file: string, from: RegExp, to: string];
 
 export const withOrdinaryActivities = (): string =>
   editedBuild([
-    ['workflows/step.js', /= proxyLocalActivities\(/g, '= proxyActivities('],
-    ['temporal/deliveries.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
-    ['temporal/turns.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
+    ['workflows/activities.js', /= proxyLocalActivities\(/g, '= proxyActivities('],
+    ['ingress/start-delivery.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
+    ['turns/start-turn.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
   ]);
 
 export const withDefaultTimeouts = (): string =>
   editedBuild([
-    ['temporal/start-options.js', /workflowTaskTimeout: .*/g, ''],
+    ['platform/temporal/start-options.js', /workflowTaskTimeout: .*/g, ''],
     ['worker.js', /stickyQueueScheduleToStartTimeout: .*/g, ''],
   ]);
 
