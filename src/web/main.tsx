@@ -8,9 +8,11 @@ import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { App } from './app.js';
 import { cache, root } from './data/client.js';
+import { guardClicks } from './parts/click-guard.js';
 import { applyTheme } from './shell/theme.js';
 
 applyTheme();
+guardClicks();
 // The document's base is relative, and must not move with the page.
 document.querySelector('base')?.setAttribute('href', `${root}/`);
 

@@ -20,7 +20,7 @@ export function SecretDialog({ title, advice, value, onClose }: Secret & { onClo
   }
 
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} staysOpen onClose={onClose}>
       <div className="form">
         <p className="muted">{advice} It is not shown again.</p>
         <div className="line">

@@ -6,11 +6,13 @@ interface Props {
   onClose: () => void;
   /** With a class of its own, it shows no heading. */
   className?: string;
+  /** What it shows cannot be had again, so a click beside it does not close it. */
+  staysOpen?: boolean;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. The browser keeps focus inside, and gives it back afterwards. */
-export function Dialog({ title, onClose, className, children }: Props): ReactNode {
+export function Dialog({ title, onClose, className, staysOpen, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -26,7 +28,7 @@ export function Dialog({ title, onClose, className, children }: Props): ReactNod
       className={className ?? 'dialog'}
       aria-labelledby={titleId}
       onClose={onClose}
-      onMouseDown={({ target }) => target === dialog.current && onClose()}
+      onMouseDown={({ target }) => target === dialog.current && !staysOpen && onClose()}
     >
       <div>
         <header hidden={className !== undefined}>
