@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import express, { Router } from 'express';
-import { pagesRouter } from './api/browser/pages.js';
+import { noSuchPage, pagesRouter } from './api/browser/pages.js';
 import { securityHeaders } from './api/browser/security-headers.js';
 import { signInRouter } from './api/browser/sign-in.js';
 import { type Callers, createCallers } from './api/callers.js';
@@ -70,8 +70,8 @@ export async function startServer(config: Config, connections: Connections, tear
   const app = express().disable('x-powered-by').disable('etag').use(routes);
   // Some proxies strip the path of the public URL, and some keep it.
   const { pathname } = new URL(config.publicUrl ?? 'http://localhost');
-  if (pathname !== '/') app.use(pathname.replace(/[^\w/%]/g, '\\$&'), routes);
-  app.use(noSuchRoute, errorHandler(log));
+  if (pathname !== '/') app.use(pathname.replace(/[^\w/%]/g, '\\$&'), routes, noSuchPage, noSuchRoute);
+  app.use(noSuchPage, noSuchRoute, errorHandler(log));
 
   const url = await listen(
     endpointsFirst(endpoints, pathname, app),

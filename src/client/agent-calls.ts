@@ -57,8 +57,10 @@ export class AgentCalls {
   constructor(
     readonly url: string,
     token?: string,
+    /** `readTimeoutMs` ends each GET that has no signal of its own. */
+    { readTimeoutMs }: { readTimeoutMs?: number } = {},
   ) {
-    this.send = requestSender(url, token);
+    this.send = requestSender(url, token, readTimeoutMs);
     this.call = apiCaller(this.send);
   }
 

@@ -8,6 +8,18 @@ export class ApiError extends Error {
   }
 }
 
+/** A failure that came with no word from Doorsill, as a proxy's does. */
+export class GatewayError extends ApiError {}
+
+/** Resolves with a success, and rejects with the reason for any other answer from the server at `url`. */
+export async function successOf(response: Response, url: string): Promise<Response> {
+  if (response.ok) return response;
+  const { detail } = ((await response.json().catch(() => null)) ?? {}) as { detail?: string };
+  throw detail === undefined
+    ? new GatewayError(response.status, `${url} answered HTTP ${response.status}.`)
+    : new ApiError(response.status, detail);
+}
+
 export interface CallOptions {
   /** A blob is sent as it is, and anything else as JSON. */
   body?: object;
@@ -23,7 +35,7 @@ export type SendRequest = (method: string, path: string[], options?: CallOptions
 export type CallApi = <Answer>(method: string, path: string[], options?: CallOptions) => Promise<Answer>;
 
 /** With no token, a browser's sign-in serves. */
-export function requestSender(url: string, token?: string): SendRequest {
+export function requestSender(url: string, token?: string, readTimeoutMs?: number): SendRequest {
   return async (method, path, { body, query = {}, headers, signal } = {}) => {
     const search = new URLSearchParams(
       Object.entries(query).flatMap(([name, value]): [string, string][] =>
@@ -40,12 +52,10 @@ export function requestSender(url: string, token?: string): SendRequest {
           ...headers,
         },
         body: body instanceof Blob ? body : body && JSON.stringify(body),
-        signal,
+        signal: signal ?? (method === 'GET' && readTimeoutMs ? AbortSignal.timeout(readTimeoutMs) : undefined),
       },
     );
-    if (response.ok) return response;
-    const problem = (await response.json().catch(() => ({}))) as { detail?: string };
-    throw new ApiError(response.status, problem.detail ?? `${url} answered HTTP ${response.status}.`);
+    return successOf(response, url);
   };
 }
 

@@ -1,19 +1,17 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { ApiError, DoorsillClient } from '../../client/index.js';
+import { isRefusal } from './errors.js';
 
 /** The public URL's prefix, if it has one. No trailing slash. */
 export const root: string = new URL(document.baseURI).pathname.replace(/\/$/, '');
 
-export const api = new DoorsillClient(root);
+export { describeError } from './errors.js';
+
+/** A read that hangs must fail, so that the page can say so. The server gives Temporal ten seconds. */
+export const api = new DoorsillClient(root, undefined, { readTimeoutMs: 15_000 });
 
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof ApiError && error.status === status;
-
-export function describeError(error: Error): string {
-  return error instanceof TypeError
-    ? 'Doorsill cannot be reached. Check your connection, and try again.'
-    : error.message;
-}
 
 /** Nothing that one person could see may stay for the next. */
 export function forgetSignIn(): void {
@@ -33,7 +31,10 @@ export const cache: QueryClient = new QueryClient({
     queries: {
       staleTime: Infinity,
       networkMode: 'always',
-      retry: (failures, error) => failures < 2 && !(error instanceof ApiError && error.status < 500),
+      retry: (failures, error) => failures < 2 && !isRefusal(error),
+      // No announcement will come of the end of an outage.
+      refetchInterval: ({ state: { data, error } }) =>
+        data !== undefined && error !== null && !isRefusal(error) && 5000,
     },
     mutations: { networkMode: 'always' },
   },

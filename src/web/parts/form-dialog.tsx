@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { describeError } from '../data/client.js';
+import { fieldAtFault } from '../data/errors.js';
 import { useAction } from '../data/use-action.js';
 import { Dialog } from './dialog.js';
 
@@ -16,7 +17,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Closes once `submit` has worked. Otherwise it shows the server's reason, and keeps what was typed. */
+/** Closes once `submit` has worked. Otherwise it shows why, keeps what was typed, and goes to the field at fault. */
 export function FormDialog({ title, verb, danger, done, submit, onClose, children }: Props): ReactNode {
   const action = useAction(submit, { done, showsError: true });
   return (
@@ -27,7 +28,10 @@ export function FormDialog({ title, verb, danger, done, submit, onClose, childre
           event.preventDefault();
           const values = new FormData(event.currentTarget);
           const field: Fields = (name) => (values.get(name) as string | null)?.trim() ?? '';
-          if (!action.isPending) action.mutate(field, { onSuccess: onClose });
+          const { elements } = event.currentTarget;
+          const onError = (error: Error): void =>
+            (elements.namedItem(fieldAtFault(error) ?? '') as Partial<HTMLElement> | null)?.focus?.();
+          if (!action.isPending) action.mutate(field, { onSuccess: onClose, onError });
         }}
       >
         {children}

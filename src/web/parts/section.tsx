@@ -1,4 +1,6 @@
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, use, useId } from 'react';
+import { StaleSince } from './loaded.js';
+import { Moment } from './time.js';
 
 interface Props {
   title: string;
@@ -31,9 +33,16 @@ interface RowsProps<Item> {
 }
 
 export function Rows<Item extends { id: string | number }>({ of, none, children }: RowsProps<Item>): ReactNode {
-  if (of.length === 0) return <p className="rows no-rows">{none}</p>;
+  const staleSince = use(StaleSince);
+  const stale = staleSince && (
+    <span className="warn">
+      Out of date. {of.length === 0 ? 'There was none' : 'This is how it was'} at <Moment at={staleSince} />.
+    </span>
+  );
+  if (of.length === 0) return <p className="rows no-rows">{stale ?? none}</p>;
   return (
     <ul className="rows">
+      {stale && <li>{stale}</li>}
       {of.map((item) => (
         <li key={item.id}>{children(item)}</li>
       ))}

@@ -1,5 +1,5 @@
 import './shell.css';
-import { RefreshCw, WifiOff } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useLiveChanges } from '../data/live.js';
@@ -14,6 +14,7 @@ import { OpenOverlay, type Overlay } from './overlays.js';
 import { Search } from './search.js';
 import { Shortcuts } from './shortcuts.js';
 import { Sidebar } from './sidebar.js';
+import { StaleBanner } from './stale-banner.js';
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [path, navigate] = useLocation();
@@ -35,13 +36,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </button>
         <Sidebar />
         <main ref={main} tabIndex={-1}>
-          <div role="status">
-            {!isLive && (
-              <p className="offline">
-                <WifiOff /> Reconnecting. What you are writing is kept.
-              </p>
-            )}
-          </div>
+          <StaleBanner isLive={isLive} />
           <Boundary key={path.split('/')[1]} fallback={<Broken />}>
             <Suspense fallback={<Loading />}>{children}</Suspense>
           </Boundary>
