@@ -15,17 +15,28 @@ export async function issueLinkCode(db: Queryable, accountId: string | null): Pr
   return code;
 }
 
+const operator = { identity: 'operator', name: 'admin', admin: true };
+const isUsableLink = `sha256 = $1 AND expires_at > now()
+  AND NOT EXISTS (SELECT FROM accounts WHERE id = account_id AND removed_at IS NOT NULL)`;
+
+/** Whom a link would sign in, without using it up. The handle is null for an operator who has yet to be made. */
+export async function findLinkHolder(db: Queryable, code: string): Promise<{ handle: string | null } | undefined> {
+  const { rows } = await db.query<{ handle: string | null }>(
+    `SELECT (SELECT handle FROM accounts WHERE removed_at IS NULL AND coalesce(id = account_id, identity = $2))
+     FROM sign_in_links WHERE ${isUsableLink}`,
+    [hashToken(code), operator.identity],
+  );
+  return rows[0];
+}
+
 /** Uses the link up, and returns the new sign-in's secret. Of several callers with one code, one succeeds. */
 export function redeemLinkCode(db: Database, code: string, userAgent: string): Promise<string | undefined> {
   return transaction(db, async (tx) => {
     const { rows } = await tx.query<{ accountId: string | null }>(
-      `DELETE FROM sign_in_links WHERE sha256 = $1 AND expires_at > now()
-         AND NOT EXISTS (SELECT FROM accounts WHERE id = account_id AND removed_at IS NOT NULL)
-       RETURNING account_id AS "accountId"`,
+      `DELETE FROM sign_in_links WHERE ${isUsableLink} RETURNING account_id AS "accountId"`,
       [hashToken(code)],
     );
     if (!rows[0]) return undefined;
-    const operator = { identity: 'operator', name: 'admin', admin: true };
     return addSignIn(tx, rows[0].accountId ?? (await getOrCreateIdentified(tx, operator)), 'link', userAgent);
   });
 }
@@ -49,10 +60,12 @@ export async function addSignIn(
 
 const liveSignIns = `sign_ins JOIN accounts ON accounts.id = account_id AND removed_at IS NULL AND expires_at > now()`;
 
-export async function findSignedIn(db: Queryable, secret: string): Promise<Account | undefined> {
+/** By the newest of these sign-ins that has not ended. */
+export async function findSignedIn(db: Queryable, secrets: string[]): Promise<Account | undefined> {
   const { rows } = await db.query<Account>(
-    `SELECT accounts.id, handle, kind, is_admin AS "isAdmin", sign_ins.id AS "signInId" FROM ${liveSignIns} WHERE sha256 = $1`,
-    [hashToken(secret)],
+    `SELECT accounts.id, handle, kind, is_admin AS "isAdmin", sign_ins.id AS "signInId" FROM ${liveSignIns}
+     WHERE sha256 = ANY ($1) ORDER BY sign_ins.created_at DESC LIMIT 1`,
+    [secrets.map(hashToken)],
   );
   return rows[0];
 }

@@ -58,8 +58,8 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
   }
 
   async function identify(request: Request): Promise<Caller> {
-    const secret = request.get('Authorization')?.match(/^Bearer/i) ? undefined : cookies.read(request, 'sign-in');
-    if (secret) return identifySignedIn(request, secret);
+    const secrets = request.get('Authorization')?.match(/^Bearer/i) ? [] : cookies.readSignIns(request);
+    if (secrets.length > 0) return identifySignedIn(request, secrets);
     const token = bearerToken(request);
     if (!token) throw new Refusal('unauthenticated', 'Send a token in the header "Authorization: Bearer TOKEN".');
     if (timingSafeEqual(hashToken(token), hashToken(await adminToken.read()))) return 'admin';
@@ -72,9 +72,9 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     return account;
   }
 
-  async function identifySignedIn(request: Request, secret: string): Promise<Account> {
+  async function identifySignedIn(request: Request, secrets: string[]): Promise<Account> {
     cookies.requireOwnPage(request);
-    const account = await findSignedIn(db, secret);
+    const account = await findSignedIn(db, secrets);
     if (!account) throw new Refusal('unauthenticated', 'This sign-in has ended. Sign in again.');
     return account;
   }

@@ -28,7 +28,7 @@ export function App(): ReactNode {
             </Shell>
           </MeContext>
         ) : (
-          <SignInPage isSignedIn={me !== null} />
+          <SignInPage me={me} />
         )
       }
     </Loaded>

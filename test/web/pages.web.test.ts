@@ -148,6 +148,7 @@ test('markup, scripts, script links and images in anything from outside stay tex
     },
   ]);
 
+  await page.context().clearCookies();
   await signInBy(page, `${url}/sign-in${new URL(await admin.makeSignInLink('bob')).hash}`);
   await visit(`/topics/${topic.id}`);
   const places = [

@@ -24,9 +24,9 @@ export function oauthSignIn(api: ApiDependencies, cookies: Cookies, identityProv
   const { name } = providers[provider];
   const redirectUri = `${publicUrl}/sign-in/${provider}/callback`;
 
-  async function admit(request: Request, state = '', verifier = ''): Promise<{ secret: string } | SignInProblem> {
+  async function admit(request: Request, verifier?: string): Promise<{ secret: string } | SignInProblem> {
     const { code } = request.query;
-    if (!state || request.query.state !== state) return 'expired';
+    if (!verifier) return 'expired';
     if (typeof code !== 'string') return 'declined';
     const member = await identityProvider.findMember({ redirectUri, verifier }, code);
     if (!member) return 'outsider';
@@ -52,19 +52,19 @@ export function oauthSignIn(api: ApiDependencies, cookies: Cookies, identityProv
   return Router()
     .get('/', (request, response) => {
       const [state, verifier] = [randomBytes(32).toString('base64url'), randomBytes(32).toString('base64url')];
-      cookies.set(response, 'oauth', [state, verifier, ownPage(request.query.next)].join('.'), 600);
+      cookies.keepAttempt(response, state, `${verifier}.${ownPage(request.query.next)}`);
       response.redirect(identityProvider.authorizeUrl({ redirectUri, verifier }, state));
     })
 
     .get('/callback', limitCallbacks, async (request, response) => {
-      const [state, verifier, next] = cookies.read(request, 'oauth')?.split('.') ?? [];
-      const outcome = await admit(request, state, verifier).catch((error: unknown): SignInProblem => {
+      const { state } = request.query;
+      const [verifier, next] = cookies.takeAttempt(response, typeof state === 'string' ? state : '')?.split('.') ?? [];
+      const outcome = await admit(request, verifier).catch((error: unknown): SignInProblem => {
         log.warn(`Could not sign somebody in with ${name}: ${messageOf(error)}`);
         return 'unavailable';
       });
-      cookies.set(response, 'oauth', '', 0);
       if (typeof outcome === 'string') return response.redirect(`${publicUrl}${ownPage(next)}?problem=${outcome}`);
-      cookies.set(response, 'sign-in', outcome.secret, signInDays[provider] * 86_400);
+      cookies.setSignIn(response, outcome.secret, signInDays[provider]);
       response.redirect(`${publicUrl}${ownPage(next)}`);
     });
 }

@@ -1,12 +1,14 @@
 import './pages.css';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Redirect, useLocation, useSearchParams } from 'wouter';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import type { SignInProblem } from '../../client/index.js';
-import { api, cache, describeError, forgetSignIn, root } from '../data/client.js';
+import { describeError } from '../data/errors.js';
+import { readMethods, redeem } from '../data/sign-in.js';
 import logo from '../logo.svg';
 import { Loading } from '../parts/loaded.js';
+import { SwitchUser } from './switch-user.js';
 
 const problems = new Map<string | null, string>(
   Object.entries({
@@ -18,38 +20,27 @@ const problems = new Map<string | null, string>(
   } satisfies Record<SignInProblem, string>),
 );
 
-async function readMethods(): Promise<{ linearUrl: string | null }> {
-  return (await fetch(`${root}/sign-in/methods`)).json() as Promise<{ linearUrl: string | null }>;
-}
-
-/** Takes a whole link, or only its code. */
-async function redeem(link: string): Promise<void> {
-  const response = await fetch(`${root}/sign-in/link`, {
-    method: 'POST',
-    headers: { 'Content-Type': 'application/json' },
-    body: JSON.stringify({ code: link.trim().split('#').at(-1)?.slice(0, 200) }),
-  });
-  if (!response.ok) throw new Error(((await response.json()) as { detail: string }).detail);
-  forgetSignIn();
-  cache.setQueryData(['me'], await api.me());
-}
-
 /** It stands in for whatever page was asked for, at that page's address, so signing in leads straight there. */
-export function SignInPage({ isSignedIn }: { isSignedIn: boolean }): ReactNode {
+export function SignInPage({ me }: { me: { handle: string | null } | null }): ReactNode {
   const [path, navigate] = useLocation();
   const code = useLocationProperty(() => (path === '/sign-in' ? location.hash : ''));
   const [search] = useSearchParams();
   const methods = useQuery({ queryKey: ['methods'], queryFn: readMethods });
   const signingIn = useMutation({ mutationFn: redeem });
-  const follow = useEffectEvent(() =>
-    signingIn.mutate(code, { onSettled: () => navigate('/sign-in', { replace: true }) }),
-  );
+  // By who was signed in when the link was opened, since using it changes that.
+  const [asked, setAsked] = useState<{ code: string; handle: string | null }>();
+  const follow = useEffectEvent(() => {
+    if (me) setAsked({ code, handle: me.handle });
+    else signingIn.mutate(code, { onSettled: () => navigate('/sign-in', { replace: true }) });
+  });
   useEffect(() => (code ? follow() : undefined), [code]);
 
+  if (asked?.code === code) return <SwitchUser key={code} {...asked} />;
   if (code) return <Loading />;
-  if (isSignedIn) return <Redirect to="/" replace />;
+  if (me) return <Redirect to="/" replace />;
   const linearUrl = methods.data?.linearUrl;
-  const problem = signingIn.error ? describeError(signingIn.error) : problems.get(search.get('problem'));
+  const error = signingIn.error ?? methods.error;
+  const problem = error ? describeError(error) : problems.get(search.get('problem'));
   return (
     <main className="sign-in">
       <img src={logo} alt="" width={44} height={44} />
