@@ -31,6 +31,7 @@ export const postedMessage = message
     authorKind: z.enum(['user', 'agent', 'system']),
     createdAt: time,
     ask: ask.optional(),
+    isAnswer: z.literal(true).optional().describe('It answers an ask, so its mentions call nobody.'),
   })
   .meta({ id: 'Message' });
 
@@ -92,7 +93,11 @@ export const topicSummary = topic
     working: z.boolean(),
     steerable: z.boolean().describe("Its open turn takes people's messages as they come."),
     queuedMessageIds: z.array(id).describe("People's messages that wait for an open turn to end."),
+    droppedMessageIds: z.array(id).describe("People's messages that were dropped before an agent took them up."),
+    workingAgents: z.array(text),
+    awaitedAgents: z.array(text).describe('Those that have work here which no turn holds.'),
     asking: z.boolean(),
+    hasClosableAsk: z.boolean().describe("Its agent has left a question, which a person's message can close."),
     unread: z.object({ count: z.int(), from: z.int().nullable() }),
     inbox: z.object({ pending: z.int(), parked: z.int() }),
     toolsListedAt: time.nullable(),

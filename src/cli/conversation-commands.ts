@@ -19,7 +19,8 @@ export function addConversationCommands(program: Command): void {
     .action(async (name, flags) => (await topicCommands()).show(name, flags));
   topic
     .command('start <agent> <name> <text>')
-    .description("start a topic in an agent's channel")
+    .description("start a topic in an agent's channel, or write in the one that has this name")
+    .option('--must-be-new', 'fail if the channel has a topic of this name')
     .option('--repo <owner/name>', 'a repository for it; repeat it for more', another)
     .option('--profile <name>', "one from the runner's doorsill.yaml")
     .option('--file <path>', 'a file to attach; repeat it for more', another)
@@ -28,7 +29,12 @@ export function addConversationCommands(program: Command): void {
     .command('post <topic> <text>')
     .description('post a message, which also resumes a topic that is stopped or at its cap')
     .option('--file <path>', 'a file to attach; repeat it for more', another)
+    .option('--keep-ask', "leave the agent's question open")
     .action(async (name, text, flags) => (await topicCommands()).post(name, text, flags));
+  topic
+    .command('resend <topic> <message-id>')
+    .description('offer a dropped message again, which also resumes the topic')
+    .action(async (name, messageId) => (await topicCommands()).resend(name, messageId));
   topic
     .command('work <topic>')
     .description("show a topic's repositories and profile, or set them from its next turn on")

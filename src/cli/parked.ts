@@ -2,7 +2,7 @@ import type { DoorsillClient } from '../client/index.js';
 import { OperatorError } from '../platform/operator-error.js';
 import { shorten } from '../platform/text.js';
 import { callServer } from './call-server.js';
-import { type OutputFlags, printList } from './print.js';
+import { type OutputFlags, print, printList } from './print.js';
 
 const most = 1000;
 
@@ -20,8 +20,12 @@ export async function list(flags: OutputFlags): Promise<void> {
   ]);
 }
 
-export function release(ids: string[], { all }: { all?: boolean }): Promise<void> {
-  return forEach(ids, all, 'Released', (client, id) => client.releaseParked(id));
+export async function release(ids: string[], { all, resume }: { all?: boolean; resume?: boolean }): Promise<void> {
+  const parked = resume ? [] : await callServer((client) => client.listParked(most));
+  await forEach(ids, all, 'Released', (client, id) => client.releaseParked(id, { resume }));
+  const held = parked.filter(({ id, held }) => held && (all || ids.includes(id)));
+  for (const name of new Set(held.map(({ topic }) => topic.name)))
+    print(null, {}, `${name} is stopped or at its cap, so nothing is offered there until a person writes.`);
 }
 
 export function discard(ids: string[], { all }: { all?: boolean }): Promise<void> {

@@ -61,6 +61,7 @@ function addParked(parked: Command): void {
   parked
     .command('release [ids...]')
     .description('offer them to their agents again')
+    .option('--resume', 'also resume their topics, if those are stopped or at their caps')
     .option('--all', 'all that are parked')
     .action(async (ids, flags) => (await import('./parked.js')).release(ids, flags));
   parked

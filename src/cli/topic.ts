@@ -17,12 +17,14 @@ export async function list(flags: OutputFlags): Promise<void> {
 export async function show(topic: string, flags: OutputFlags): Promise<void> {
   const id = await topicId(topic);
   const messages = await callServer((client) => client.listMessages(id));
-  const entries = messages.map(({ author, onBehalfOf, createdAt, text, ask }) => {
+  const { droppedMessageIds } = await callServer((client) => client.getTopic(id));
+  const entries = messages.map(({ id, author, onBehalfOf, createdAt, text, ask }) => {
     const heading = [
       `@${author}`,
       onBehalfOf && `for ${onBehalfOf}`,
       createdAt,
       ask && `(ask ${ask.id}, ${ask.state})`,
+      droppedMessageIds.includes(id) && `(dropped, message ${id})`,
     ];
     return `${heading.filter(Boolean).join(' ')}\n${text.replace(/^/gm, '  ')}\n`;
   });
@@ -33,25 +35,39 @@ export async function start(
   agent: string,
   name: string,
   words: string,
-  flags: { repo?: string[]; profile?: string; file?: string[] },
+  flags: { repo?: string[]; profile?: string; file?: string[]; mustBeNew?: boolean },
 ): Promise<void> {
   const text = await withFiles(words, flags.file);
   const { topicId } = await callServer((client) =>
-    client.startTopic(agent, name, text, undefined, { repos: flags.repo, profile: flags.profile }),
+    client.startTopic(agent, name, text, undefined, {
+      repos: flags.repo,
+      profile: flags.profile,
+      mustBeNew: flags.mustBeNew,
+    }),
   );
   console.log(`Posted in topic ${topicId}.`);
 }
 
-export async function post(topic: string, words: string, flags: { file?: string[] }): Promise<void> {
+export async function post(topic: string, words: string, flags: { file?: string[]; keepAsk?: boolean }): Promise<void> {
   const id = await topicId(topic);
   const text = await withFiles(words, flags.file);
-  const posted = await callServer((client) => client.postMessage(id, text));
-  const { waiting, steerable, queuedMessageIds } = await callServer((client) => client.getTopic(id));
+  const before = await callServer((client) => client.getTopic(id));
+  const posted = await callServer((client) => client.postMessage(id, text, undefined, { keepAsk: flags.keepAsk }));
+  const { agent, waiting, steerable, queuedMessageIds, hasClosableAsk } = await callServer((client) =>
+    client.getTopic(id),
+  );
   const isQueued = !steerable && queuedMessageIds.includes(posted.id);
   const queued = isQueued
     ? ` It is queued behind the running turn. To send it now: doorsill topic interrupt ${id}`
     : '';
-  print(null, {}, `Posted.${waiting ? ` The work there waits: ${waiting.reason}` : queued}`);
+  const closed = before.hasClosableAsk && !hasClosableAsk ? ` That closed the question of @${agent}.` : '';
+  print(null, {}, `Posted.${closed}${waiting ? ` The work there waits: ${waiting.reason}` : queued}`);
+}
+
+export async function resend(topic: string, messageId: string): Promise<void> {
+  const id = await topicId(topic);
+  const resent = await callServer((client) => client.resendMessage(id, messageId));
+  console.log(resent ? 'Sent again.' : 'That message is not dropped, so nothing was sent.');
 }
 
 export async function work(

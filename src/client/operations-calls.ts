@@ -63,8 +63,9 @@ export class OperationsCalls extends WaitCalls {
     return (await this.call<{ items: ParkedItem[] }>('GET', ['parked'], { query: { limit } })).items;
   }
 
-  async releaseParked(id: string): Promise<void> {
-    await this.call('POST', ['parked', id, 'release']);
+  /** `resume` also lifts a stop or a cap in its topic, which would hold it back. */
+  async releaseParked(id: string, options: { resume?: boolean } = {}): Promise<void> {
+    await this.call('POST', ['parked', id, 'release'], { body: options });
   }
 
   async discardParked(id: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Runner } from '../accounts/runner.js';
 import type { Ask } from '../conversations/ask.js';
-import type { PostedMessage, Topic, TopicSummary, TopicWork } from '../conversations/topic.js';
+import type { PostedMessage, Said, Topic, TopicSummary, TopicWork } from '../conversations/topic.js';
 import type { LogEntry, TurnSummary } from '../turns/log-entry.js';
 import type { Push } from '../writes/gateway/push.js';
 import { FileCalls } from './file-calls.js';
@@ -30,8 +30,24 @@ export class TopicCalls extends FileCalls {
     return (await this.call<{ messages: PostedMessage[] }>('GET', ['topics', topicId, 'messages'], { query })).messages;
   }
 
-  postMessage(topicId: string, text: string, clientRequestId?: string): Promise<{ id: string; topicId: string }> {
-    return this.call('POST', ['topics', topicId, 'messages'], { body: { text, clientRequestId } });
+  /** `keepAsk` says whether the agent's question stays open. By default it does if the text mentions only others. */
+  postMessage(
+    topicId: string,
+    text: string,
+    clientRequestId?: string,
+    options: { keepAsk?: boolean } = {},
+  ): Promise<{ id: string; topicId: string }> {
+    return this.call('POST', ['topics', topicId, 'messages'], { body: { text, clientRequestId, ...options } });
+  }
+
+  /** The caller's message with this request ID, if it has arrived. */
+  async findSentMessage(clientRequestId: string): Promise<Said | null> {
+    return (await this.call<{ message: Said | null }>('GET', ['messages', 'sent', clientRequestId])).message;
+  }
+
+  /** Offers a dropped message again, and resumes its topic. Resolves with whether it was dropped. */
+  async resendMessage(topicId: string, messageId: string): Promise<boolean> {
+    return (await this.call<{ resent: boolean }>('POST', ['topics', topicId, 'messages', messageId, 'resend'])).resent;
   }
 
   startTopic(

@@ -97,3 +97,6 @@ export const messageJson = `json_strip_nulls(json_build_object('author', handle,
 
 /** SQL over `inbox_items`: it is a message from a person. */
 export const isPersonsMessageSql = `message_id IS NOT NULL AND caused_by = 'person'`;
+
+/** SQL over `inbox_items`: a person's message was dropped, and it is not one that a turn began with. */
+export const isDroppedMessageSql = `state = 'dropped' AND ${isPersonsMessageSql} AND (turn_id IS NULL OR joined_turn_id IS NOT NULL)`;

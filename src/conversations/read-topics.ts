@@ -2,7 +2,7 @@ import { type Caller, onlyTopicOf, tokenOpens } from '../accounts/account.js';
 import type { Queryable } from '../platform/postgres/database.js';
 import { holdsSql, waitingJson, waitRankSql } from '../status/waiting.js';
 import { askJson } from './asks.js';
-import { isPersonsMessageSql } from './messages.js';
+import { isDroppedMessageSql, isPersonsMessageSql } from './messages.js';
 import { unreadJson } from './read-marks.js';
 import { topicWorkColumns } from './topic-work.js';
 import type { PostedMessage, TopicSummary } from './topic.js';
@@ -20,7 +20,12 @@ export interface TopicFilter {
   limit: number;
 }
 
-const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap THEN 'cap' END`;
+/** SQL over `topics`. A cap stays on record until the next turn, but holds nothing once a person's item is there to begin it. */
+export const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap AND NOT EXISTS (
+  SELECT FROM inbox_items WHERE topic_id = topics.id AND state = 'pending' AND caused_by = 'person') THEN 'cap' END`;
+
+const handlesAmong = (agentIds: string): string =>
+  `ARRAY(SELECT handle FROM accounts WHERE id IN (${agentIds}) ORDER BY handle)`;
 const title = `coalesce((SELECT title FROM issues WHERE topic_id = topics.id), (
   SELECT snapshot #>> '{fields,title}' FROM agent_forge_subscriptions JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
   WHERE topic_id = topics.id ORDER BY created_at LIMIT 1))`;
@@ -39,6 +44,11 @@ export async function listTopics(
          WHERE topic_id = topics.id AND agent_id = channels.agent_id AND runners.id = runner_id) AS runner,
        ${holding} AS held, ${title} AS title, ${unreadJson('$8::uuid')} AS unread,
        EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open') AS asking,
+       EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open' AND asks.agent_id = channels.agent_id
+         AND waiting_turn_id IS NULL) AS "hasClosableAsk",
+       ${handlesAmong(`SELECT agent_id FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open'`)} AS "workingAgents",
+       ${handlesAmong(`SELECT agent_id FROM inbox_items WHERE topic_id = topics.id AND state = 'pending'`)} AS "awaitedAgents",
+       ARRAY(SELECT DISTINCT message_id FROM inbox_items WHERE topic_id = topics.id AND ${isDroppedMessageSql}) AS "droppedMessageIds",
        EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
        EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open' AND is_steerable) AS steerable,
        ARRAY(SELECT message_id FROM inbox_items item
@@ -93,12 +103,18 @@ export async function listMessages(
 ): Promise<PostedMessage[]> {
   const { rows } = await db.query<PostedMessage & { onBehalfOf: string | null; ask: PostedMessage['ask'] | null }>(
     `SELECT messages.id, position::float8, handle AS author, kind AS "authorKind", text, on_behalf_of AS "onBehalfOf",
-       to_json(messages.created_at) #>> '{}' AS "createdAt", (SELECT ${askJson} FROM asks WHERE asks.id = messages.id) AS ask
+       to_json(messages.created_at) #>> '{}' AS "createdAt", (SELECT ${askJson} FROM asks WHERE asks.id = messages.id) AS ask,
+       nullif(starts_with(client_request_id, 'answer/'), false) AS "isAnswer"
      FROM messages JOIN accounts ON accounts.id = author_id
      WHERE topic_id = $1 AND position < $2::bigint AND position > $3::bigint
      ORDER BY messages.position ${after === undefined ? 'DESC' : ''} LIMIT $4`,
     [topicId, before ?? Number.MAX_SAFE_INTEGER, after ?? 0, limit],
   );
-  const messages = rows.map((row) => ({ ...row, onBehalfOf: row.onBehalfOf ?? undefined, ask: row.ask ?? undefined }));
+  const messages = rows.map((row) => ({
+    ...row,
+    onBehalfOf: row.onBehalfOf ?? undefined,
+    ask: row.ask ?? undefined,
+    isAnswer: row.isAnswer ?? undefined,
+  }));
   return after === undefined ? messages.reverse() : messages;
 }

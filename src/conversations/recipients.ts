@@ -1,6 +1,6 @@
 // Decides who receives a message.
 import { type Account, speaksForPerson } from '../accounts/account.js';
-import { mentionedHandles } from './mentions.js';
+import { mentionedHandles } from '../platform/shared/mentions.js';
 
 export interface Addressed {
   author: Account;

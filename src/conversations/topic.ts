@@ -22,6 +22,15 @@ export interface PostedMessage extends Message {
   authorKind: Account['kind'];
   createdAt: string;
   ask?: Ask;
+  /** It answers an ask, so it goes to the agent that asked and its mentions call nobody. */
+  isAnswer?: true;
+}
+
+/** A message that the caller posted. */
+export interface Said {
+  id: string;
+  topicId: string;
+  text: string;
 }
 
 /** What agents have reported. Null is unknown, never zero. */
@@ -69,8 +78,16 @@ export interface TopicSummary extends Topic, TopicWork {
   steerable: boolean;
   /** People's messages that wait for an open turn to end. */
   queuedMessageIds: string[];
+  /** People's messages that a stop dropped, or an admin discarded, before an agent took them up. */
+  droppedMessageIds: string[];
+  /** The agents that have a turn open here. */
+  workingAgents: string[];
+  /** The agents that have work here which no turn holds. */
+  awaitedAgents: string[];
   /** An ask in it waits for a person. */
   asking: boolean;
+  /** Its agent has left a question, which a person's message can close. */
+  hasClosableAsk: boolean;
   /** For the caller: how many messages, up to 100, and the position of the first. */
   unread: { count: number; from: number | null };
   inbox: { pending: number; parked: number };

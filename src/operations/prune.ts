@@ -1,3 +1,4 @@
+import { isDroppedMessageSql } from '../conversations/messages.js';
 import type { Queryable } from '../platform/postgres/database.js';
 
 const isDelivered = `NOT EXISTS (SELECT FROM agent_forge_subscriptions
@@ -6,10 +7,11 @@ const isDelivered = `NOT EXISTS (SELECT FROM agent_forge_subscriptions
 /**
  * Which rows of each table are finished with, in an order that foreign keys allow. `$1` is the cut-off.
  * Not here, since they are what makes a repeat harmless: messages, snapshots, forge writes and status updates.
+ * The item of a dropped message stays too, or the message would look delivered.
  */
 const finished = {
   turn_log: 'turn_id IN (SELECT id FROM turns WHERE ended_at < $1)',
-  inbox_items: `state IN ('done', 'dropped') AND created_at < $1
+  inbox_items: `state IN ('done', 'dropped') AND created_at < $1 AND (${isDroppedMessageSql}) IS NOT TRUE
     AND NOT EXISTS (SELECT FROM turns WHERE id = turn_id AND (settled_at IS NULL OR settled_at >= $1))
     AND NOT EXISTS (SELECT FROM forge_notifications WHERE id = notification_id AND NOT (${isDelivered}))`,
   forge_notifications: `created_at < $1 AND ${isDelivered}

@@ -50,6 +50,7 @@ export const parkedItem = z
     attempts: z.int(),
     error: text.nullable().describe('What its last turn ended with.'),
     parkedAt: time,
+    held: z.enum(['stopped', 'cap']).nullable().describe('What in its topic would hold it back after a release.'),
   })
   .meta({ id: 'ParkedItem' });
 export type ParkedItem = z.infer<typeof parkedItem>;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mentionedHandles } from '../../src/conversations/mentions.js';
+import { completeMention, isForOthers, mentionedHandles } from '../../src/platform/shared/mentions.js';
 
 test.each([
   ['@ada', ['ada']],
@@ -12,6 +12,10 @@ test.each([
   ['请@ada看一下', ['ada']],
   ['A stray ` and @ada', ['ada']],
   ['```npm test``` passes, @ada', ['ada']],
+  ['- Next:\n\n    @ada runs it', ['ada']],
+  ['Over to\n    @ada', ['ada']],
+  ['- ```\n  @bo\n  ```\n\n@ada', ['ada']],
+  ['A stray `\n\n@ada and another `', ['ada']],
 ])('%j mentions %j', (text, handles) => {
   expect(mentionedHandles(text)).toEqual(handles);
 });
@@ -28,8 +32,32 @@ test.each([
   '``@ada``',
   '````md\n```\n@ada\n```\n````',
   '1. Run:\n\n    ```\n    @ada\n    ```',
+  'Run:\n\n    @ada\n    @bo',
+  '`git blame\n@ada`',
+  '- > @ada said so',
+  '\\@ada',
+  'https://example.com/?by=@ada and [this](#@ada)',
 ])('%j mentions nobody', (text) => {
   expect(mentionedHandles(text)).toEqual([]);
+});
+
+test.each([
+  ['@api', ['api', 'api-billing', 'rapid']],
+  ['Ask (@API-', ['api-billing']],
+  ['@', ['rapid', 'api-billing', 'api']],
+  ['@api ', []],
+  ['ada@api', []],
+  ['```\n@api', []],
+])('%j is completed by %j', (text, offered) => {
+  expect(completeMention(text, ['rapid', 'api-billing', 'api'])).toEqual(offered);
+});
+
+test.each([
+  ['@bob what do you think?', true],
+  ['@ada and @bob: CSV.', false],
+  ['CSV, as `@bob` has it.', false],
+])('that %j is for others than ada is %j', (text, expected) => {
+  expect(isForOthers(text, 'ada')).toBe(expected);
 });
 
 const handles = fc.array(fc.stringMatching(/^[a-z0-9][a-z0-9_-]{0,63}$/));
@@ -56,7 +84,7 @@ test('no text mentions anybody once each of its lines is quoted', () => {
 });
 
 // At this size, quadratic work would outlast the test.
-test.each(['@', '@a', 'a-', '`', '`a', '``a`', '```\n', '~~~\n```\n', '>', '\n', ' '])(
+test.each(['@', '@a', 'a-', '`', '`a', '``a`', '```\n', '~~~\n```\n', '>', '\n', ' ', '\n\tx', '- ', '](', '`\n'])(
   'a reply of 5 MiB of %j is read to its end',
   (unit) => {
     const filler = unit.repeat((5 * 1024 * 1024) / unit.length);

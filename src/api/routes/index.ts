@@ -7,6 +7,7 @@ import { deliveryRoutes } from './deliveries.js';
 import { fileRoutes } from './files.js';
 import { gatewayRoutes } from './gateway.js';
 import { jobRoutes } from './jobs.js';
+import { messageRoutes } from './messages.js';
 import { parkedRoutes } from './parked.js';
 import { reconcileRoutes } from './reconcile.js';
 import { routingRoutes } from './routing.js';
@@ -34,6 +35,7 @@ export const routes: Route[] = [
   ...usageRoutes,
   ...jobRoutes,
   ...topicRoutes,
+  ...messageRoutes,
   ...fileRoutes,
   ...runnerRoutes,
   ...workspaceRoutes,

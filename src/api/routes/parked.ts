@@ -4,7 +4,7 @@ import { listParked, unpark } from '../../operations/parked.js';
 import { overdueSubscription, parkedItem } from '../../operations/work.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import { idPath, pageSize } from '../schemas.js';
+import { idPath, optional, pageSize } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const query = z.object({ limit: pageSize(200, 1000) });
@@ -24,9 +24,12 @@ export const parkedRoutes: Route[] = [
     summary: 'Offer a parked item to its agent again, with all its attempts. 409 if it is not parked.',
     access: 'person',
     params: idPath,
+    body: z.object({
+      resume: optional(z.boolean()).describe('Also resume its topic. Otherwise a stop or a cap there holds it back.'),
+    }),
     answer: answers.nothing,
-    async handle({ api, params }) {
-      await wake(api, await unpark(api.db, params.id, 'pending'));
+    async handle({ api, caller, params, body }) {
+      await wake(api, await unpark(api.db, params.id, 'pending', body.resume ? caller : undefined));
       api.log.info({ itemId: params.id }, 'Parked item released');
       return {};
     },

@@ -1,32 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { listMessages, listTopics } from '../../conversations/read-topics.js';
+import { listTopics } from '../../conversations/read-topics.js';
 import { say } from '../../conversations/say.js';
 import { readTopicWork } from '../../conversations/topic-work.js';
-import { getOwnTopic, noSuchTopic } from '../../conversations/topics.js';
+import { noSuchTopic } from '../../conversations/topics.js';
 import { outsideText } from '../../platform/fields.js';
 import { handOff } from '../../routing/hand-off.js';
 import { stopTopicNow } from '../../routing/stop-topic.js';
 import { changeWork } from '../../turns/change-work.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import {
-  handle,
-  idPath,
-  messageText,
-  optional,
-  ownId,
-  pageSize,
-  profileName,
-  repoList,
-  requestId,
-} from '../schemas.js';
+import { handle, idPath, optional, ownId, pageSize, profileName, repoList, requestId } from '../schemas.js';
 import { wake } from '../wake.js';
+import { posted, said } from './messages.js';
 
-const position = z.coerce.number().int().min(0).optional();
 const limit = pageSize(50, 200);
-const said = z.object({ text: messageText, clientRequestId: optional(requestId) });
-const posted = z.object({ id: z.uuid(), topicId: z.uuid() });
 const topicName = z
   .string()
   .trim()
@@ -94,34 +82,6 @@ export const topicRoutes: Route[] = [
       return readTopicWork(api.db, id);
     },
   }),
-  route({
-    on: 'GET /topics/:id/messages',
-    summary: "Read a topic's latest messages, or those before or after a position. Oldest first.",
-    access: 'anyone',
-    takesTopicToken: true,
-    params: idPath,
-    query: z.object({ before: position, after: position, limit }),
-    answer: z.object({ messages: z.array(answers.postedMessage) }),
-    async handle({ api, caller, params, query }) {
-      return { messages: await listMessages(api.db, (await getOwnTopic(api.db, params.id, caller)).id, query) };
-    },
-  }),
-
-  route({
-    on: 'POST /topics/:id/messages',
-    summary: "Post a message. A repeat with the same clientRequestId posts nothing. A person's message lifts a stop.",
-    access: 'author',
-    takesTopicToken: true,
-    params: idPath,
-    body: said,
-    answer: posted,
-    async handle({ api, caller, params, body: { text, clientRequestId = randomUUID() } }) {
-      const message = await say(api.db, caller, { topicId: params.id }, { text, requestId: clientRequestId });
-      await wake(api, { topicIds: [params.id] });
-      return message;
-    },
-  }),
-
   route({
     on: 'POST /topics/:id/stop',
     summary: 'Cancel its turns, drop its waiting messages, and hold its notifications until a person writes.',

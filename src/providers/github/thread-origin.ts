@@ -1,7 +1,7 @@
 // The conversation of an issue or a pull request, or one of its inline threads, as an origin.
 import { z } from 'zod';
 import type { Account } from '../../accounts/account.js';
-import { mentionedHandles } from '../../conversations/mentions.js';
+import { mentionedHandles } from '../../platform/shared/mentions.js';
 import { uuidOf } from '../../platform/digest.js';
 import { ifRefused } from '../../platform/failures.js';
 import type { OriginAdapter } from '../../status/origin-adapter.js';

@@ -1,6 +1,6 @@
 // Finds the mentions and labels that may ask for work. Whether their authors may is for the origin to say.
 import { z } from 'zod';
-import { mentionedHandles } from '../../conversations/mentions.js';
+import { mentionedHandles } from '../../platform/shared/mentions.js';
 import { outsideText } from '../../platform/fields.js';
 import type { Config } from '../../platform/settings/config.js';
 import { asTyped, inlineCode, paragraphs } from '../../platform/text.js';

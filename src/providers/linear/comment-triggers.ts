@@ -1,6 +1,6 @@
 // The comment channel: a mention or a label, dressed as a session so that nothing after this can tell them apart.
 import { z } from 'zod';
-import { proseOf } from '../../conversations/mentions.js';
+import { proseOf } from '../../platform/shared/mentions.js';
 import { outsideText } from '../../platform/fields.js';
 import { time } from '../../platform/shapes.js';
 import { asTyped } from '../../platform/text.js';

@@ -7,7 +7,7 @@ import { Avatar } from '../parts/avatar.js';
 import { Fold } from '../parts/fold.js';
 import { Clock } from '../parts/time.js';
 import { Code } from '../text/code.js';
-import { readLinearPrompt } from '../text/linear-prompt.js';
+import { readLinearPrompt } from '../../platform/shared/linear-prompt.js';
 import { Markdown } from '../text/markdown.js';
 import { AskCard } from './ask-card.js';
 import { Notice } from './notice.js';
