@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { newPage, signInBy } from '../../test/support/browsing.js';
+import { newPage, scriptBytes, signInBy } from '../../test/support/browsing.js';
 import { launchChromium } from '../../test/support/chromium.js';
 import type { Deployment } from '../../test/support/deployment.js';
 import { median } from '../figure.js';
@@ -43,8 +43,7 @@ export const web: Benchmark = async (rig) => {
     // The heaviest first page: a topic with code, which also fetches the highlighter.
     await page.goto(short);
     await page.waitForSelector('.hljs-keyword');
-    const scriptBytes = await page.evaluate<number>(`performance.getEntriesByType('resource')
-      .filter(({ name }) => name.endsWith('.js')).reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0)`);
+    const bytes = await scriptBytes(page);
 
     const samples = await interleave(
       { warmUp: 3, rounds: 20 },
@@ -60,7 +59,7 @@ export const web: Benchmark = async (rig) => {
       },
       {
         name: 'Web: compressed script on the first page',
-        value: scriptBytes / 1000,
+        value: bytes / 1000,
         unit: 'KB',
         goal: { atMost: 250 },
       },

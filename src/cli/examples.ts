@@ -64,6 +64,7 @@ export const examples: Record<string, string[]> = {
   'job run': ['job run upgrades'],
   'job remove': ['job remove upgrades'],
   usage: ['usage', 'usage --by topic --since 2026-03-01 --csv'],
+  insights: ['insights', 'insights --since 2026-03-01 --repo acme/shop --topics secondsToMerge'],
   doctor: ['doctor'],
   reconcile: ['reconcile'],
   'deliveries list': ['deliveries list --outcome failed', 'deliveries list acme/shop#7'],

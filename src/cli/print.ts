@@ -14,10 +14,14 @@ export function print(value: unknown, { json }: OutputFlags, text: string): void
 
 /** As JSON, as a table whose first row is its heading, or as the line that says what to do when there is nothing. */
 export function printList(entries: unknown[], flags: OutputFlags, whenEmpty: string, table: string[][]): void {
+  print(entries, flags, entries.length === 0 ? whenEmpty : tableText(table));
+}
+
+export function tableText(table: string[][]): string {
   const rows = table.map((row) => row.map((cell) => cell.replace(/\r?\n/g, ' ')));
   const widths = rows[0]?.map((_heading, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
   const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
-  print(entries, flags, entries.length === 0 ? whenEmpty : lines.map((line) => line.trimEnd()).join('\n'));
+  return lines.map((line) => line.trimEnd()).join('\n');
 }
 
 /** The token alone goes to standard output, so that `TOKEN=$(doorsill agent add NAME)` works. */

@@ -4,6 +4,7 @@ import { packageFile } from '../platform/package-file.js';
 import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
 import { addExamples } from './examples.js';
+import { addInsightCommands } from './insight-commands.js';
 import { addPullRequestCommands } from './pull-request-commands.js';
 import { addRepairCommands } from './repair-commands.js';
 import { addRouteCommands } from './route-commands.js';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   addPullRequestCommands(program);
   addRouteCommands(program);
   addWaitCommands(program);
+  addInsightCommands(program);
   program.commandsGroup('Repair:');
   addRepairCommands(program);
   addExamples(program);

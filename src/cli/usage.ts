@@ -38,7 +38,8 @@ export async function usage({
   ]);
 }
 
-function asTime(text: string | undefined): string | undefined {
+/** A date alone is the start of that day in UTC. */
+export function asTime(text: string | undefined): string | undefined {
   return text?.replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00:00Z');
 }
 

@@ -35,6 +35,7 @@ export type { TopicFile } from '../conversations/files/file.js';
 export type { TopicWork } from '../conversations/topic.js';
 export type { TurnWork, WorkRepo } from '../turns/work.js';
 export { fileMarkdown, type StoredFile } from '../platform/shared/files.js';
+export type { FigureName, Figures, Insights, InsightsQuery, InsightTopics } from '../platform/shared/insights.js';
 export { ApiError } from './http.js';
 export type { DeliveryQuery } from './operations-calls.js';
 

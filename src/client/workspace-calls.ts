@@ -1,13 +1,24 @@
 import type { Channel } from '../accounts/channel.js';
 import type { SignIn } from '../accounts/sign-in.js';
 import type { FoundMessage } from '../conversations/topic.js';
+import type { Insights, InsightsQuery, InsightTopics, InsightTopicsQuery } from '../platform/shared/insights.js';
 import type { TopicContext, TopicNotification } from '../subscriptions/context.js';
 import { OperationsCalls } from './operations-calls.js';
 
-/** Adds what the web app shows around a conversation, and its sign-ins. */
+/** Adds what the web app shows around a conversation, its insights and its sign-ins. */
 export class WorkspaceCalls extends OperationsCalls {
   async listChannels(): Promise<Channel[]> {
     return (await this.call<{ channels: Channel[] }>('GET', ['channels'])).channels;
+  }
+
+  /** With no times, for the last 30 days. */
+  readInsights(query: InsightsQuery = {}): Promise<Insights> {
+    return this.call('GET', ['insights'], { query });
+  }
+
+  /** The topics behind one figure, the greatest first. */
+  listInsightTopics(query: InsightTopicsQuery): Promise<InsightTopics> {
+    return this.call('GET', ['insights', 'topics'], { query });
   }
 
   getContext(topicId: string): Promise<TopicContext> {

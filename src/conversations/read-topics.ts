@@ -26,7 +26,8 @@ export const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap AND N
 
 const handlesAmong = (agentIds: string): string =>
   `ARRAY(SELECT handle FROM accounts WHERE id IN (${agentIds}) ORDER BY handle)`;
-const title = `coalesce((SELECT title FROM issues WHERE topic_id = topics.id), (
+/** SQL over `topics`. */
+export const topicTitleSql = `coalesce((SELECT title FROM issues WHERE topic_id = topics.id), (
   SELECT snapshot #>> '{fields,title}' FROM agent_forge_subscriptions JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
   WHERE topic_id = topics.id ORDER BY created_at LIMIT 1))`;
 
@@ -42,7 +43,7 @@ export async function listTopics(
     `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
        ${topicWorkColumns}, (SELECT runners.name FROM topic_runners kept JOIN runners USING (agent_id)
          WHERE topic_id = topics.id AND agent_id = channels.agent_id AND runners.id = runner_id) AS runner,
-       ${holding} AS held, ${title} AS title, ${unreadJson('$8::uuid')} AS unread,
+       ${holding} AS held, ${topicTitleSql} AS title, ${unreadJson('$8::uuid')} AS unread,
        EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open') AS asking,
        EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open' AND asks.agent_id = channels.agent_id
          AND waiting_turn_id IS NULL) AS "hasClosableAsk",
@@ -71,7 +72,7 @@ export async function listTopics(
          SELECT position, created_at FROM messages WHERE topic_id = topics.id ORDER BY position DESC LIMIT 1) latest ON true
      WHERE ($1::uuid IS NULL OR ${visibleToAgent('$1')}) AND ($2::uuid IS NULL OR topics.id = $2)
        AND ($3::text IS NULL OR lower(topics.name) = lower($3)) AND ($5::uuid IS NULL OR channel_id = $5)
-       AND ($6::text IS NULL OR strpos(lower(concat_ws(' ', topics.name, ${title})), lower($6)) > 0)
+       AND ($6::text IS NULL OR strpos(lower(concat_ws(' ', topics.name, ${topicTitleSql})), lower($6)) > 0)
        AND ($7::text IS NULL OR ${holding} = $7)
      ORDER BY coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
     [

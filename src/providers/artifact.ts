@@ -142,6 +142,9 @@ export interface Observation {
   /** When the provider last changed any of `fields`. */
   at: number;
   fields: Partial<Fields>;
+  /** When the provider says that it was opened, and last closed. `at` can be much later than either. */
+  openedAt?: number;
+  closedAt?: number;
   /** Who wrote the title and body. */
   opener?: Pick<ObservedComment, 'author' | 'by'>;
   /** The same, if the code comes from a fork. Its diff and its checks' names are then that author's words too. */

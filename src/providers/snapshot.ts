@@ -13,6 +13,9 @@ import {
 export interface Snapshot {
   fields: Partial<Fields> & { address: Address };
   times: Partial<Record<keyof Fields, number>>;
+  openedAt?: number;
+  /** It stays when the artifact is reopened. */
+  closedAt?: number;
   /** Sorted IDs. They only grow, as the reviews do. */
   comments: string[];
   reviews: Record<string, { verdict: Verdict; author: string; at: number }>;

@@ -16,6 +16,8 @@ export function observe(before: Snapshot, observation: Observation): Observed | 
 
   const snapshot = structuredClone(before);
   const outcomes = fieldNames.map((name) => takeField(snapshot, name, observation));
+  for (const name of ['openedAt', 'closedAt'] as const)
+    if (observation[name]) snapshot[name] = Math.max(observation[name], before[name] ?? 0);
   snapshot.comments = [...new Set([...before.comments, ...(observation.comments ?? []).map(({ id }) => id)])].sort();
   for (const review of observation.reviews ?? []) takeReview(snapshot, review, read !== undefined);
   if (snapshot.fields.head !== before.fields.head) {

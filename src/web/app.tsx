@@ -14,6 +14,7 @@ import { Page } from './shell/page.js';
 import { Shell } from './shell/shell.js';
 import { TopicPage } from './topic/topic-page.js';
 
+const InsightsPage = lazy(() => import('./insights/insights-page.js'));
 const OperationsPage = lazy(() => import('./operations/operations-page.js'));
 
 export function App(): ReactNode {
@@ -44,6 +45,7 @@ function Pages({ isAdmin }: { isAdmin: boolean }): ReactNode {
       <Route path="/channels/:channel/topics/:id">{topic}</Route>
       <Route path="/topics/:id">{topic}</Route>
       <Route path="/channels/:id">{({ id }) => <ChannelPage key={id} id={id} />}</Route>
+      <Route path="/insights" component={InsightsPage} />
       <Route path="/account" component={AccountPage} />
       <Route path="/operations/*?">
         {isAdmin ? (

@@ -26,6 +26,12 @@ export async function shown(page: Page): Promise<void> {
   await page.evaluate(() => document.fonts.ready);
 }
 
+/** The compressed size of all the script that the page has fetched. */
+export function scriptBytes(page: Page): Promise<number> {
+  return page.evaluate(`performance.getEntriesByType('resource')
+    .filter(({ name }) => name.endsWith('.js')).reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0)`);
+}
+
 /**
  * What axe finds serious, and anything wider than the window: light at a desk's width, then dark at a phone's.
  * The page needs axe's source as an init script.

@@ -6,6 +6,7 @@ import { branchRoutes } from './branches.js';
 import { deliveryRoutes } from './deliveries.js';
 import { fileRoutes } from './files.js';
 import { gatewayRoutes } from './gateway.js';
+import { insightRoutes } from './insights.js';
 import { jobRoutes } from './jobs.js';
 import { messageRoutes } from './messages.js';
 import { parkedRoutes } from './parked.js';
@@ -33,6 +34,7 @@ export const routes: Route[] = [
   ...steeringRoutes,
   ...waitRoutes,
   ...usageRoutes,
+  ...insightRoutes,
   ...jobRoutes,
   ...topicRoutes,
   ...messageRoutes,

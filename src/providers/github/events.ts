@@ -12,6 +12,7 @@ import {
   memberOf,
   openerOf,
   reviewsOf,
+  timesOf,
 } from './normalise.js';
 import * as shapes from './shapes.js';
 
@@ -165,7 +166,7 @@ function changed(
   const content = about(
     repo,
     artifact.number,
-    { at: artifact.updated_at, fields: doubtful ? {} : fields, opener: openerOf(artifact), changedBy },
+    { ...timesOf(artifact), fields: doubtful ? {} : fields, opener: openerOf(artifact), changedBy },
     doubtful,
   );
   if (action !== 'opened') return content;

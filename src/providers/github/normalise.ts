@@ -43,6 +43,10 @@ export function fieldsOf(repo: string, artifact: shapes.Issue | shapes.PullReque
   return { ...shared, head: head.sha, base: base?.ref, draft, ...(isMerged && { state: { state: 'merged' } }) };
 }
 
+export function timesOf(artifact: shapes.Issue): Pick<Observation, 'at' | 'openedAt' | 'closedAt'> {
+  return { at: artifact.updated_at, openedAt: artifact.created_at, closedAt: artifact.closed_at };
+}
+
 export function memberOf(repo: shapes.Repository, artifact: shapes.Issue | shapes.PullRequest): Member {
   const { number, html_url: url, title, created_at, updated_at, node_id, state } = artifact;
   return {

@@ -4,7 +4,7 @@ import type { ArtifactCursor, ArtifactReading, OnListFailure } from '../reader.j
 import type { ConditionalReads } from './conditional.js';
 import { Deleted } from './errors.js';
 import { mergeStateOf } from './mergeability.js';
-import { commentOf, fieldsOf, forkerOf, inlineCommentOf, openerOf, reviewsOf } from './normalise.js';
+import { commentOf, fieldsOf, forkerOf, inlineCommentOf, openerOf, reviewsOf, timesOf } from './normalise.js';
 import { readChecks } from './read-checks.js';
 import type { RequiredCheck } from './required-checks.js';
 import * as shapes from './shapes.js';
@@ -37,7 +37,7 @@ export async function readIssue(
   const said = await reads.changed(`${path}/comments`, comments).catch(skip(onFailure, noEntries));
   return {
     observation: {
-      at: issue.updated_at,
+      ...timesOf(issue),
       fields: fieldsOf(repo, issue),
       opener: openerOf(issue),
       comments: said.entries.map(commentOf),
@@ -77,7 +77,7 @@ export async function readPullRequest(
   const [reviewed, dismissed, withBody = 0] = judged.totals;
   return {
     observation: {
-      at: pull.updated_at,
+      ...timesOf(pull),
       fields: fieldsOf(home?.full_name ?? cursor.repo, pull),
       opener: openerOf(pull),
       forkedBy: forkerOf(cursor.repoId, pull),

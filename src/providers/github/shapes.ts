@@ -37,6 +37,7 @@ export const issue = z.object({
   state: z.enum(['open', 'closed']).optional(),
   labels: dispensable(z.array(z.object({ id: id.optional(), name: outsideText }))),
   created_at: dispensable(time),
+  closed_at: dispensable(time),
   updated_at: time,
   /** Present when the issue is a pull request's other half. */
   pull_request: z.object({}).nullish(),
