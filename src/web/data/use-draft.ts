@@ -1,5 +1,9 @@
-import { useRef, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
+import { toast } from '../parts/toasts.js';
 import { useMe } from '../shell/me.js';
+import { api } from './client.js';
+import { isRefusal } from './errors.js';
 import { readStored, store } from './stored.js';
 
 export interface Draft {
@@ -9,28 +13,63 @@ export interface Draft {
   read: () => string;
   /** Runs `work`, such as an upload, after any earlier. Sending waits for it. */
   holdWhile: <Result>(work: () => Promise<Result>) => Promise<Result>;
-  /** Empties the draft once `post` has worked. The same text always has the same ID, so a second try posts no copy. */
-  send: <Result>(post: (text: string, requestId: string) => Promise<Result>) => Promise<Result>;
+  /** It was sent, and no answer has said whether it arrived. */
+  isUnconfirmed: boolean;
+  /** Rejects unless the message is known to have arrived. */
+  send: (post: (text: string, requestId: string) => Promise<{ topicId: string }>) => Promise<void>;
 }
 
-/** Text being written, which outlives a reload, a lost connection and the end of a sign-in. */
-export function useDraft(name: string): Draft {
+interface Stored {
+  text: string;
+  requestId: string;
+  isUnconfirmed?: boolean;
+}
+
+// `randomUUID` is missing over plain http.
+const unsent = (text: string): Stored => ({ text, requestId: crypto.getRandomValues(new Uint32Array(4)).join('-') });
+
+/**
+ * Text being written, which outlives a reload, a lost connection and the end of a sign-in. After a lost answer it keeps
+ * its request ID through any edit, so it cannot be posted twice, and `onSent` is called as soon as it is found to have arrived.
+ */
+export function useDraft(name: string, onSent: (topicId: string) => void): Draft {
   const key = `draft:${useMe().handle}:${name}`;
-  const [draft, setDraft] = useState(() => readStored(key, { text: '', requestId: '' }));
+  const [draft, setDraft] = useState(() => readStored(key, unsent('')));
+  const [isSending, setSending] = useState(false);
   const latest = useRef(draft);
   const held = useRef<Promise<unknown>>(Promise.resolve());
 
-  function setText(text: string): void {
-    // `randomUUID` is missing over plain http.
-    latest.current = { text, requestId: crypto.getRandomValues(new Uint32Array(4)).join('-') };
-    store(key, text ? latest.current : undefined);
-    setDraft(latest.current);
+  function save(next: Stored): void {
+    latest.current = next;
+    store(key, next.text ? next : undefined);
+    setDraft(next);
   }
+
+  /** Takes what has arrived out of the draft. What was typed since stays. */
+  function settle({ topicId, text }: { topicId: string; text: string }, isLate: boolean): void {
+    const [sent, now] = [text.trim(), latest.current.text.trimStart()];
+    const left = now.startsWith(sent) ? now.slice(sent.length).trimStart() : now;
+    save(unsent(left));
+    if (isLate)
+      toast(`Your message had arrived.${left && ' What you changed since is not sent, and is still in the draft.'}`);
+    onSent(topicId);
+  }
+
+  const { data: arrived } = useQuery({
+    // Any change to a topic may be its arrival.
+    queryKey: ['lists', 'sent', draft.requestId],
+    queryFn: () => api.findSentMessage(draft.requestId),
+    enabled: draft.isUnconfirmed === true && !isSending,
+  });
+  useEffect(() => {
+    if (arrived && !isSending && latest.current === draft) settle(arrived, true);
+  });
 
   return {
     text: draft.text,
-    setText,
+    setText: (text) => save(text && latest.current.isUnconfirmed ? { ...latest.current, text } : unsent(text)),
     read: () => latest.current.text,
+    isUnconfirmed: draft.isUnconfirmed === true,
     holdWhile(work) {
       const working = held.current.then(work);
       held.current = Promise.allSettled([working]);
@@ -38,11 +77,21 @@ export function useDraft(name: string): Draft {
     },
     async send(post) {
       await held.current;
-      const { text, requestId } = latest.current;
-      const result = await post(text, requestId);
-      // What was typed meanwhile stays.
-      if (latest.current.text.startsWith(text)) setText(latest.current.text.slice(text.length));
-      return result;
+      const { text, requestId, isUnconfirmed } = latest.current;
+      setSending(true);
+      save({ text, requestId, isUnconfirmed: true });
+      try {
+        settle({ ...(await post(text, requestId)), text }, false);
+      } catch (error) {
+        // A refusal settles only this try. It may be that an earlier one has taken the ID.
+        const isRefused = isRefusal(error) && !isUnconfirmed;
+        if (isRefused) save(unsent(latest.current.text));
+        const found = !isRefused && (await api.findSentMessage(requestId).catch(() => null));
+        if (!found) throw error;
+        settle(found, found.text !== text || isUnconfirmed === true);
+      } finally {
+        setSending(false);
+      }
     },
   };
 }

@@ -73,7 +73,11 @@ export function NeedsYouPage(): ReactNode {
                         </small>
                       </div>
                       <ActionButton
-                        act={() => api.postMessage(topic.id, 'Carry on.')}
+                        act={() =>
+                          api.postMessage(topic.id, 'Carry on.', `carry-on:${topic.id}:${topic.lastPosition}`, {
+                            keepAsk: true,
+                          })
+                        }
                         done="Told the agent to carry on."
                       >
                         Say “Carry on”

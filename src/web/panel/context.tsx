@@ -14,8 +14,15 @@ export function Context({ topicId }: { topicId: string }): ReactNode {
   const { data } = useQuery({ queryKey: ['topic', topicId, 'context'], queryFn: () => api.getContext(topicId) });
   if (!data) return null;
   const { issue, pullRequests, subscriptions } = data;
-  const watched = subscriptions.filter(({ id }) => !pullRequests.some(({ subscriptionId }) => subscriptionId === id));
-  const behindOf = (id: string | null): number | null => subscriptions.find((one) => one.id === id)?.behind ?? null;
+  // Each agent that hears of a thing has a subscription of its own, and the thing is shown once.
+  const watched = [...new Map(subscriptions.map((one) => [one.name, one])).values()].filter(
+    ({ name }) => !pullRequests.some((own) => own.name === name),
+  );
+  function behindOf(name: string): number | null {
+    const counts = subscriptions.filter((one) => one.name === name).map(({ behind }) => behind);
+    return counts.length > 0 ? Math.max(...counts) : null;
+  }
+
   return (
     <>
       {issue && (
@@ -32,7 +39,7 @@ export function Context({ topicId }: { topicId: string }): ReactNode {
       )}
       {pullRequests.length > 0 && (
         <Section title="Pull requests">
-          {pullRequests.map(({ name, current, subscriptionId, readiness }) => (
+          {pullRequests.map(({ name, current, readiness }) => (
             <Artifact
               key={name}
               name={name}
@@ -40,7 +47,7 @@ export function Context({ topicId }: { topicId: string }): ReactNode {
               kind="pull_request"
               current={current}
               readiness={readiness}
-              behind={behindOf(subscriptionId)}
+              behind={behindOf(name)}
             />
           ))}
         </Section>
@@ -48,7 +55,7 @@ export function Context({ topicId }: { topicId: string }): ReactNode {
       {watched.length > 0 && (
         <Section title="Subscriptions">
           {watched.map((one) => (
-            <Artifact key={one.id} {...one} />
+            <Artifact key={one.name} {...one} behind={behindOf(one.name)} />
           ))}
         </Section>
       )}

@@ -28,19 +28,25 @@ export function useChoices(label: string, choices: Choice[]): Choices {
   );
   if (choices.length === 0) return { field: { 'aria-autocomplete': 'list' }, takeKey: () => false, list: null };
 
+  /** The next list begins at its top again. */
+  function pick(choice: Choice | undefined): void {
+    setActiveKey(undefined);
+    choice?.pick();
+  }
+
   return {
     field: { 'aria-autocomplete': 'list', 'aria-controls': id, 'aria-activedescendant': `${id}-${active}` },
     takeKey(event) {
       const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
       if (step === undefined || event.nativeEvent.isComposing) return false;
       event.preventDefault();
-      if (step === 0) choices[active]?.pick();
+      if (step === 0) pick(choices[active]);
       else setActiveKey(choices.at((active + step) % choices.length)?.key);
       return true;
     },
     list: (
       <ul id={id} className="choices" role="listbox" aria-label={label}>
-        {choices.map(({ key, content, pick }, index) => (
+        {choices.map(({ key, content }, index) => (
           <li
             key={key}
             id={`${id}-${index}`}
@@ -49,7 +55,7 @@ export function useChoices(label: string, choices: Choice[]): Choices {
             aria-selected={index === active}
             onMouseMove={() => setActiveKey(key)}
             onMouseDown={(event) => event.preventDefault()}
-            onClick={pick}
+            onClick={() => pick(choices[index])}
           >
             {content}
           </li>

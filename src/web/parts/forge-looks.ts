@@ -24,9 +24,15 @@ export const checkLooks: Record<'success' | 'failure' | 'pending', Look> = {
   pending: ['Running', 'warn', CircleDashed],
 };
 
-/** A skipped job must not look like a pass, nor a cancelled one as if it were running. */
+export const wasCancelled = ({ detail }: { detail: string }): boolean => detail === 'cancelled' || detail === 'stale';
+
+/** A skipped job must not look like a pass, nor one that has ended or has yet to begin as if it were running. */
 export function checkLook({ state, detail }: { state: keyof typeof checkLooks; detail: string }): Look {
-  if (detail === 'cancelled' || detail === 'stale') return ['Cancelled', 'warn', CircleSlash];
+  if (wasCancelled({ detail })) return ['Cancelled', 'warn', CircleSlash];
+  if (detail === 'unknown') return ['Ended with no result', 'warn', CircleSlash];
+  if (detail === 'queued' || detail === 'requested') return ['Queued', 'warn', CircleDashed];
+  if (detail === 'waiting' || (detail === 'action_required' && state === 'pending'))
+    return ['Waiting for approval', 'warn', CircleDashed];
   if (detail === 'expected') return ['Required, and yet to report', 'warn', CircleDashed];
   if (detail === 'skipped') return ['Skipped', 'muted', CircleSlash];
   return detail === 'neutral' ? ['Neutral', 'muted', CircleSlash] : checkLooks[state];

@@ -7,31 +7,37 @@ import { Dialog } from './dialog.js';
 /** Reads a field by its name. */
 export type Fields = (name: string) => string;
 
+function fieldsOf(form: HTMLFormElement): Fields {
+  const values = new FormData(form);
+  return (name) => (values.get(name) as string | null)?.trim() ?? '';
+}
+
 interface Props {
   title: string;
   verb: string;
   danger?: boolean;
   done?: string;
   submit: (field: Fields) => Promise<unknown>;
+  /** For a form that remembers what was typed. */
+  onChange?: (field: Fields) => void;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Closes once `submit` has worked. Otherwise it shows why, keeps what was typed, and goes to the field at fault. */
-export function FormDialog({ title, verb, danger, done, submit, onClose, children }: Props): ReactNode {
+export function FormDialog({ title, verb, danger, done, submit, onChange, onClose, children }: Props): ReactNode {
   const action = useAction(submit, { done, showsError: true });
   return (
     <Dialog title={title} onClose={onClose}>
       <form
         className="form"
+        onChange={({ currentTarget }) => onChange?.(fieldsOf(currentTarget))}
         onSubmit={(event) => {
           event.preventDefault();
-          const values = new FormData(event.currentTarget);
-          const field: Fields = (name) => (values.get(name) as string | null)?.trim() ?? '';
           const { elements } = event.currentTarget;
           const onError = (error: Error): void =>
             (elements.namedItem(fieldAtFault(error) ?? '') as Partial<HTMLElement> | null)?.focus?.();
-          if (!action.isPending) action.mutate(field, { onSuccess: onClose, onError });
+          if (!action.isPending) action.mutate(fieldsOf(event.currentTarget), { onSuccess: onClose, onError });
         }}
       >
         {children}

@@ -4,6 +4,7 @@ import { memo, type ReactNode, use } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkBreaks from 'remark-breaks';
 import remarkGfm from 'remark-gfm';
+import { findMentions } from '../../platform/shared/mentions.js';
 import { FileView } from '../files/file-view.js';
 import { fileAt, TopicFiles } from '../files/topic-files.js';
 import { Boundary } from '../parts/boundary.js';
@@ -11,14 +12,10 @@ import { Fold } from '../parts/fold.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Code } from './code.js';
 import { markMentions, markupAsText } from './plugins.js';
+import { isTooTangled } from './tangle.js';
 
 /** Beyond this, parsing could hold the page up. */
 const parsedCharacters = 16_000;
-
-/** The parser's time grows with the square of the marks, and its stack with their nesting. */
-function isTooTangled(text: string): boolean {
-  return (text.match(/[*_~[\]]/g)?.length ?? 0) > 2000 || /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){30}/m.test(text);
-}
 
 function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
   const file = fileAt(use(TopicFiles), href);
@@ -54,8 +51,15 @@ const components: Components = {
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label="Done" />,
 };
 
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
+interface Props {
+  text: string;
+  /** The agents that a mention in it calls. Nobody else is highlighted. */
+  callable?: string[];
+}
+
+export const Markdown = memo(function Markdown({ text, callable }: Props): ReactNode {
   const start = text.slice(0, parsedCharacters);
+  const mentions = callable ? findMentions(text).filter(({ handle }) => callable.includes(handle)) : [];
   return (
     <div className="markdown">
       <Boundary fallback={<Code text={start} />}>
@@ -63,8 +67,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
           <Code text={start} />
         ) : (
           <ReactMarkdown
-            remarkPlugins={[markupAsText, remarkGfm, remarkBreaks]}
-            rehypePlugins={[markMentions]}
+            remarkPlugins={[markupAsText, [markMentions, mentions], remarkGfm, remarkBreaks]}
             components={components}
           >
             {start}

@@ -1,10 +1,11 @@
-import type { PostedMessage, TopicNotification } from '../../client/index.js';
+import type { PostedMessage } from '../../client/index.js';
 import { msBetween } from '../parts/time.js';
+import type { Card } from './cards.js';
 
-export type Entry = PostedMessage | TopicNotification;
+export type Entry = PostedMessage | Card;
 
 /** By time, with each list keeping its own order. */
-export function interleave(messages: PostedMessage[], notifications: TopicNotification[]): Entry[] {
+export function interleave(messages: PostedMessage[], notifications: Card[]): Entry[] {
   const waiting = [...notifications];
   const placed = messages.flatMap((message) => {
     const later = waiting.findIndex(({ createdAt }) => msBetween(message.createdAt, createdAt) > 0);

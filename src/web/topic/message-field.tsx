@@ -1,6 +1,7 @@
 import { LoaderCircle, Paperclip } from 'lucide-react';
 import { type KeyboardEvent, type SyntheticEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { completeMention } from '../../platform/shared/mentions.js';
 import { useHomeChannels } from '../data/queries.js';
 import type { Draft } from '../data/use-draft.js';
 import { attach } from '../files/attach.js';
@@ -17,7 +18,6 @@ export function MessageField({ draft, label }: { draft: Draft; label: string }):
   const [caret, setCaret] = useState<number>();
   const [dismissedAt, setDismissedAt] = useState<string>();
   const before = text.slice(0, caret ?? 0);
-  const begun = dismissedAt === text ? undefined : /(?:^|[\s(])@([\w-]*)$/.exec(before.slice(-70))?.[1]?.toLowerCase();
 
   function mention(handle: string): void {
     const start = `${before.slice(0, before.lastIndexOf('@'))}@${handle} `;
@@ -28,17 +28,18 @@ export function MessageField({ draft, label }: { draft: Draft; label: string }):
     area.current?.setSelectionRange(start.length, start.length);
   }
 
-  const choices = useHomeChannels()
-    .filter(({ agent }) => begun !== undefined && agent.handle.includes(begun))
+  const statuses = new Map(useHomeChannels().map(({ agent }) => [agent.handle, agent.status]));
+  const choices = completeMention(dismissedAt === text ? '' : before, [...statuses.keys()])
     .slice(0, 6)
-    .map(({ agent: { handle, status } }) => ({
-      key: handle,
+    .map((handle) => ({
+      // Each letter that is typed goes back to the closest.
+      key: `${before.length}/${handle}`,
       pick: () => mention(handle),
       content: (
         <>
-          <Avatar name={handle} isAgent small status={status} />
+          <Avatar name={handle} isAgent small status={statuses.get(handle)} />
           <span className="grow">{handle}</span>
-          <small>{status}</small>
+          <small>{statuses.get(handle)}</small>
         </>
       ),
     }));

@@ -1,13 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { memo, type ReactNode } from 'react';
 import type { Ask, PostedMessage } from '../../client/index.js';
+import { readLinearPrompt } from '../../platform/shared/linear-prompt.js';
 import { splitThreadPrompt } from '../../platform/shared/thread-prompt.js';
 import { api } from '../data/client.js';
+import { channelsQuery } from '../data/queries.js';
 import { Avatar } from '../parts/avatar.js';
 import { Fold } from '../parts/fold.js';
 import { Clock } from '../parts/time.js';
 import { Code } from '../text/code.js';
-import { readLinearPrompt } from '../../platform/shared/linear-prompt.js';
 import { Markdown } from '../text/markdown.js';
 import { AskCard } from './ask-card.js';
 import { Notice } from './notice.js';
@@ -49,11 +50,22 @@ export const Message = memo(function Message({ message, continues, isSought }: P
       ) : via ? (
         <Bridged text={text} />
       ) : (
-        <Markdown text={text} />
+        <OwnWords {...message} />
       )}
     </article>
   );
 });
+
+/** Only here can a mention call an agent. */
+function OwnWords({ text, author, isAnswer }: PostedMessage): ReactNode {
+  // A selection stays the same object while only statuses change, so the text is not parsed again.
+  const { data: others } = useQuery({
+    ...channelsQuery,
+    refetchInterval: false,
+    select: (channels) => channels.map(({ agent }) => agent.handle).filter((handle) => handle !== author),
+  });
+  return <Markdown text={text} callable={isAnswer ? undefined : others} />;
+}
 
 /** A message never changes, but its ask does, until it is settled. */
 function LiveAsk({ ask }: { ask: Ask }): ReactNode {

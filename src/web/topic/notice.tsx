@@ -1,28 +1,33 @@
 import { AlarmClock, CalendarClock, Forward, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PostedMessage } from '../../client/index.js';
+import { handOffSummary, withoutFences } from '../../platform/shared/readable.js';
 import { Fold } from '../parts/fold.js';
 import { Clock } from '../parts/time.js';
 import { Code } from '../text/code.js';
 import { Markdown } from '../text/markdown.js';
+import { Sentence } from '../text/sentence.js';
 
 /** A line of Doorsill's, and then one quote. The quote's tag is a hash of its text, so the text cannot close it. */
 const quoting = /^(.+):\n<(quote-[0-9a-f]+)[^>]*>\n([^]*)\n<\/\2>$/;
 
+/** A link to a file is for the agent. People have the file in the side panel. */
+const leadingLink = /^\[(.+?)\]\(\S+\)/;
+
 /** Doorsill's own words. A hand-off's note goes on to repeat the conversation, which people already have above. */
 export function Notice({ text, createdAt }: PostedMessage): ReactNode {
-  const [, from, peer] = /^(.+?) handed this topic to you(, for your peer \S+)?\. /.exec(text) ?? [];
-  if (from) {
+  const handOff = handOffSummary(text);
+  if (handOff) {
     const summary = (
       <span>
-        {from} handed this topic off{peer?.replace('your peer ', '')}. <Clock at={createdAt} />
+        {handOff} <Clock at={createdAt} />
       </span>
     );
     return (
       <article className="notice">
         <Forward />
         <Fold className="aside" summary={summary}>
-          <Code text={text} />
+          <Code text={withoutFences(text)} />
         </Fold>
       </article>
     );
@@ -34,7 +39,7 @@ export function Notice({ text, createdAt }: PostedMessage): ReactNode {
       <Icon />
       <div>
         <p>
-          {lead ? `${lead}.` : text} <Clock at={createdAt} />
+          <Sentence text={lead ? `${lead}.` : text.replace(leadingLink, '$1')} /> <Clock at={createdAt} />
         </p>
         {quoted && (
           <blockquote className="prompt-comment">

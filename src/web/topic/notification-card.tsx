@@ -17,17 +17,18 @@ import type { ReactNode } from 'react';
 import type { Notification, TopicNotification } from '../../client/index.js';
 import { type Look, Mark } from '../parts/badge.js';
 import { Fold } from '../parts/fold.js';
-import { artifactLook, checkLook, verdictLooks } from '../parts/forge-looks.js';
+import { artifactLook, checkLook, verdictLooks, wasCancelled } from '../parts/forge-looks.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Clock } from '../parts/time.js';
 import { Code } from '../text/code.js';
 import { Markdown } from '../text/markdown.js';
+import type { Card } from './cards.js';
 
-export function NotificationCard({ notification, agent, state, createdAt }: TopicNotification): ReactNode {
+export function NotificationCard({ notification, hearers, createdAt }: Card): ReactNode {
   const { provider, repo, number, url, title, comment, update } = notification;
   const checks = notification.checks ?? update?.dequeued?.checks;
   const [headline, tone, Icon] = lookOf(notification);
-  const failed = checks?.checks.filter((check) => check.state === 'failure' || check.detail === 'cancelled') ?? [];
+  const failed = checks?.checks.filter((check) => check.state === 'failure' || wasCancelled(check)) ?? [];
   return (
     <article className="notification">
       <Icon className={tone} />
@@ -40,7 +41,9 @@ export function NotificationCard({ notification, agent, state, createdAt }: Topi
             >{`${repo}${provider === 'github' ? '#' : '-'}${number}`}</OutsideLink>
           </span>
           <Clock at={createdAt} />
-          <Mark look={progressOf(state, agent)} />
+          {hearers.map(({ agent, state }) => (
+            <Mark key={agent} look={progressOf(state, agent)} />
+          ))}
         </header>
         {notification.change === 'opened' && <p>{title}</p>}
         {comment?.path && <Place {...comment} />}

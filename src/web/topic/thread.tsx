@@ -7,6 +7,8 @@ import type { Messages, Stretch } from '../data/messages.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Empty } from '../parts/empty.js';
 import { dayOf } from '../parts/time.js';
+import { asCards } from './cards.js';
+import { DroppedMark } from './dropped-mark.js';
 import { continues, type Entry, interleave } from './entries.js';
 import { Message } from './message.js';
 import { NotificationCard } from './notification-card.js';
@@ -36,7 +38,7 @@ export function Thread({ topic, stretch, extend, around, showLatest }: Props): R
     queryFn: () => api.listNotifications(topic.id, span),
     placeholderData: keepPreviousData,
   });
-  const entries = interleave(messages, notifications ?? []);
+  const entries = interleave(messages, asCards(notifications ?? []));
 
   function render(entry: Entry, index: number): ReactNode {
     const previous = entries[index - 1];
@@ -57,6 +59,7 @@ export function Thread({ topic, stretch, extend, around, showLatest }: Props): R
           <NotificationCard {...entry} />
         )}
         {topic.queuedMessageIds.includes(entry.id) && <QueuedMark topic={topic} />}
+        {topic.droppedMessageIds.includes(entry.id) && <DroppedMark topic={topic} messageId={entry.id} />}
       </Fragment>
     );
   }

@@ -8,18 +8,29 @@ import { takesMessagesNow } from './queued-mark.js';
 
 /** One line on what the topic is waiting for, and what a message would do about it. */
 export function TopicStatus({ topic }: { topic: TopicSummary }): ReactNode {
-  const isOffline = useHomeChannels().some(({ agent }) => agent.handle === topic.agent && agent.status === 'offline');
+  // With nothing queued, the topic's own agent is the one that a message would wait for.
+  const awaited = topic.awaitedAgents.length > 0 ? topic.awaitedAgents : [topic.agent];
+  const offline = useHomeChannels()
+    .filter(({ agent }) => agent.status === 'offline' && awaited.includes(agent.handle))
+    .map(({ agent }) => agent.handle);
   // The wait has a card of its own, just above.
   const state = topicState({ ...topic, waiting: null });
   return (
     <p className="topic-status" role="status">
       {state && <Mark look={state} />}
-      <span>{describe(topic, isOffline)}</span>
+      <span>{describe(topic, offline)}</span>
     </p>
   );
 }
 
+const named = (handles: string[]): string => new Intl.ListFormat('en').format(handles.map((handle) => `@${handle}`));
+const subject = (handles: string[]): string => `${named(handles)} ${handles.length === 1 ? 'is' : 'are'}`;
+
 function describeWork(topic: TopicSummary): string {
+  const { agent, workingAgents, awaitedAgents } = topic;
+  const idle = awaitedAgents.filter((handle) => !workingAgents.includes(handle));
+  if (idle.length > 0) return `${subject(workingAgents)} working. Waiting for ${named(idle)} to take this up.`;
+  if (workingAgents.some((handle) => handle !== agent)) return `${subject(workingAgents)} working.`;
   if (topic.waiting) return 'Working. This turn finishes, and then the work waits.';
   const isSteered = takesMessagesNow(topic);
   const queued = topic.inbox.pending - (isSteered ? topic.queuedMessageIds.length : 0);
@@ -27,8 +38,8 @@ function describeWork(topic: TopicSummary): string {
   return `Working. What you write now ${isSteered ? 'joins this turn' : 'goes to the next turn'}.`;
 }
 
-function describe(topic: TopicSummary, isOffline: boolean): ReactNode {
-  const { agent, asking, working, held, inbox, waiting } = topic;
+function describe(topic: TopicSummary, offline: string[]): ReactNode {
+  const { asking, working, held, inbox, waiting, awaitedAgents } = topic;
   if (asking) return 'A question above is waiting for an answer.';
   if (working) return describeWork(topic);
   if (inbox.parked > 0) {
@@ -40,7 +51,9 @@ function describe(topic: TopicSummary, isOffline: boolean): ReactNode {
   }
   if (held === 'cap') return 'Held after too many automatic turns. A message from you resumes it.';
   if (held === 'stopped') return 'Stopped. A message from you resumes it.';
-  if (waiting) return `Messages are kept until the wait is over.${isOffline ? ` @${agent} is also offline.` : ''}`;
-  if (isOffline) return `@${agent} is offline. Messages are kept until it is back.`;
-  return inbox.pending > 0 && `Waiting for @${agent} to take this up.`;
+  if (waiting)
+    return `Messages are kept until the wait is over.${offline.length > 0 ? ` ${subject(offline)} also offline.` : ''}`;
+  if (offline.length > 0)
+    return `${subject(offline)} offline. Messages are kept until ${offline.length === 1 ? 'it is' : 'they are'} back.`;
+  return awaitedAgents.length > 0 && `Waiting for ${named(awaitedAgents)} to take this up.`;
 }
