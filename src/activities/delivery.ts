@@ -1,5 +1,5 @@
 import pTimeout from 'p-timeout';
-import type { Alert } from '../platform/alert.js';
+import type { AccessAlert } from '../platform/alert.js';
 import { messageOf } from '../platform/failures.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { namedTransaction } from '../platform/postgres/database.js';
@@ -21,6 +21,7 @@ import { deliverStop, deliverUndelegation } from '../routing/deliver-stop.js';
 import { needsRouting } from '../routing/place.js';
 import { mayAnswer } from '../routing/reply.js';
 import type { RoutingLookup } from '../routing/rule.js';
+import { findTeamKeys } from '../routing/team-names.js';
 import { adapterFor, type OriginAdapter, type Screening } from '../status/origin-adapter.js';
 import { isKnownOrigin } from '../status/origins.js';
 import { kindAsSent } from '../status/stored-update.js';
@@ -49,7 +50,7 @@ export interface DeliveryActivities {
   /** Safe to repeat: the error is keyed on the prompt. */
   recordUndelivered(delivery: OriginDelivery, reason: string): Promise<void>;
   /** Safe to repeat: an alert replaces itself. */
-  raiseAlert(alert: Alert): Promise<void>;
+  raiseAlert(alert: AccessAlert): Promise<void>;
 }
 
 /** An outage of a provider's API must not keep a prompt from an agent. */
@@ -173,9 +174,10 @@ export function createDeliveryActivities({
       log.error({ sessionId: delivery.sessionId }, `Prompt not delivered. ${reason}`);
     },
 
-    async raiseAlert(alert) {
-      await raiseAlert(db, alert);
-      log.warn({ alert: alert.id }, `${alert.message} ${alert.remedy}`);
+    async raiseAlert({ lostTeamIds = [], ...alert }) {
+      const keys = (await findTeamKeys(db, lostTeamIds)).join(', ');
+      await raiseAlert(db, keys ? { ...alert, message: `${alert.message} That includes ${keys}.` } : alert);
+      log.warn({ alert: alert.id, lostTeamIds }, `${alert.message} ${alert.remedy}`);
     },
   };
 }

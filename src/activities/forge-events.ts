@@ -1,3 +1,4 @@
+import { areRenames, renameIssue } from '../conversations/issues.js';
 import { Refusal } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { claim } from '../platform/postgres/claim-checks.js';
@@ -44,6 +45,15 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
     return commitObservation(db, { provider, scope: 'artifact', artifactId: artifact.id }, observation);
   }
 
+  /** The new title is vetted like any other text, since agents are shown it. */
+  async function commitRename(event: ForgeEvent): Promise<void> {
+    const { provider, repo = '', isPublic, artifact } = event;
+    if (!artifact || !(await areRenames(db, [event]))[0]) return;
+    const source = { db, provider, repo, isPublic, reader: configured(forges.readers, provider) };
+    const { fields, at } = await vetObservation(source, artifact.observation);
+    if (fields.title !== undefined) await renameIssue(db, artifact.id, fields.title, at);
+  }
+
   async function commitArrival(event: ForgeEvent): Promise<Committed | undefined> {
     const { provider, arrival } = event;
     const source = arrival && (await sourceFor(event, arrival.containerId));
@@ -74,6 +84,7 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
       const event = await claim(db, checked);
       const { provider, name, subject, arrival, unreadable } = event;
       if (unreadable) log.warn({ provider, event: name, subject }, `A read stands in for this webhook. ${unreadable}`);
+      await commitRename(event);
       const ofArtifact = await commitArtifact(event);
       const commits = [ofArtifact, await commitArrival(event)].filter((committed) => committed !== undefined);
       const linked = event.repoId && arrival && (await linkByBranch(db, event.repoId, arrival.member));

@@ -1,4 +1,6 @@
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { withheldText } from '../providers/artifact.js';
+import type { ForgeEvent } from '../providers/forge-event.js';
 import { type Issue, providerOf } from '../providers/origin-event.js';
 import type { Provider } from '../providers/provider.js';
 
@@ -18,6 +20,28 @@ export async function lockIssue(tx: Transaction, issue: Issue, asOf: string): Pr
 
 export async function isKnownIssue(db: Queryable, issueId: string): Promise<boolean> {
   return (await db.query('SELECT FROM issues WHERE id = $1', [issueId])).rowCount === 1;
+}
+
+/** For each event, whether it gives a known issue another title than the one on record. */
+export async function areRenames(db: Queryable, events: readonly Pick<ForgeEvent, 'artifact'>[]): Promise<boolean[]> {
+  const titles = events.map(({ artifact }) => artifact?.observation.fields.title);
+  if (titles.every((title) => title === undefined)) return events.map(() => false);
+  const { rows } = await db.query<{ isRename: boolean }>(
+    prepared(`SELECT EXISTS (SELECT FROM issues WHERE id = given.id AND title NOT IN (given.title, $3)) AS "isRename"
+     FROM unnest($1::text[], $2::text[]) WITH ORDINALITY given (id, title, place) ORDER BY place`),
+    [events.map(({ artifact }) => artifact?.id), titles, withheldText],
+  );
+  return rows.map(({ isRename }) => isRename);
+}
+
+/** `atMs` is by the provider's clock. An older title, or one that is withheld, changes nothing. */
+export async function renameIssue(db: Queryable, id: string, title: string, atMs: number): Promise<void> {
+  if (title === withheldText) return;
+  await db.query(
+    `UPDATE issues SET title = $2, described_at = at FROM to_timestamp($3::float8 / 1000) at
+     WHERE id = $1 AND described_at <= at AND title <> $2`,
+    [id, title, atMs],
+  );
 }
 
 export async function lockIssueOfTopic(

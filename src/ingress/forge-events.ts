@@ -2,6 +2,7 @@ import type { Client } from '@temporalio/client';
 import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
+import { areRenames } from '../conversations/issues.js';
 import { checkIn } from '../platform/postgres/claim-checks.js';
 import type { Database } from '../platform/postgres/database.js';
 import { within } from '../platform/temporal/deadline.js';
@@ -17,6 +18,13 @@ export type HoldForgeEvent = (deliveryId: string, event: ForgeEvent, deadlineMs:
 /** More at once, and a burst keeps Temporal from taking a session in time. */
 const concurrentStarts = 8;
 
+/** A topic shows its issue's title, whether or not an agent subscribes to that. */
+async function areOfUse(db: Database, events: readonly ForgeEvent[]): Promise<boolean[]> {
+  const watched = await areWatched(db, events);
+  const renames = watched.every(Boolean) ? [] : await areRenames(db, events);
+  return watched.map((isWatched, index) => isWatched || renames[index] === true);
+}
+
 /** Each endpoint has a holder of its own, so that neither waits behind the other. */
 export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent {
   const limit = pLimit(concurrentStarts);
@@ -24,7 +32,7 @@ export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent
   const watched = new DataLoader(
     (events: readonly ForgeEvent[]) =>
       // When unsure, start the workflow.
-      pTimeout(areWatched(db, events), { milliseconds: 1000 }).catch(() => events.map(() => true)),
+      pTimeout(areOfUse(db, events), { milliseconds: 1000 }).catch(() => events.map(() => true)),
     { cache: false, batchScheduleFn: (run) => setImmediate(run) },
   );
 

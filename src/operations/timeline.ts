@@ -122,6 +122,7 @@ function eventMoments({ at, from, to, fromAgent, agent, turnId }: ItemEvent, tur
     case 'leased':
       return [];
     case 'pending':
+      if (from === 'dropped') return done('Sent again');
       return from === 'parked' ? done('Released, to be offered again') : [];
     case 'done':
       return done(

@@ -4,3 +4,8 @@ export interface Alert {
   message: string;
   remedy: string;
 }
+
+/** A provider names the teams that the app has lost only by their IDs, and shows the app no more of them. */
+export interface AccessAlert extends Alert {
+  lostTeamIds?: string[];
+}

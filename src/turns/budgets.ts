@@ -45,7 +45,7 @@ export async function applyTopicBudget(
     await raiseAlert(tx, {
       id: topicAlertId(topic.id),
       message: `${topic.name} in #${topic.channel} ${used}${level === 'spent' ? ' Its work waits.' : ''}`,
-      remedy: `Raise it with \`doorsill topic budget ${topic.id} AMOUNT\`, or stop the topic.`,
+      remedy: "Raise it in the topic's side panel or with `doorsill topic budget TOPIC AMOUNT`, or stop the topic.",
     });
   }
   if (level === 'spent')

@@ -8,6 +8,7 @@ import { Badge, type Look, Mark } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Section } from '../parts/section.js';
 import { Ago, Clock, duration, msBetween } from '../parts/time.js';
+import { Sentence } from '../text/sentence.js';
 import { polled } from './tabs.js';
 import { outcomeLooks, providerName, WorkActions } from './work.js';
 
@@ -39,14 +40,22 @@ function Timeline(delivery: Delivery): ReactNode {
           </Link>
         ))}
       </p>
-      {cause && <p className="cause">{cause}</p>}
+      {cause && (
+        <p className="cause">
+          <Sentence text={cause} />
+        </p>
+      )}
       <ol className="timeline card" aria-label="Timeline">
         {timeline.map(({ at, state, what, detail }, index) => (
           <li key={index}>
             <Mark look={looks[state]} />
             <div className="row-body">
               {what}
-              {detail && <small>{detail}</small>}
+              {detail && (
+                <small>
+                  <Sentence text={detail} />
+                </small>
+              )}
             </div>
             {at && (index === 0 ? <Clock at={at} /> : <time dateTime={at}>+{duration(msBetween(startedAt, at))}</time>)}
           </li>

@@ -11,6 +11,7 @@ import { counted, Mark } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { Sentence } from '../text/sentence.js';
 import { WaitRows } from '../waits/wait-rows.js';
 import { polled } from './tabs.js';
 import { allRetried, deliveryPath, outcomeLooks, WorkActions } from './work.js';
@@ -88,7 +89,11 @@ function Trouble(work: Work): ReactNode {
         </small>
       </div>
       <WorkActions {...work} />
-      {cause && <p className="cause">{cause}</p>}
+      {cause && (
+        <p className="cause">
+          <Sentence text={cause} />
+        </p>
+      )}
     </>
   );
 }
@@ -120,9 +125,11 @@ function Alerts(): ReactNode {
           <>
             <Mark look={['Alert', 'warn', TriangleAlert]} />
             <div className="row-body">
-              <p>{message}</p>
+              <p>
+                <Sentence text={message} />
+              </p>
               <small>
-                {remedy} Raised <Ago at={raisedAt} />.
+                <Sentence text={remedy} /> Raised <Ago at={raisedAt} />.
               </small>
             </div>
             <ActionButton act={() => api.dismissAlert(id)}>Dismiss</ActionButton>

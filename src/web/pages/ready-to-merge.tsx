@@ -5,6 +5,7 @@ import type { OpenPullRequest } from '../../client/index.js';
 import { topicPath } from '../data/queries.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Rows, Section } from '../parts/section.js';
+import { Sentence } from '../text/sentence.js';
 
 export function ReadyToMerge({ pulls }: { pulls: OpenPullRequest[] }): ReactNode {
   return (
@@ -17,7 +18,7 @@ export function ReadyToMerge({ pulls }: { pulls: OpenPullRequest[] }): ReactNode
                 {name} <span className="subtitle">{title}</span>
               </Link>
               <small>
-                @{agent} in {topic.name} · {readiness.reason}
+                @{agent} in {topic.name} · <Sentence text={readiness.reason} />
               </small>
             </div>
             <OutsideLink href={url} className="button">

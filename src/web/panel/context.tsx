@@ -8,6 +8,7 @@ import { Fold } from '../parts/fold.js';
 import { artifactLook, checkLook, checkLooks, readinessLooks, verdictLooks } from '../parts/forge-looks.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Section } from '../parts/section.js';
+import { Sentence } from '../text/sentence.js';
 
 /** What the topic is about, and how much of each thing's news the agent has yet to deal with. */
 export function Context({ topicId }: { topicId: string }): ReactNode {
@@ -103,7 +104,10 @@ function Artifact(
       <Heading name={name} look={artifactLook(watched)} title={title} url={current.url} behind={behind} />
       {readiness && (
         <p className="readiness">
-          <Badge look={readinessLooks[readiness.state]} /> <small>{readiness.reason}</small>
+          <Badge look={readinessLooks[readiness.state]} />{' '}
+          <small>
+            <Sentence text={readiness.reason} />
+          </small>
         </p>
       )}
       {current.mergeConflict && <Badge look={['Merge conflict', 'bad', TriangleAlert]} />}

@@ -9,6 +9,7 @@ import { Fold } from '../parts/fold.js';
 import { Loaded } from '../parts/loaded.js';
 import { Section } from '../parts/section.js';
 import { Clock, duration, Elapsed, msBetween } from '../parts/time.js';
+import { Sentence } from '../text/sentence.js';
 import { dollars } from '../usage/amounts.js';
 import { waitLooks } from '../waits/wait-looks.js';
 import { Context } from './context.js';
@@ -74,8 +75,16 @@ function Turn({ turn, isLatest }: { turn: TurnSummary; isLatest: boolean }): Rea
   return (
     <Fold className="turn" summary={summary} open={isLatest || state === 'open'}>
       <TurnLog turnId={id} isOpen={state === 'open'} />
-      {error && <p className="cause">{error}</p>}
-      {deferral !== null && <p className="cause warn">Deferred: {deferral}</p>}
+      {error && (
+        <p className="cause">
+          <Sentence text={error} />
+        </p>
+      )}
+      {deferral !== null && (
+        <p className="cause warn">
+          Deferred: <Sentence text={deferral} />
+        </p>
+      )}
       <TurnUsage turn={turn} />
     </Fold>
   );

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { api } from '../data/client.js';
 import { Mark } from '../parts/badge.js';
 import { Section } from '../parts/section.js';
+import { Sentence } from '../text/sentence.js';
 import { WaitAction } from '../waits/wait-action.js';
 import { waitEnd, waitLooks } from '../waits/wait-looks.js';
 
@@ -23,7 +24,9 @@ export function Reminders({ topicId }: { topicId: string }): ReactNode {
             </span>
             <WaitAction waiting={reminder} agent={reminder.agent} />
           </p>
-          <p className="wait-reason">{reminder.reason}</p>
+          <p className="wait-reason">
+            <Sentence text={reminder.reason} />
+          </p>
         </div>
       ))}
     </Section>

@@ -17,6 +17,7 @@ import { Fold } from '../parts/fold.js';
 import { Loaded } from '../parts/loaded.js';
 import { Code } from '../text/code.js';
 import { Markdown } from '../text/markdown.js';
+import { Sentence } from '../text/sentence.js';
 import { Diff } from './diff.js';
 
 const looks: Record<PlanStep['status'] | ToolCall['status'], Look> = {
@@ -67,7 +68,9 @@ const Entry = memo(function Entry({ entry, isOpen }: { entry: LogEntry; isOpen: 
           {entry.steps.map(({ content, status }, index) => (
             <li key={index} data-status={status}>
               <Mark look={lookOf(status, isOpen)} />
-              {content}
+              <span>
+                <Sentence text={content} />
+              </span>
             </li>
           ))}
         </ol>
@@ -94,7 +97,7 @@ function Step({ look, title, ...fold }: { look: Look; title: string; open?: bool
     <>
       <Mark look={look} />
       <span className="grow" title={title}>
-        {title}
+        <Sentence text={title} />
       </span>
     </>
   );

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { describeError } from '../data/client.js';
 import { fieldAtFault } from '../data/errors.js';
 import { useAction } from '../data/use-action.js';
+import { Sentence } from '../text/sentence.js';
 import { Dialog } from './dialog.js';
 
 /** Reads a field by its name. */
@@ -43,7 +44,7 @@ export function FormDialog({ title, verb, danger, done, submit, onChange, onClos
         {children}
         {action.error && (
           <p className="bad" role="alert">
-            {describeError(action.error)}
+            <Sentence text={describeError(action.error)} />
           </p>
         )}
         <footer>

@@ -2,6 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CloudOff, LoaderCircle } from 'lucide-react';
 import { createContext, type ReactNode } from 'react';
 import { describeError } from '../data/client.js';
+import { Sentence } from '../text/sentence.js';
 import { Empty } from './empty.js';
 
 interface Props<Data> {
@@ -27,7 +28,7 @@ export function Loaded<Data>({ query, children }: Props<Data>): ReactNode {
   );
   return (
     <Empty icon={CloudOff} title="This could not be loaded" action={again}>
-      {describeError(query.error)}
+      <Sentence text={describeError(query.error)} />
     </Empty>
   );
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { Sentence } from '../text/sentence.js';
 
 interface Toast {
   text: string;
@@ -24,7 +25,9 @@ export function Toasts(): ReactNode {
       {shown && (
         <p className="toast">
           {shown.tone === 'bad' ? <CircleAlert className="bad" /> : <CircleCheck className="good" />}
-          {shown.text}
+          <span>
+            <Sentence text={shown.text} />
+          </span>
         </p>
       )}
     </div>

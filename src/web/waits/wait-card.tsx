@@ -1,5 +1,6 @@
 import './waits.css';
 import type { ReactNode } from 'react';
+import { Sentence } from '../text/sentence.js';
 import { WaitAction, type WaitProps } from './wait-action.js';
 import { waitLook } from './wait-looks.js';
 
@@ -15,7 +16,7 @@ export function WaitCard(props: WaitProps): ReactNode {
           {waiting.scope === 'agent' && <span className="muted"> · all work of @{agent}</span>}
         </p>
         <p className="muted wait-gist" title={waiting.reason}>
-          {waiting.reason}
+          <Sentence text={waiting.reason} />
         </p>
       </div>
       <div className="row-actions">

@@ -5,6 +5,7 @@ import { topicPath } from '../data/queries.js';
 import { Mark } from '../parts/badge.js';
 import { Rows } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { Sentence } from '../text/sentence.js';
 import { WaitAction } from './wait-action.js';
 import { waitLook, waitLooks } from './wait-looks.js';
 
@@ -18,7 +19,9 @@ export function WaitRows({ waits }: { waits: Wait[] }): ReactNode {
             <span className="row-title">
               {wait.topic ? <Link href={topicPath(wait.topic)}>{wait.topic.name}</Link> : `All work of @${wait.agent}`}
             </span>
-            <p className="wait-reason">{wait.reason}</p>
+            <p className="wait-reason">
+              <Sentence text={wait.reason} />
+            </p>
             <small>
               {waitLook(wait)[0]} · {wait.topic && `@${wait.agent} · `}began <Ago at={wait.since} />
             </small>
