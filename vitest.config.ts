@@ -3,12 +3,13 @@ import { defineConfig } from 'vitest/config';
 /** A file's suffix names its project. These need Postgres and Temporal. */
 const withServers = ['system', 'web', 'chaos', 'upgrade', 'install', 'long'];
 const globalSetup = 'test/support/global-setup.ts';
-/** These start runners, agents and git, or wait on GitHub's timers, which would take `npm test` past eight minutes. */
+/** These start runners, agents and git, or wait on timers, which would take `npm test` past eight minutes. */
 const ofRunner = [
   'test/runner/*.system.test.ts',
   'test/writes/gateway.system.test.ts',
   'test/providers/github/threads.system.test.ts',
   'test/subscriptions/ready-to-merge.system.test.ts',
+  'test/operations/notices.system.test.ts',
 ];
 
 export default defineConfig({

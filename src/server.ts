@@ -11,6 +11,7 @@ import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
 import { createPresence } from './api/presence.js';
 import { apiRouter, mcpRouter } from './api/router.js';
 import { endpointsFirst } from './ingress/endpoints-first.js';
+import { watchNeeds } from './operations/notices/wake.js';
 import { messageOf } from './platform/failures.js';
 import { listen } from './platform/http/listen.js';
 import { OperatorError } from './platform/operator-error.js';
@@ -46,6 +47,7 @@ export async function startServer(config: Config, connections: Connections, tear
     db,
     temporal,
     publicUrl: config.publicUrl,
+    appUrl: config.appUrl,
     temporalUiUrl: config.temporalUiUrl,
     forges,
     callers,
@@ -79,6 +81,8 @@ export async function startServer(config: Config, connections: Connections, tear
     { port: config.port, setting: 'DOORSILL_PORT or DOORSILL_HOST' },
     teardown,
   );
+  const watching = watchNeeds(api, warn);
+  teardown.add(() => watching);
   // Added last, so it runs first: long polls end before the server waits for its requests.
   teardown.add(async () => stopping.abort());
   return url;

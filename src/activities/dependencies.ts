@@ -11,7 +11,9 @@ export interface Dependencies {
   forges: Forges;
   origins: OriginAdapter[];
   retrySeconds: number[];
+  noticeSeconds: number;
   publicUrl: string;
+  appUrl: string;
   log: Logger;
   metrics: Metrics;
 }

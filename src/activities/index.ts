@@ -5,6 +5,7 @@ import { createForgeEventActivities, type ForgeEventActivities } from './forge-e
 import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-write.js';
 import { createJobActivities, type JobActivities } from './job.js';
 import { createMergeabilityActivities, type MergeabilityActivities } from './mergeability.js';
+import { createNoticeActivities, type NoticeActivities } from './notices.js';
 import { createPruneActivities, type PruneActivities } from './prune.js';
 import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
 import { createRecoveryActivities, type RecoveryActivities } from './recovery.js';
@@ -27,6 +28,7 @@ export type Activities = DeliveryActivities &
   MergeabilityActivities &
   WaitActivities &
   JobActivities &
+  NoticeActivities &
   FileActivities;
 
 export function createActivities(dependencies: Dependencies): Activities {
@@ -44,6 +46,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createMergeabilityActivities(dependencies),
     ...createWaitActivities(dependencies),
     ...createJobActivities(dependencies),
+    ...createNoticeActivities(dependencies),
     ...createFileActivities(dependencies),
   };
 }

@@ -2,6 +2,7 @@ import { cancellationSignal } from '@temporalio/activity';
 import { abandonAsks } from '../conversations/asks.js';
 import { makeTransfersDue } from '../conversations/files/transfers.js';
 import { syncJobs } from '../operations/manage-jobs.js';
+import { wakeDestinations } from '../operations/notices/wake.js';
 import { messageOf } from '../platform/failures.js';
 import { codeProvider, type Provider } from '../providers/provider.js';
 import { findGaps, sendCatchUp } from '../subscriptions/catch-up.js';
@@ -64,6 +65,7 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
         if (readers[codeProvider]) await wakeLooks(db, temporal, await askForLooks(db));
         // The tracker lets no new delegation of an issue begin while a question on it is open.
         await wakeWorkflows(db, temporal, { topicIds: await abandonAsks(db, { olderThanDays: askLifetimeDays }) });
+        await wakeDestinations(db, temporal, { isSweep: true });
         await syncJobs(db, temporal).catch((error: unknown) =>
           log.warn(`Could not check the Schedules of jobs. ${messageOf(error)}`),
         );

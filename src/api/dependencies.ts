@@ -11,6 +11,7 @@ export interface ApiDependencies {
   db: Database;
   temporal: Client;
   publicUrl: string | undefined;
+  appUrl: string;
   temporalUiUrl: string | undefined;
   callers: Callers;
   wakeUps: WakeUps;

@@ -5,6 +5,7 @@ import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
 import { addExamples } from './examples.js';
 import { addInsightCommands } from './insight-commands.js';
+import { addNoticeCommands } from './notice-commands.js';
 import { addPullRequestCommands } from './pull-request-commands.js';
 import { addRepairCommands } from './repair-commands.js';
 import { addRouteCommands } from './route-commands.js';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   addPullRequestCommands(program);
   addRouteCommands(program);
   addWaitCommands(program);
+  addNoticeCommands(program);
   addInsightCommands(program);
   program.commandsGroup('Repair:');
   addRepairCommands(program);

@@ -1,6 +1,6 @@
 import type { Delivery, Outcome, OverdueSubscription, ParkedItem, Retry, Work } from '../operations/work.js';
 import type { Provider } from '../providers/provider.js';
-import { WaitCalls } from './wait-calls.js';
+import { NoticeCalls } from './notice-calls.js';
 
 export type DeliveryQuery = {
   /** An issue, pull request or repository, by name or URL. */
@@ -12,7 +12,7 @@ export type DeliveryQuery = {
 };
 
 /** Finding and mending work that went wrong. */
-export class OperationsCalls extends WaitCalls {
+export class OperationsCalls extends NoticeCalls {
   listDeliveries(query: DeliveryQuery = {}): Promise<{ deliveries: Work[]; nextPage: string | null }> {
     return this.call('GET', ['deliveries'], { query });
   }

@@ -25,6 +25,7 @@ const finished = {
   files: `(topic_id IS NULL AND created_at < now() - interval '7 days') OR (link IS NOT NULL AND created_at < $1
     AND NOT EXISTS (SELECT FROM turns WHERE topic_id = files.topic_id AND started_at >= $1)
     AND NOT EXISTS (SELECT FROM inbox_items WHERE topic_id = files.topic_id AND state IN ('pending', 'leased', 'parked')))`,
+  destination_needs: 'ended_at < $1',
   pushes: 'created_at < $1',
   runners: 'alive_until < $1',
   delivery_steps: 'started_at < $1',

@@ -16,11 +16,10 @@ export async function countAutomaticTurn(
 ): Promise<void> {
   const { automaticTurns, isAtCap } = countAfterTurn(topic, items, cap);
   if (automaticTurns === topic.automaticTurns) return;
-  await tx.query('UPDATE topics SET automatic_turns = $2, is_at_cap = $3 WHERE id = $1', [
-    topic.id,
-    automaticTurns,
-    isAtCap,
-  ]);
+  await tx.query(
+    'UPDATE topics SET automatic_turns = $2, is_at_cap = $3, capped_at = CASE WHEN $3 THEN now() END WHERE id = $1',
+    [topic.id, automaticTurns, isAtCap],
+  );
   if (!isAtCap) return;
   const text = `Agents and bots have caused ${cap} turns in a row here. What comes next is kept until a person writes.`;
   const key = randomUUID();

@@ -5,6 +5,7 @@ export { forgeDelivery } from './forge-delivery.js';
 export { forgeWrite } from './forge-write.js';
 export { job } from './job.js';
 export { mergeability } from './mergeability.js';
+export { notice, notices } from './notices.js';
 export { prune } from './prune.js';
 export { reconcile } from './reconcile.js';
 export { commentDelivery, issueDelegation, sessionDelivery } from './session-delivery.js';

@@ -32,7 +32,16 @@ describe.each(releases)('release %s', (release) => {
 });
 
 test('every type of workflow has a recorded history, unless it is newer than the last release', () => {
-  const unreleased = ['fileTransfer', 'job', 'mergeability', 'issueDelegation', 'threadDelivery', 'waits'];
+  const unreleased = [
+    'fileTransfer',
+    'job',
+    'mergeability',
+    'notice',
+    'notices',
+    'issueDelegation',
+    'threadDelivery',
+    'waits',
+  ];
   const recorded = releases.flatMap(historiesOf).map(({ workflowId }) => workflowId.split('-')[0]);
   expect(Object.keys(workflows).filter((type) => !recorded.includes(type))).toEqual(unreleased);
 });

@@ -9,6 +9,7 @@ import { gatewayRoutes } from './gateway.js';
 import { insightRoutes } from './insights.js';
 import { jobRoutes } from './jobs.js';
 import { messageRoutes } from './messages.js';
+import { noticeRoutes } from './notices.js';
 import { parkedRoutes } from './parked.js';
 import { reconcileRoutes } from './reconcile.js';
 import { routingRoutes } from './routing.js';
@@ -48,6 +49,7 @@ export const routes: Route[] = [
   ...toolRoutes,
   ...routingRoutes,
   ...alertRoutes,
+  ...noticeRoutes,
   ...reconcileRoutes,
   ...deliveryRoutes,
   ...parkedRoutes,

@@ -109,7 +109,7 @@ export const workspaceRoutes: Route[] = [
   route({
     on: 'GET /changes',
     summary:
-      'Follow changes as server-sent events. Each lists what to read again: topic/ID, log/TURN, accounts or presence. ' +
+      'Follow changes as server-sent events. Each lists what to read again: topic/ID, log/TURN, accounts, alerts or presence. ' +
       'Nothing after the first event is missed.',
     access: 'person',
     statuses: [200],

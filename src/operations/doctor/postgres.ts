@@ -5,6 +5,7 @@ import type { Config } from '../../platform/settings/config.js';
 import { codeProvider, trackerProvider } from '../../providers/provider.js';
 import { examine, failure, type Finding, ok } from './finding.js';
 import { examineLastWebhook } from './last-webhook.js';
+import { examineNotices } from './notices.js';
 import { examineWork } from './work.js';
 
 /** Postgres, and then all that its rows can tell. */
@@ -34,6 +35,7 @@ export async function* examinePostgres(config: Config, url: string | undefined):
 
     for (const provider of [trackerProvider, codeProvider] as const)
       if (config[provider].enabled) yield examineLastWebhook(db, provider, config);
+    yield examineNotices(db, config.publicUrl);
     yield* examineWork(db, config);
   } finally {
     await db.end();

@@ -28,12 +28,15 @@ export interface Config {
   port: number;
   workerPort: number | undefined;
   publicUrl: string | undefined;
+  /** Where a notice's links lead: the public URL, or else this machine. */
+  appUrl: string;
   dataDir: string;
   cacheDir: string;
   leaseSeconds: number;
   automaticTurnCap: number;
   turnsPerHour: number;
   retrySeconds: number[];
+  noticeSeconds: number;
   reconcileMinutes: number;
   keepDays: number;
   logLevel: string;
@@ -107,12 +110,14 @@ export function loadConfig(given: Environment): Config {
     port: settings.DOORSILL_PORT,
     workerPort: settings.DOORSILL_WORKER_PORT,
     publicUrl: settings.DOORSILL_PUBLIC_URL,
+    appUrl: settings.DOORSILL_PUBLIC_URL ?? `http://127.0.0.1:${settings.DOORSILL_PORT}`,
     dataDir: resolve(settings.DOORSILL_DATA_DIR ?? userPaths.data),
     cacheDir: userPaths.cache,
     leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
     automaticTurnCap: settings.DOORSILL_AUTOMATIC_TURN_CAP,
     turnsPerHour: settings.DOORSILL_TURNS_PER_HOUR,
     retrySeconds: settings.DOORSILL_RETRY_SECONDS,
+    noticeSeconds: settings.DOORSILL_NOTICE_SECONDS,
     reconcileMinutes: settings.DOORSILL_RECONCILE_MINUTES,
     keepDays: settings.DOORSILL_KEEP_DAYS,
     logLevel: settings.DOORSILL_LOG_LEVEL,

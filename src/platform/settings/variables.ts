@@ -55,6 +55,8 @@ export const serverSettings = z.object({
     )
     .transform((waits) => waits.map(Number))
     .default([1, 30, 150, 420]),
+  // At least one, since Slack takes a message a second.
+  DOORSILL_NOTICE_SECONDS: wholeNumber(1, 3600, 5).default(5),
   DOORSILL_RECONCILE_MINUTES: wholeNumber(1, 10_080, 30).default(30),
   // Longer than Temporal's retention, so that a delivery that can still be retried has its text.
   DOORSILL_KEEP_DAYS: wholeNumber(31, 36_500, 90).default(90),
