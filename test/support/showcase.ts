@@ -161,6 +161,7 @@ export async function showcase(deployment: Deployment) {
     agents: '/operations/agents',
     usage: '/operations/usage',
     jobs: '/operations/jobs',
+    notices: '/operations/notices',
     routing: '/operations/routing',
     people: '/operations/people',
   };

@@ -8,6 +8,7 @@ import { Deliveries } from './deliveries.js';
 import { DeliveryTimeline } from './delivery-timeline.js';
 import { Health } from './health.js';
 import { Jobs } from './jobs.js';
+import { Notices } from './notices.js';
 import { People } from './people.js';
 import { Routing } from './routing.js';
 import { Sweeps } from './sweeps.js';
@@ -35,6 +36,7 @@ export default function OperationsPage(): ReactNode {
         <Route path="/operations/agents" component={Agents} />
         <Route path="/operations/usage" component={Usage} />
         <Route path="/operations/jobs" component={Jobs} />
+        <Route path="/operations/notices" component={Notices} />
         <Route path="/operations/routing" component={Routing} />
         <Route path="/operations/people" component={People} />
         <Redirect to="/operations" replace />

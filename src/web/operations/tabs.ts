@@ -5,6 +5,7 @@ export const operationsTabs = {
   '/operations/agents': 'Agents',
   '/operations/usage': 'Usage',
   '/operations/jobs': 'Jobs',
+  '/operations/notices': 'Notices',
   '/operations/routing': 'Routing',
   '/operations/people': 'People',
 };

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { LogOut, MonitorSmartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, forgetSignIn } from '../data/client.js';
+import { NotificationSetting } from '../needs/notification-setting.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
@@ -50,6 +51,7 @@ export function AccountPage(): ReactNode {
           ))}
         </div>
       </Section>
+      <NotificationSetting />
       <Section title="Where you are signed in" hint={`As @${me.handle}, ${me.admin ? 'an admin' : 'a member'}.`}>
         <Loaded query={signIns}>
           {(all) => (

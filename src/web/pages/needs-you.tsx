@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api } from '../data/client.js';
 import { channelsQuery, needsQuery, recentTopicsQuery, topicPath } from '../data/queries.js';
+import { useWarnings, Warnings } from '../needs/warnings.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Avatar } from '../parts/avatar.js';
 import { Empty } from '../parts/empty.js';
@@ -20,12 +21,13 @@ import { TopicRows } from './topic-rows.js';
 
 export function NeedsYouPage(): ReactNode {
   const recent = useQuery(recentTopicsQuery).data ?? [];
+  const warnings = useWarnings();
   return (
     <Page title="Needs you">
       <Loaded query={useQuery(needsQuery)}>
         {({ asks, parked, capped, limited, ready, count }) => (
           <>
-            {count === 0 && <Nothing />}
+            {count + warnings.length === 0 && <Nothing />}
             {asks.length > 0 && (
               <Section title="Questions" hint="An agent is waiting on each of these.">
                 {asks.map((ask) => (
@@ -87,6 +89,7 @@ export function NeedsYouPage(): ReactNode {
                 </Rows>
               </Section>
             )}
+            {warnings.length > 0 && <Warnings needs={warnings} />}
             {recent.length > 0 && (
               <Section title="Recent topics">
                 <TopicRows topics={recent.slice(0, 8)} showsChannel />

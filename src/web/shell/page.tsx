@@ -1,5 +1,6 @@
 import { Menu } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
+import { useNeedCount } from '../needs/open-needs.js';
 import { useOpenOverlay } from './overlays.js';
 
 interface BarProps {
@@ -11,10 +12,11 @@ interface BarProps {
 
 export function Bar({ title, heading, actions }: BarProps): ReactNode {
   const open = useOpenOverlay();
+  const needs = useNeedCount();
   useEffect(() => {
-    document.title = `${title} · Doorsill`;
+    document.title = `${needs > 0 ? `(${needs}) ` : ''}${title} · Doorsill`;
     return () => void (document.title = 'Doorsill');
-  }, [title]);
+  }, [needs, title]);
   return (
     <header className="bar">
       <button className="icon-button menu-button" aria-label="Menu" onClick={() => open('menu')}>

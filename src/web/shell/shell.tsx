@@ -3,6 +3,7 @@ import { RefreshCw } from 'lucide-react';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { useLiveChanges } from '../data/live.js';
+import { useNotifications } from '../needs/notifications.js';
 import { Boundary } from '../parts/boundary.js';
 import { Dialog } from '../parts/dialog.js';
 import { Empty } from '../parts/empty.js';
@@ -22,6 +23,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const close = (): void => open(undefined);
   const main = useRef<HTMLElement>(null);
   const isLive = useLiveChanges();
+  useNotifications();
   useKey('mod+k', () => open('search'));
   useKey('/', () => open('search'));
   useKey('c', () => open('new-topic'));

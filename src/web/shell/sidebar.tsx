@@ -1,10 +1,9 @@
 import './sidebar.css';
-import { useQuery } from '@tanstack/react-query';
 import { Activity, Inbox, Keyboard, Search, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { needsQuery } from '../data/queries.js';
 import logo from '../logo.svg';
+import { useNeedCount } from '../needs/open-needs.js';
 import { Avatar } from '../parts/avatar.js';
 import { useKey } from '../parts/use-key.js';
 import { AgentTree } from './agent-tree.js';
@@ -25,7 +24,7 @@ export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
   const me = useMe();
   const open = useOpenOverlay();
   const [path] = useLocation();
-  const needs = useQuery(needsQuery).data?.count ?? 0;
+  const needs = useNeedCount();
   useKey('j', () => stepThroughTopics(1));
   useKey('k', () => stepThroughTopics(-1));
 
