@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Role } from '../accounts/account.js';
 import type { RosterEntry } from '../client/index.js';
 import { OperatorError } from '../platform/operator-error.js';
+import { ruleSubject } from '../platform/shared/rule-words.js';
 import { dollars } from '../platform/text.js';
 import { blindBudgetWarning } from '../turns/budget.js';
 import { callServer } from './call-server.js';
@@ -21,8 +22,17 @@ export async function rotateToken(handle: string, { json }: OutputFlags): Promis
 }
 
 export async function remove(handle: string): Promise<void> {
-  await callServer((client) => client.removeAgent(handle));
-  console.log(`Removed ${handle}. Any work that it had is now its parent's.`);
+  const [before, after] = await callServer(async (client) => {
+    const rules = await client.listRoutes();
+    await client.removeAgent(handle);
+    return [rules, await client.listRoutes()];
+  });
+  const moved = before.flatMap((rule) => {
+    const to = after.find(({ id }) => id === rule.id)?.to;
+    if (to === rule.to) return [];
+    return `The rule for ${ruleSubject(rule)} ${to === undefined ? 'is removed' : `now names ${to || 'no Manager'}`}.`;
+  });
+  print(null, {}, [`Removed ${handle}. Any work that it had is now its parent's.`, ...moved].join('\n'));
 }
 
 export async function limit(

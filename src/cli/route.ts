@@ -1,4 +1,5 @@
 import { OperatorError } from '../platform/operator-error.js';
+import { describeRule, ruleEffects, ruleSubject } from '../platform/shared/rule-words.js';
 import { explainWork } from '../platform/shared/work-words.js';
 import { type RuleKind, ruleKinds } from '../providers/tracker.js';
 import { callServer } from './call-server.js';
@@ -13,16 +14,11 @@ export async function add(
   const { repo: repos, profile } = flags;
   if (!to && !repos && !profile) throw new OperatorError('Give a Manager, --repo or --profile.');
   const rule = await callServer((client) => client.setRoute({ ...subjectOf(flags), to, repos, profile }));
-  const effects = [
-    rule.to && `go to ${rule.to}`,
-    repos && `are worked on in ${repos.join(', ')}`,
-    profile && `get the profile ${profile}`,
+  const lines = [
+    `New issues ${rule.kind === 'repository' ? 'in' : 'with'} ${ruleSubject(rule)} ${ruleEffects(rule)}.`,
+    ...(rule.replaced ?? []).map((old) => `This replaces ${describeRule(old)}.`),
   ];
-  console.log(
-    forTerminal(
-      `New issues ${rule.kind === 'repository' ? 'in' : 'with'} the ${rule.kind} "${rule.name}" ${effects.filter(Boolean).join(' and ')}.`,
-    ),
-  );
+  console.log(forTerminal(lines.join('\n')));
 }
 
 export async function remove(flags: Subject): Promise<void> {

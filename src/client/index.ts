@@ -2,7 +2,7 @@ import type { Role, RosterEntry as ListedAgent } from '../accounts/account.js';
 import type { TopicWork } from '../conversations/topic.js';
 import type { Alert } from '../platform/alert.js';
 import type { Readiness } from '../platform/shared/readiness.js';
-import type { RoutingRule } from '../routing/rule.js';
+import type { RoutingRule, SetRule } from '../routing/rule.js';
 import type { OpenPullRequest } from '../subscriptions/read-readiness.js';
 import type { Sweep } from '../subscriptions/sweep.js';
 import type { AgentState } from '../turns/budget.js';
@@ -14,6 +14,7 @@ export type { Notification } from '../subscriptions/notification.js';
 export type { Subscription } from '../subscriptions/subscription.js';
 export type { Sweep } from '../subscriptions/sweep.js';
 export type { Delivery, Moment, OverdueSubscription, ParkedItem, Retry, Work } from '../operations/work.js';
+export type { UnreadTopics } from '../conversations/read-marks.js';
 export type { RoutingRule } from '../routing/rule.js';
 export type { SignIn, SignInProblem } from '../accounts/sign-in.js';
 export type { LogEntry, ToolCall, TurnSummary } from '../turns/log-entry.js';
@@ -98,7 +99,9 @@ export class DoorsillClient extends WorkspaceCalls {
     return this.call('POST', ['users', handle, 'token']);
   }
 
-  setRoute(rule: Omit<RoutingRule, 'id' | 'linearIds' | 'to'> & { to?: string }): Promise<RoutingRule> {
+  setRoute(
+    rule: Omit<RoutingRule, 'id' | 'linearIds' | 'to'> & { to?: string; mustBeNew?: boolean },
+  ): Promise<SetRule> {
     return this.call('POST', ['routes'], { body: rule });
   }
 

@@ -17,6 +17,9 @@ export interface RoutingRule {
   profile?: string;
 }
 
+/** A new rule, and any whose subject it has taken over. */
+export type SetRule = RoutingRule & { replaced?: RoutingRule[] };
+
 /** What the tracker said of an issue, or why it said nothing. */
 export type RoutingLookup = { facts: RoutingFacts } | { failure: string };
 

@@ -1,7 +1,8 @@
 import { namedAgent } from '../accounts/agents.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
-import type { RoutingRule } from './rule.js';
+import { describeRule } from '../platform/shared/rule-words.js';
+import type { RoutingRule, SetRule } from './rule.js';
 
 /** Oldest first. */
 export async function listRules(db: Queryable): Promise<RoutingRule[]> {
@@ -13,12 +14,20 @@ export async function listRules(db: Queryable): Promise<RoutingRule[]> {
   return rows.map(({ rule }) => rule);
 }
 
-/** Replaces the rule for the same subject, in its place. IDs say which that is: names are not unique. */
-export function setRule(db: Database, rule: Omit<RoutingRule, 'id'>): Promise<RoutingRule> {
+/**
+ * Replaces the rule for the same subject, in its place, unless it `mustBeNew`. IDs say which that is: names are not
+ * unique.
+ */
+export function setRule(db: Database, rule: Omit<RoutingRule, 'id'>, mustBeNew = false): Promise<SetRule> {
   return transaction(db, async (tx) => {
     const agent = rule.to === '' ? undefined : await namedAgent(tx, rule.to, 'to');
     if (agent?.role === 'peer') throw new Refusal('invalid', `to: ${rule.to} is a peer, and a rule names a Manager.`);
     await tx.query('LOCK routing_rules IN SHARE ROW EXCLUSIVE MODE');
+    const replaced = (await listRules(tx)).filter(
+      ({ kind, linearIds }) => kind === rule.kind && linearIds.some((id) => rule.linearIds.includes(id)),
+    );
+    if (mustBeNew && replaced.length > 0)
+      throw new Refusal('conflict', `name: This would replace ${replaced.map(describeRule).join(', and ')}.`);
     const result = await tx.query<{ id: string }>(
       `WITH replaced AS (DELETE FROM routing_rules WHERE kind = $1 AND linear_ids <@ $3 RETURNING created_at),
          narrowed AS (
@@ -28,7 +37,7 @@ export function setRule(db: Database, rule: Omit<RoutingRule, 'id'>): Promise<Ro
        SELECT $1, $2, $3, $4, $5, $6, coalesce(min(created_at), clock_timestamp()) FROM replaced RETURNING id`,
       [rule.kind, rule.name, rule.linearIds, agent?.id, rule.repos, rule.profile],
     );
-    return { ...theRow(result), ...rule };
+    return { ...theRow(result), ...rule, ...(replaced.length > 0 && { replaced }) };
   });
 }
 

@@ -129,3 +129,15 @@ test('doorsill route adds, lists, explains and removes', async () => {
   expect((await command('route', 'remove', '--label', 'BUG')).code).toBe(0);
   expect(await rules()).toEqual([]);
 });
+
+test('the command line says when a rule replaces another, and where the rules of a removed agent go', async () => {
+  await doorsill.addAgent('leaving');
+  await doorsill.admin.setRoute({ kind: 'label', name: 'Bug', to: 'by-label' });
+  expect((await command('route', 'add', 'leaving', '--label', 'bug')).output).toContain(
+    'This replaces the rule for the label "Bug", by which issues go to by-label.',
+  );
+  expect((await command('agent', 'remove', 'leaving')).output).toContain(
+    'The rule for the label "Bug" now names boss.',
+  );
+  await doorsill.admin.removeRoute((await doorsill.admin.listRoutes())[0]!.id);
+});

@@ -31,16 +31,21 @@ export const routingRoutes: Route[] = [
         to: optional(handle),
         repos: optional(repoList.min(1, 'Give at least one, or leave it out.')),
         profile: optional(profileName),
+        mustBeNew: optional(z.boolean()).describe(
+          'Answer 409, and replace nothing, if there is a rule for the same one.',
+        ),
       })
       .refine(({ to, repos, profile }) => to ?? repos ?? profile, {
         path: ['to'],
         error: 'Give it, repos or profile.',
       }),
     statuses: [201],
-    answer: rule,
-    async handle({ api, body: { kind, name, to = '', ...sets } }) {
+    answer: rule.extend({
+      replaced: z.array(rule).optional().describe('The rules that it took the place of, if any.'),
+    }),
+    async handle({ api, body: { kind, name, to = '', mustBeNew, ...sets } }) {
       const subject = await findRuleSubject(api.forges, kind, name.trim());
-      const set = await setRule(api.db, { kind, to, ...sets, name: subject.name, linearIds: subject.ids });
+      const set = await setRule(api.db, { kind, to, ...sets, name: subject.name, linearIds: subject.ids }, mustBeNew);
       api.log.info({ rule: set }, 'Routing rule set');
       return set;
     },

@@ -1,6 +1,8 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RosterEntry } from '../../client/index.js';
+import { ruleSubject } from '../../platform/shared/rule-words.js';
 import { api } from '../data/client.js';
 import { useHomeChannels } from '../data/queries.js';
 import { ActionButton } from '../parts/action-button.js';
@@ -11,6 +13,7 @@ import { FormDialog } from '../parts/form-dialog.js';
 import { AgentSpending } from '../usage/agent-spending.js';
 import { AgentBudgetButton } from '../usage/budget-buttons.js';
 import { WaitCard } from '../waits/wait-card.js';
+import { rulesQuery } from './rules-query.js';
 
 export type ShowToken = (holder: { handle: string; token: string }) => void;
 
@@ -30,9 +33,14 @@ export function AgentRow({ agent, showToken }: { agent: RosterEntry; showToken: 
     consequence: 'The old one stops working at once.',
     verb: 'Replace',
   };
+  const rules = (useQuery(rulesQuery).data ?? []).filter(({ to }) => to === handle).map(ruleSubject);
   const removing = {
     title: `Remove @${handle}?`,
-    consequence: `Its topics and work pass to @${parent}.`,
+    consequence:
+      `Its topics, work, jobs and agents pass to @${parent}.` +
+      (rules.length > 0
+        ? ` The routing rules for ${new Intl.ListFormat('en').format(rules)} will name @${parent} too.`
+        : ''),
     verb: 'Remove',
   };
   return (

@@ -1,28 +1,18 @@
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import { ArrowRight, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RoutingRule } from '../../client/index.js';
 import { explainWork } from '../../platform/shared/work-words.js';
 import { api, describeError } from '../data/client.js';
-import { useAction } from '../data/use-action.js';
 import { ActionButton } from '../parts/action-button.js';
-import { ManagerField } from '../parts/fields.js';
-import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
-import { WorkFields, workOf } from '../parts/work-fields.js';
+import { NewRule } from './new-rule.js';
+import { rulesQuery } from './rules-query.js';
 import { polled } from './tabs.js';
 
-const add = (field: Fields): Promise<unknown> =>
-  api.setRoute({
-    kind: field('kind') as RoutingRule['kind'],
-    name: field('name'),
-    to: field('to') || undefined,
-    ...workOf(field),
-  });
-
 export function Routing(): ReactNode {
-  const rules = useQuery({ queryKey: ['operations', 'routes'], queryFn: () => api.listRoutes(), ...polled });
+  const rules = useQuery(rulesQuery);
   const [isAdding, setAdding] = useState(false);
   const action = (
     <button className="button" onClick={() => setAdding(true)}>
@@ -61,40 +51,29 @@ export function Routing(): ReactNode {
           )}
         </Loaded>
       </Section>
-      <Explain />
+      <Explain rules={rules.data} />
       <Runners />
-      {isAdding && (
-        <FormDialog title="Add a routing rule" verb="Add rule" submit={add} onClose={() => setAdding(false)}>
-          <label>
-            Match by
-            <select name="kind" data-first>
-              <option value="label">Label</option>
-              <option value="project">Project</option>
-              <option value="team">Team</option>
-              <option value="repository">Repository, for work that is asked for on GitHub</option>
-            </select>
-          </label>
-          <label>
-            Its name in Linear, the team's key, or owner/name
-            <input name="name" required maxLength={256} autoComplete="off" />
-          </label>
-          <ManagerField label="Send to" name="to" none="Leave that to other rules" />
-          <WorkFields />
-        </FormDialog>
-      )}
+      {isAdding && <NewRule onClose={() => setAdding(false)} />}
     </>
   );
 }
 
-function Explain(): ReactNode {
-  const { data, error, mutate } = useAction((issue: string) => api.explainRoute(issue), { showsError: true });
+/** An answer holds only for the rules that it was given under, so it is asked for again when they change. */
+function Explain({ rules }: { rules: RoutingRule[] | undefined }): ReactNode {
+  const [asked, ask] = useState<{ issue: string; at: number }>();
+  const { data, error } = useQuery({
+    queryKey: ['explanation', asked, rules],
+    queryFn: asked ? () => api.explainRoute(asked.issue) : skipToken,
+    retry: false,
+    gcTime: 0,
+  });
   return (
     <Section title="Try an issue" hint="See why it went where it did, or where it would go.">
       <form
         className="filters"
         onSubmit={(event) => {
           event.preventDefault();
-          mutate(new FormData(event.currentTarget).get('issue') as string);
+          ask({ issue: new FormData(event.currentTarget).get('issue') as string, at: event.timeStamp });
         }}
       >
         <input
