@@ -54,8 +54,10 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
     sweepBatch: (sweepId) => sweepBatch({ db, readers, log, sweepId, signal: cancellationSignal(), onCommit }),
 
     async sendCatchUps(sweepId) {
-      for (const gap of await findGaps(db))
-        if (await sendCatchUp(db, gap)) await addToSweep(db, sweepId, { catchUps: 1 });
+      for (const gap of await findGaps(db)) {
+        const healed = [{ subject: gap.about.url, detail: 'A catch-up took the place of parked notifications.' }];
+        if (await sendCatchUp(db, gap)) await addToSweep(db, sweepId, { catchUps: 1, healed });
+      }
     },
 
     async wakeUnfinished(after) {

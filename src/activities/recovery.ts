@@ -8,7 +8,7 @@ import { searchAttributes } from '../platform/temporal/search-attributes.js';
 import { trackerName, trackerProvider } from '../providers/provider.js';
 import { graceMs, identify, inDeliveryOrder, type Lost, mustWait, webhooksMissed } from '../routing/lost-work.js';
 import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
-import { addToSweep } from '../subscriptions/sweeps.js';
+import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
 import type { Dependencies } from './dependencies.js';
 
 /** What the tracker shows and no webhook has brought. */
@@ -33,7 +33,7 @@ export interface RecoveryActivities {
   /** Null if it has come meanwhile, perhaps with an earlier one of the list. It only reads. */
   prepareRecovery(list: LostWork['list'], index: number): Promise<Recoverable | null>;
   /** Safe to repeat: a repeat only counts them again. */
-  endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null): Promise<void>;
+  endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null, summaries?: string[]): Promise<void>;
   /** Only for a sweep that an earlier release began. The next sweep recovers what this one would have. */
   recoverSessions(sweepId: number): Promise<void>;
 }
@@ -47,18 +47,20 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
   return {
     async findLostWork(sweepId) {
       if (!forges.readers[trackerProvider]) return null;
-      const counts = { requests: 0, notModified: 0, failures: 0 };
+      const counts = { requests: 0, notModified: 0 };
       try {
         const window = await recoveryWindow(db);
         const found = await forges.tracker.readRecentWork(window.changedSince, await issuesInPlay(db), counts);
-        for (const { what, cause } of found.failures) log.warn(`Could not look for lost ${what}. ${cause}`);
-        counts.failures += found.failures.length;
+        for (const { what, cause } of found.failures) {
+          log.warn(`Could not look for lost ${what}. ${cause}`);
+          await addFailure(db, sweepId, `${trackerName}'s recent ${what}`, cause);
+        }
         const lost = await stillLost(db, inDeliveryOrder(found, window));
         const checkedAt = found.isWhole ? window.now.toISOString() : null;
         return { list: await checkIn(db, lost), count: lost.length, checkedAt, graceMs: graceMs(lost, Date.now()) };
       } catch (error) {
         if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
-        counts.failures += 1;
+        await addFailure(db, sweepId, `${trackerName}'s recent sessions`, messageOf(error));
         log.warn({ sweepId }, `Could not look for lost ${trackerName} sessions. ${messageOf(error)}`);
         return null;
       } finally {
@@ -83,12 +85,12 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       return lost ? { ...identify(lost), start: await startFor(lost) } : null;
     },
 
-    async endRecovery(sweepId, recoveredKinds, checkedAt) {
+    async endRecovery(sweepId, recoveredKinds, checkedAt, summaries = []) {
       if (checkedAt) await markSessionsChecked(db, checkedAt);
       if (recoveredKinds.length === 0) return;
       const alert = webhooksMissed(recoveredKinds.length);
       await raiseAlert(db, alert);
-      await addToSweep(db, sweepId, { recovered: recoveredKinds.length });
+      await addRecovered(db, sweepId, recoveredKinds.length, summaries);
       for (const kind of recoveredKinds) metrics.recovered.inc({ kind });
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },

@@ -10,7 +10,7 @@ import type { FailedWebhook, WebhookLog } from '../providers/webhook-log.js';
 import { webhooksReplayed } from '../routing/lost-work.js';
 import { markWebhooksChecked, replayWindow } from '../routing/unheard.js';
 import { areWatched } from '../subscriptions/cursors.js';
-import { addToSweep } from '../subscriptions/sweeps.js';
+import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
 import type { Dependencies } from './dependencies.js';
 import type { Recoverable } from './recovery.js';
 
@@ -27,7 +27,13 @@ export interface ReplayActivities {
   /** Null if it is of no use or has come after all, and `later` if the host does not give it now. It only reads. */
   prepareReplay(sweepId: number, list: LostWebhooks['list'], index: number): Promise<Recoverable | 'later' | null>;
   /** `reached` is how many of the list were dealt with. Safe to repeat: a repeat only counts them again. */
-  endReplay(sweepId: number, found: LostWebhooks, reached: number, replayed: number): Promise<void>;
+  endReplay(
+    sweepId: number,
+    found: LostWebhooks,
+    reached: number,
+    replayed: number,
+    summaries?: string[],
+  ): Promise<void>;
 }
 
 export function createReplayActivities({ db, temporal, forges, log, metrics }: Dependencies): ReplayActivities {
@@ -36,12 +42,12 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
     sweepId: number,
     read: (webhookLog: WebhookLog, tally: Tally) => Promise<Result>,
   ): Promise<Result | undefined> {
-    const counts = { requests: 0, notModified: 0, failures: 0 };
+    const counts = { requests: 0, notModified: 0 };
     try {
       return forges.webhookLog && (await read(forges.webhookLog, counts));
     } catch (error) {
       if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
-      counts.failures += 1;
+      await addFailure(db, sweepId, `${providers[codeProvider].name}'s log of webhooks`, messageOf(error));
       log.warn({ sweepId }, `Could not look for lost ${providers[codeProvider].name} webhooks. ${messageOf(error)}`);
       return undefined;
     } finally {
@@ -69,12 +75,12 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
       return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
     },
 
-    async endReplay(sweepId, { list, checkedAt }, reached, replayed) {
+    async endReplay(sweepId, { list, checkedAt }, reached, replayed, summaries = []) {
       await markWebhooksChecked(db, (await claim(db, list))[reached]?.at ?? checkedAt);
       if (replayed === 0) return;
       const alert = webhooksReplayed(replayed);
       await raiseAlert(db, alert);
-      await addToSweep(db, sweepId, { recovered: replayed });
+      await addRecovered(db, sweepId, replayed, summaries);
       metrics.replayed.inc({ provider: codeProvider }, replayed);
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },

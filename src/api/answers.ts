@@ -191,6 +191,8 @@ export const subscription = z
   .extend({ number: z.int().optional(), project: text.optional(), revision: text, deliveredRevision: text.nullable() })
   .meta({ id: 'Subscription' });
 
+const findings = z.array(z.object({ subject: text, detail: text }));
+
 export const sweep = z
   .object({
     id: z.int(),
@@ -207,6 +209,8 @@ export const sweep = z
     recovered: z.int(),
     failures: z.int(),
     cutShort: z.record(z.string(), text),
+    healed: findings.describe('The first 20 things that it healed, and how.'),
+    failed: findings.describe('The first 20 things that it could not read, and why.'),
   })
   .meta({ id: 'Sweep' });
 

@@ -13,6 +13,7 @@ const backlogBytes = 1024 * 1024;
  */
 export async function streamChanges(
   { wakeUps, callers, stopping }: ApiDependencies,
+  callerId: string,
   request: Request,
   response: Response,
 ): Promise<void> {
@@ -32,6 +33,7 @@ export async function streamChanges(
   const unwatch = await wakeUps.watch(changesKey, (change) => {
     if (change === undefined) return end();
     if (change === 'accounts') endIfRevoked();
+    if (change.startsWith('read/') && change !== `read/${callerId}`) return;
     changes.add(change);
     gathering ??= setTimeout(send, gatherMs);
   });

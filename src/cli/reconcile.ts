@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { DoorsillClient } from '../client/index.js';
+import { failedLines, healedLines, isWhole, sweepHeadline } from '../platform/shared/sweep-words.js';
 import type { Sweep } from '../subscriptions/sweep.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print } from './print.js';
@@ -7,17 +8,13 @@ import { forTerminal, type OutputFlags, print } from './print.js';
 export async function reconcile(flags: OutputFlags): Promise<void> {
   const sweep = await callServer(sweepWithProgress);
   const { targets, requests, notModified, diffs, catchUps, failures, cutShort } = sweep;
-  print(
-    sweep,
-    flags,
+  const counts =
     `Checked ${targets} targets with ${requests} requests (${notModified} answered 304). ` +
-      `${diffs} had changes that no webhook brought, and ${catchUps} catch-ups were sent.`,
-  );
+    `${diffs} had changes that no webhook brought, and ${catchUps} catch-ups were sent.`;
+  print(sweep, flags, [counts, ...healedLines(sweep)].join('\n  '));
   if (sweep.recovered > 0)
     console.error(`Recovered ${sweep.recovered} prompts, stops or other lost webhooks. See \`doorsill alerts\`.`);
-  if (failures > 0) console.error(`${failures} could not be read. The worker's log names them.`);
-  for (const [left, reason] of Object.entries(cutShort))
-    console.error(forTerminal(`The rest of ${left} is left: ${reason}`));
+  if (!isWhole(sweep)) console.error(forTerminal([`${sweepHeadline(sweep)}.`, ...failedLines(sweep)].join('\n  ')));
   if (failures > 0 || Object.keys(cutShort).length > 0) process.exitCode = 1;
 }
 

@@ -1,5 +1,6 @@
 import type { Channel } from '../accounts/channel.js';
 import type { SignIn } from '../accounts/sign-in.js';
+import type { UnreadTopics } from '../conversations/read-marks.js';
 import type { FoundMessage } from '../conversations/topic.js';
 import type { Insights, InsightsQuery, InsightTopics, InsightTopicsQuery } from '../platform/shared/insights.js';
 import type { TopicContext, TopicNotification } from '../subscriptions/context.js';
@@ -31,6 +32,10 @@ export class WorkspaceCalls extends OperationsCalls {
   ): Promise<TopicNotification[]> {
     const path = ['topics', topicId, 'notifications'];
     return (await this.call<{ notifications: TopicNotification[] }>('GET', path, { query })).notifications;
+  }
+
+  listUnread(): Promise<UnreadTopics> {
+    return this.call('GET', ['unread']);
   }
 
   markRead(topicId: string, position: number): Promise<void> {

@@ -1,2 +1,5 @@
-/** Names what to read again, and carries no content. A `topic` has that topic's ID, and a `log` its turn's. */
-export type Change = `topic/${string}` | `log/${string}` | 'accounts' | 'alerts' | 'presence';
+/**
+ * Names what to read again, and carries no content. A `topic` has that topic's ID, a `log` its turn's, and `read` that
+ * of the user who has read something.
+ */
+export type Change = `topic/${string}` | `log/${string}` | `read/${string}` | 'accounts' | 'alerts' | 'presence';

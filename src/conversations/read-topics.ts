@@ -4,6 +4,8 @@ import { holdsSql, waitingJson, waitRankSql } from '../status/waiting.js';
 import { askJson } from './asks.js';
 import { isDroppedMessageSql, isPersonsMessageSql } from './messages.js';
 import { unreadJson } from './read-marks.js';
+import { topicMatchesSql, topicRankSql } from './search.js';
+import { topicTitleSql } from './topic-title.js';
 import { topicWorkColumns } from './topic-work.js';
 import type { PostedMessage, TopicSummary } from './topic.js';
 import { visibleToAgent } from './topics.js';
@@ -14,7 +16,7 @@ export interface TopicFilter {
   /** In any letter case. */
   name?: string;
   channelId?: string;
-  /** Part of its name or title. */
+  /** Words, as `topicMatchesSql` reads them. */
   search?: string;
   held?: 'stopped' | 'cap';
   limit: number;
@@ -26,12 +28,8 @@ export const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap AND N
 
 const handlesAmong = (agentIds: string): string =>
   `ARRAY(SELECT handle FROM accounts WHERE id IN (${agentIds}) ORDER BY handle)`;
-/** SQL over `topics`. */
-export const topicTitleSql = `coalesce((SELECT title FROM issues WHERE topic_id = topics.id), (
-  SELECT snapshot #>> '{fields,title}' FROM agent_forge_subscriptions JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
-  WHERE topic_id = topics.id ORDER BY created_at LIMIT 1))`;
 
-/** The most recently active first. */
+/** The most recently active first, after any that has the very name that is searched for. */
 export async function listTopics(
   db: Queryable,
   caller: Caller,
@@ -72,9 +70,9 @@ export async function listTopics(
          SELECT position, created_at FROM messages WHERE topic_id = topics.id ORDER BY position DESC LIMIT 1) latest ON true
      WHERE ($1::uuid IS NULL OR ${visibleToAgent('$1')}) AND ($2::uuid IS NULL OR topics.id = $2)
        AND ($3::text IS NULL OR lower(topics.name) = lower($3)) AND ($5::uuid IS NULL OR channel_id = $5)
-       AND ($6::text IS NULL OR strpos(lower(concat_ws(' ', topics.name, ${topicTitleSql})), lower($6)) > 0)
+       AND ($6::text IS NULL OR ${topicMatchesSql('$6')})
        AND ($7::text IS NULL OR ${holding} = $7)
-     ORDER BY coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
+     ORDER BY ${topicRankSql('$6')}, coalesce(latest.created_at, topics.created_at) DESC LIMIT $4`,
     [
       agentId,
       id ?? onlyTopicOf(caller),

@@ -64,12 +64,20 @@ export async function notificationsDuring(db: Queryable, { subject, startedAt, e
   return rows.map(({ id }) => id);
 }
 
-/** The names under which deliveries about `name` are filed: in its true letter case, and an issue's pull requests too. */
+/**
+ * The names under which deliveries about `name` are filed: in its true letter case, under each name that it has had,
+ * and an issue's pull requests too.
+ */
 export async function relatedSubjects(db: Queryable, name: string): Promise<string[]> {
   const { rows } = await db.query<{ subject: string }>(
-    `SELECT repo || '#' || number AS subject FROM forge_artifact_cursors
-     WHERE provider = $2 AND number IS NOT NULL AND (lower(repo || '#' || number) = lower($1) OR id IN (
-       SELECT cursor_id FROM topic_pull_requests JOIN issues USING (topic_id) WHERE identifier = $1))
+    `WITH names AS (
+         SELECT artifact_id AS id, name FROM former_names UNION ALL SELECT id, identifier FROM issues
+         UNION ALL SELECT artifact_id, repo || CASE provider WHEN $2 THEN '#' ELSE '-' END || number FROM forge_artifact_cursors),
+       named AS (SELECT id FROM names WHERE lower(name) = lower($1)),
+       pulls AS (
+         SELECT artifact_id FROM forge_artifact_cursors WHERE id IN (
+           SELECT cursor_id FROM topic_pull_requests JOIN issues USING (topic_id) WHERE issues.id IN (TABLE named)))
+     SELECT name AS subject FROM names WHERE name IS NOT NULL AND id IN (TABLE named UNION TABLE pulls)
      UNION SELECT repo FROM forge_artifact_cursors WHERE lower(repo) = lower($1)
      UNION SELECT $1`,
     [name, codeProvider],

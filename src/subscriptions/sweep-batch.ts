@@ -90,7 +90,11 @@ async function sweepTargets(
     const isReported = failure instanceof Refusal && (await recordRefusal(db, target.id, failure.message));
     const failures = failure && !isReported ? 1 : 0;
     await markSwept(db, sweepId, [target.id], failure !== undefined);
-    await addToSweep(db, sweepId, { targets: 1, failures, diffs: committed?.changes.length ? 1 : 0 });
+    const subject = targetName(target);
+    const missed = new Set(committed?.changes.map(({ notice }) => notice.change));
+    const healed = missed.size > 0 ? [{ subject, detail: `Missed: ${[...missed].join(', ')}.` }] : [];
+    const failed = failure ? [{ subject, detail: messageOf(failure) }] : [];
+    await addToSweep(db, sweepId, { targets: 1, failures, diffs: healed.length, healed, failed });
     progress.unanswered = error instanceof Unavailable && !fingerprints?.size ? progress.unanswered + 1 : 0;
     if (progress.unanswered === outageAfter) throw error;
   }

@@ -6,7 +6,7 @@ import { codeProvider } from '../providers/provider.js';
 import { linkByBranch, markBranchesChecked, repositoriesWithBranches } from './branches.js';
 import { isRateLimit } from './refresh.js';
 import { rateLimitBucketOf } from './sweep.js';
-import { addToSweep, cutSweepShort } from './sweeps.js';
+import { addFailure, addToSweep, cutSweepShort } from './sweeps.js';
 
 /** For lists that lag, and clocks that differ. */
 const marginMs = 3_600_000;
@@ -17,7 +17,7 @@ export async function sweepBranches(db: Database, forges: Forges, log: Logger, s
   for (const repository of forges.readers[codeProvider] ? await repositoriesWithBranches(db) : []) {
     const bucket = rateLimitBucketOf({ provider: codeProvider, repo: repository.repo });
     if (spent.has(bucket)) continue;
-    const counts = { requests: 0, notModified: 0, failures: 0 };
+    const counts = { requests: 0, notModified: 0 };
     try {
       const pulls = await codeHostOf(forges).pullsOpenedSince(
         repository,
@@ -32,7 +32,7 @@ export async function sweepBranches(db: Database, forges: Forges, log: Logger, s
         await cutSweepShort(db, sweepId, bucket, messageOf(error));
         continue;
       }
-      counts.failures += 1;
+      await addFailure(db, sweepId, `the pull requests of ${repository.repo}`, messageOf(error));
       log.warn({ sweepId, target: repository.repo }, `Could not list its pull requests. ${messageOf(error)}`);
     } finally {
       await addToSweep(db, sweepId, counts);

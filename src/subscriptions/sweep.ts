@@ -11,7 +11,16 @@ export const sweepCounts = [
 ] as const;
 export type SweepCounts = Record<(typeof sweepCounts)[number], number>;
 
-export interface Sweep extends SweepCounts {
+/** Something that a sweep healed, and how; or that it could not read, and why. */
+export interface Finding {
+  subject: string;
+  detail: string;
+}
+
+/** The first 20 of each. The counts have them all. */
+export type Findings = Record<'healed' | 'failed', Finding[]>;
+
+export interface Sweep extends SweepCounts, Findings {
   id: number;
   startedAt: string;
   endedAt: string | null;

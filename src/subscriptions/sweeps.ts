@@ -1,12 +1,14 @@
 import { type Queryable, theRow } from '../platform/postgres/database.js';
 import { sweepsKey, wakeUp } from '../platform/postgres/wake-ups.js';
+import { shorten, storable } from '../platform/text.js';
 import type { Provider } from '../providers/provider.js';
 import type { Cursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
-import type { Sweep, SweepCounts } from './sweep.js';
+import type { Finding, Findings, Sweep, SweepCounts } from './sweep.js';
 
 const sweepColumns = `id::float8, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
-  total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort"`;
+  total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort",
+  healed, failed`;
 
 /**
  * What was deleted or transferred never comes back. A topic's own pull request that nobody subscribes to is read only
@@ -64,14 +66,39 @@ export async function markSwept(db: Queryable, sweepId: number, cursorIds: strin
   );
 }
 
-export async function addToSweep(db: Queryable, id: number, counts: Partial<SweepCounts>): Promise<void> {
+const asJson = (findings: Finding[] = []): string =>
+  JSON.stringify(findings.map(({ subject, detail }) => ({ subject, detail: storable(shorten(detail, 500)) })));
+
+export async function addToSweep(db: Queryable, id: number, counts: Partial<SweepCounts & Findings>): Promise<void> {
   const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0, recovered = 0 } = counts;
   await db.query(
     `UPDATE sweeps SET targets = targets + $2, requests = requests + $3, not_modified = not_modified + $4,
-       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8
+       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8,
+       healed = jsonb_path_query_array(healed || $9, '$[0 to 19]'), failed = jsonb_path_query_array(failed || $10, '$[0 to 19]')
      WHERE id = $1`,
-    [id, targets, requests, notModified, diffs, catchUps, failures, recovered],
+    [
+      id,
+      targets,
+      requests,
+      notModified,
+      diffs,
+      catchUps,
+      failures,
+      recovered,
+      asJson(counts.healed),
+      asJson(counts.failed),
+    ],
   );
+}
+
+export function addFailure(db: Queryable, id: number, subject: string, cause: string): Promise<void> {
+  return addToSweep(db, id, { failures: 1, failed: [{ subject, detail: cause }] });
+}
+
+/** `summaries` are those of their deliveries. A sweep that an earlier release began gives none. */
+export function addRecovered(db: Queryable, id: number, recovered: number, summaries: string[]): Promise<void> {
+  const healed = summaries.map((subject) => ({ subject, detail: 'Its webhook never came.' }));
+  return addToSweep(db, id, { recovered, healed });
 }
 
 /** `left` is a provider, or a bucket as `rateLimitBucketOf` names it. */

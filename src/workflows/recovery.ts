@@ -14,13 +14,14 @@ export async function recoverLostWork(sweepId: number): Promise<void> {
   if (found.graceMs > 0) await sleep(found.graceMs);
   const { list, count, checkedAt } = found.count > 0 ? await confirmLostWork(found) : found;
 
-  const recovered: string[] = [];
+  const recovered: Recoverable[] = [];
   let index = 0;
   for (; index < count && hasRoomInHistory(); index++) {
     const lost = await prepareRecovery(list, index);
-    if (lost && (await deliver(lost))) recovered.push(lost.kind);
+    if (lost && (await deliver(lost))) recovered.push(lost);
   }
-  await endRecovery(sweepId, recovered, index === count ? checkedAt : null);
+  const kinds = recovered.map(({ kind }) => kind);
+  await endRecovery(sweepId, kinds, index === count ? checkedAt : null, summariesOf(recovered));
 }
 
 /** Takes in the webhooks that the code host failed to deliver, in their order, each under its own ID. */
@@ -28,14 +29,17 @@ export async function replayLostWebhooks(sweepId: number): Promise<void> {
   const found = await findLostWebhooks(sweepId);
   if (!found) return;
 
-  let [index, replayed] = [0, 0];
+  const replayed: Recoverable[] = [];
+  let index = 0;
   for (; index < found.count && hasRoomInHistory(); index++) {
     const lost = await prepareReplay(sweepId, found.list, index);
     if (lost === 'later') break;
-    if (lost && (await deliver(lost))) replayed++;
+    if (lost && (await deliver(lost))) replayed.push(lost);
   }
-  await endReplay(sweepId, found, index, replayed);
+  await endReplay(sweepId, found, index, replayed.length, summariesOf(replayed));
 }
+
+const summariesOf = (all: Recoverable[]): string[] => all.map(({ start }) => start.summary);
 
 /**
  * Returns false if there proved to be nothing to recover. The delivery answers for how it ends, so one that fails or

@@ -42,7 +42,11 @@ test('a sweep brings a session, its prompt and a stop, and warns, and their late
   ];
   linear.delegateToOtherApp(other.issue);
 
-  expect(await admin.reconcile()).toMatchObject({ recovered: 3, failures: 0 });
+  expect(await admin.reconcile()).toMatchObject({
+    recovered: 3,
+    failures: 0,
+    healed: Array(3).fill({ subject: expect.stringMatching(/ for ENG-\d/), detail: 'Its webhook never came.' }),
+  });
   const turn = await nextTurn(lost.agent);
   expect(texts(turn)).toEqual([`${lost.issue.identifier}: Test issue`, 'More.']);
   await lost.agent.completeTurn(turn.id, 'Done.');

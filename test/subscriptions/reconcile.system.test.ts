@@ -88,6 +88,7 @@ describe('doorsill reconcile', () => {
     await expect.poll(() => doorsill.programs.at(-1)!.stderr).toMatch(/Checked \d+ of \d+/);
     github.heal();
     expect(await ran).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Checked \d+ targets.* 1 had changes/) });
+    expect((await ran).stdout).toContain(`${issue.repo}#${issue.number}. Missed: comment.`);
   });
 
   test('fails, and says why, when a rate limit cuts the sweep short', async () => {
@@ -96,6 +97,7 @@ describe('doorsill reconcile', () => {
     onTestFinished(github.heal);
     const { code, stdout, stderr } = await reconcile('--json');
     expect([code, stderr]).toEqual([1, expect.stringContaining('rate-limiting')]);
+    expect(stderr).toMatch(/Incomplete: \d+ of \d+ not checked/);
     expect(JSON.parse(stdout)).toHaveProperty('cutShort.github/acme');
   });
 });

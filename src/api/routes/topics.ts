@@ -29,7 +29,11 @@ export const topicRoutes: Route[] = [
     query: z.object({
       name: outsideText.optional(),
       channelId: ownId.optional(),
-      search: outsideText.optional().describe('Part of its name or title.'),
+      search: outsideText
+        .optional()
+        .describe(
+          'Words in any order, case or accents. Each is part of its name or title, or begins its @agent or #channel. An exact name comes first.',
+        ),
       held: z.enum(['stopped', 'cap']).optional(),
       limit,
     }),

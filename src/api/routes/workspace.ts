@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listChannels } from '../../accounts/presence.js';
-import { markRead } from '../../conversations/read-marks.js';
+import { listUnread, markRead } from '../../conversations/read-marks.js';
 import { searchMessages } from '../../conversations/search.js';
 import { getTopic } from '../../conversations/topics.js';
 import { id, text, time, topic } from '../../platform/shapes.js';
@@ -42,6 +42,7 @@ const ownPull = z.object({
 const openPull = z.object({ name: text, title: known, url: text, agent: text, topic, readiness: answers.readiness });
 const state = z.enum(['pending', 'leased', 'done', 'parked', 'handed_off', 'dropped']);
 const notified = z.object({ id, agent: text, state, createdAt: time, notification: answers.notification });
+const unread = z.object({ id, name: text, title: known, channelId: id, count: z.int() });
 const found = z.object({ topic, position: z.int(), author: text, excerpt: text, createdAt: time });
 
 export const workspaceRoutes: Route[] = [
@@ -87,6 +88,14 @@ export const workspaceRoutes: Route[] = [
   }),
 
   route({
+    on: 'GET /unread',
+    summary: 'List the 1,000 latest topics that you have not read to the end, and count them all.',
+    access: 'user',
+    answer: z.object({ topics: z.array(unread), total: z.int() }),
+    handle: ({ api, caller }) => listUnread(api.db, caller.id, 1000),
+  }),
+
+  route({
     on: 'PUT /topics/:id/read',
     summary: 'Mark a topic as read, up to the position of a message.',
     access: 'user',
@@ -99,7 +108,8 @@ export const workspaceRoutes: Route[] = [
 
   route({
     on: 'GET /messages',
-    summary: 'Find the newest messages that have all these words. The last word may be unfinished.',
+    summary:
+      'Find the newest messages that have all these words, in any case or accents. The last word may be unfinished.',
     access: 'person',
     query: z.object({ search: prose(200), limit: pageSize(20, 50) }),
     answer: z.object({ messages: z.array(found) }),
@@ -109,12 +119,12 @@ export const workspaceRoutes: Route[] = [
   route({
     on: 'GET /changes',
     summary:
-      'Follow changes as server-sent events. Each lists what to read again: topic/ID, log/TURN, accounts, alerts or presence. ' +
+      'Follow changes as server-sent events. Each lists what to read again: topic/ID, log/TURN, read/USER, accounts, alerts or presence. ' +
       'Nothing after the first event is missed.',
     access: 'person',
     statuses: [200],
     streams: true,
     handle: ({ api, caller, request, response }) =>
-      limitStreams(idOf(caller), response, () => streamChanges(api, request, response)),
+      limitStreams(idOf(caller), response, () => streamChanges(api, idOf(caller), request, response)),
   }),
 ];

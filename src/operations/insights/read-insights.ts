@@ -1,5 +1,5 @@
 import { namedAgent } from '../../accounts/agents.js';
-import { topicTitleSql } from '../../conversations/read-topics.js';
+import { topicTitleSql } from '../../conversations/topic-title.js';
 import type { Queryable } from '../../platform/postgres/database.js';
 import {
   type FigureName,

@@ -1,20 +1,26 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
+import type { ReactNode } from 'react';
+import { Link, useSearchParams } from 'wouter';
 import type { Work } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { Badge } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { useSearchText } from '../parts/use-search-text.js';
 import { polled } from './tabs.js';
 import { deliveryPath, outcomeLooks, providerName } from './work.js';
 
 type Filter = NonNullable<Parameters<typeof api.listDeliveries>[0]>;
 
 export function Deliveries(): ReactNode {
-  const [filter, setFilter] = useState<Filter>({});
-  const [pages, setPages] = useState<string[]>([]);
+  // The address holds the search and the page, so that Back returns to them.
+  const [address, setAddress] = useSearchParams();
+  const [about, setAbout] = useSearchText('about');
+  const given = [...address].filter(([name]) => ['about', 'provider', 'outcome'].includes(name));
+  const filter: Filter = Object.fromEntries(given);
+  const pages = address.getAll('page');
+  const setPages = (tokens: string[]): void => setAddress([...given, ...tokens.map((token) => ['page', token])]);
   const asked = { ...filter, page: pages.at(-1) };
   const found = useQuery({
     queryKey: ['operations', 'deliveries', asked],
@@ -24,9 +30,11 @@ export function Deliveries(): ReactNode {
   });
 
   function apply(form: HTMLFormElement | null): void {
-    const given = [...new FormData(form ?? undefined)].filter(([, value]) => (value as string).trim() !== '');
-    setFilter(Object.fromEntries(given));
-    setPages([]);
+    const fields = [...new FormData(form ?? undefined)] as [string, string][];
+    setAddress(
+      fields.filter(([, value]) => value.trim() !== ''),
+      { replace: true },
+    );
   }
 
   const none =
@@ -45,15 +53,27 @@ export function Deliveries(): ReactNode {
         <input
           name="about"
           type="search"
+          value={about}
+          onChange={({ target }) => setAbout(target.value)}
           aria-label="Issue or pull request"
           placeholder="ENG-123, owner/name#7 or a URL, then Enter"
         />
-        <select name="provider" aria-label="Provider" onChange={({ target }) => apply(target.form)}>
+        <select
+          name="provider"
+          aria-label="Provider"
+          value={filter.provider ?? ''}
+          onChange={({ target }) => apply(target.form)}
+        >
           <option value="">Both providers</option>
           <option value="linear">Linear</option>
           <option value="github">GitHub</option>
         </select>
-        <select name="outcome" aria-label="Outcome" onChange={({ target }) => apply(target.form)}>
+        <select
+          name="outcome"
+          aria-label="Outcome"
+          value={filter.outcome ?? ''}
+          onChange={({ target }) => apply(target.form)}
+        >
           <option value="">Any outcome</option>
           {Object.entries(outcomeLooks).map(([outcome, [label]]) => (
             <option key={outcome} value={outcome}>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, HeartPulse, LoaderCircle, RefreshCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Sweep } from '../../client/index.js';
+import { failedLines, healedLines, isWhole, sweepHeadline, sweepSeries } from '../../platform/shared/sweep-words.js';
 import { api } from '../data/client.js';
 import { ActionButton } from '../parts/action-button.js';
 import { counted, type Look, Mark } from '../parts/badge.js';
@@ -10,17 +11,7 @@ import { Rows, Section } from '../parts/section.js';
 import { Ago, duration, msBetween } from '../parts/time.js';
 import { polled } from './tabs.js';
 
-const series = [
-  ['diffs', 'missed change'],
-  ['recovered', 'recovered prompt'],
-  ['catchUps', 'catch-up'],
-  ['failures', 'failed read'],
-] as const;
-
-const sumOf = (sweep: Sweep): number => series.reduce((sum, [key]) => sum + sweep[key], 0);
-
-const findingsOf = (sweep: Sweep): string =>
-  series.flatMap(([key, noun]) => (sweep[key] > 0 ? counted(sweep[key], noun) : [])).join(', ') || 'Nothing was missed';
+const sumOf = (sweep: Sweep): number => sweepSeries.reduce((sum, [key]) => sum + sweep[key], 0);
 
 export function Sweeps(): ReactNode {
   const sweeps = useQuery({ queryKey: ['operations', 'sweeps'], queryFn: () => api.listSweeps(), ...polled });
@@ -55,7 +46,7 @@ function Chart({ sweeps }: { sweeps: Sweep[] }): ReactNode {
   return (
     <figure className="card chart">
       <figcaption>
-        {series.map(([key, noun]) => (
+        {sweepSeries.map(([key, noun]) => (
           <span key={key}>
             <i data-series={key} />{' '}
             {counted(
@@ -73,8 +64,8 @@ function Chart({ sweeps }: { sweeps: Sweep[] }): ReactNode {
         </div>
         <div className="bars">
           {sweeps.toReversed().map((sweep) => (
-            <div key={sweep.id} title={`${new Date(sweep.startedAt).toLocaleString()}: ${findingsOf(sweep)}`}>
-              {series.map(([key]) => (
+            <div key={sweep.id} title={`${new Date(sweep.startedAt).toLocaleString()}: ${sweepHeadline(sweep)}`}>
+              {sweepSeries.map(([key]) => (
                 <i key={key} data-series={key} style={{ height: `${(sweep[key] / top) * 100}%` }} />
               ))}
             </div>
@@ -88,17 +79,18 @@ function Chart({ sweeps }: { sweeps: Sweep[] }): ReactNode {
 
 function lookOf(sweep: Sweep): Look {
   if (!sweep.endedAt) return ['Running', 'busy', LoaderCircle];
-  if (sweep.failures > 0 || Object.keys(sweep.cutShort).length > 0) return ['Incomplete', 'warn', TriangleAlert];
+  if (!isWhole(sweep)) return ['Incomplete', 'warn', TriangleAlert];
   return sumOf(sweep) > 0 ? ['Healed something', 'busy', HeartPulse] : ['Clean', 'muted', CircleCheck];
 }
 
 function SweepRow(sweep: Sweep): ReactNode {
-  const { startedAt, endedAt, targets, total, requests, notModified, cutShort } = sweep;
+  const { startedAt, endedAt, targets, total, requests, notModified } = sweep;
+  const [healed, failed] = [healedLines(sweep), failedLines(sweep)];
   return (
     <>
       <Mark look={lookOf(sweep)} />
       <div className="row-body">
-        <span className="row-title">{endedAt ? findingsOf(sweep) : 'Sweeping'}</span>
+        <span className="row-title">{endedAt ? sweepHeadline(sweep) : 'Sweeping'}</span>
         <small>
           {targets} of {total} checked · {counted(requests, 'request')}
           <span className="wide-only">, {notModified} unchanged</span>
@@ -106,11 +98,8 @@ function SweepRow(sweep: Sweep): ReactNode {
         </small>
       </div>
       <Ago at={startedAt} />
-      {Object.entries(cutShort).map(([provider, reason]) => (
-        <p key={provider} className="cause">
-          Cut short on {provider}: {reason}
-        </p>
-      ))}
+      {healed.length > 0 && <p className="cause healed">{healed.join('\n')}</p>}
+      {failed.length > 0 && <p className="cause">{failed.join('\n')}</p>}
     </>
   );
 }

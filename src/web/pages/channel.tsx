@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Hash, MessagesSquare, Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { useSearchParams } from 'wouter';
 import type { Channel } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { agentsQuery, channelsQuery } from '../data/queries.js';
@@ -46,7 +47,10 @@ function Topics({ channel }: { channel: Channel }): ReactNode {
   const open = useOpenOverlay();
   const status = useAgentStatus()(agent);
   const entry = useQuery(agentsQuery).data?.find(({ handle }) => handle === agent.handle);
-  const [typed, setTyped] = useState('');
+  // The address holds the filter, so that Back returns to it.
+  const [address, setAddress] = useSearchParams();
+  const typed = address.get('filter') ?? '';
+  const setTyped = (filter: string): void => setAddress(filter ? { filter } : {}, { replace: true });
   const search = useSettled(typed.trim()) || undefined;
   const topics = useQuery({
     queryKey: ['lists', 'channel', id, search],

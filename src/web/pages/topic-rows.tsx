@@ -6,7 +6,7 @@ import { Badge } from '../parts/badge.js';
 import { Rows } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
 import { topicState, topicWait } from '../parts/topic-state.js';
-import { Unread } from '../shell/agent-tree.js';
+import { Unread } from '../shell/topic-link.js';
 
 export function TopicRows({ topics, showsChannel }: { topics: TopicSummary[]; showsChannel?: boolean }): ReactNode {
   return (

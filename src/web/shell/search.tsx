@@ -1,34 +1,26 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { ArrowRight, Hash, type LucideIcon, MessagesSquare, Search as SearchIcon, TextQuote } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Ellipsis, Search as SearchIcon } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useLocation } from 'wouter';
-import { api, describeError } from '../data/client.js';
-import { recentTopicsQuery, topicPath, useChannels } from '../data/queries.js';
-import { operationsTabs } from '../operations/tabs.js';
+import { describeError } from '../data/errors.js';
 import { type Choice, useChoices } from '../parts/choices.js';
 import { Dialog } from '../parts/dialog.js';
 import { useSettled } from '../parts/use-settled.js';
-import { useMe } from './me.js';
+import { useResults } from './search-results.js';
 
 /** Goes anywhere: to a page, a channel, a topic, or a message by its words. */
 export function Search({ onClose }: { onClose: () => void }): ReactNode {
-  const [typed, setTyped] = useState('');
   const [, navigate] = useLocation();
-  const sought = typed.trim().toLowerCase();
-  const search = useSettled(sought);
-  const recent = useQuery(recentTopicsQuery).data ?? [];
-  const found = useQuery({
-    queryKey: ['search', search],
-    queryFn: () => Promise.all([api.listTopics({ search, limit: 6 }), api.searchMessages(search, 12)]),
-    enabled: search !== '',
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  const [topics = recent, messages = []] = (sought && found.data) || [];
-  const matches = (text: string): boolean => text.toLowerCase().includes(sought);
+  const [typed, setTyped] = useState('');
+  // An Enter that comes before the results waits for them, and then opens the first.
+  const [isEntered, setEntered] = useState(false);
+  const settled = useSettled(typed.trim());
+  const search = isEntered ? typed.trim() : settled;
+  const { results, isCurrent, error, showMore, isCut } = useResults(search);
+  const isReady = isCurrent && search === typed.trim();
 
-  const choice = (href: string, Icon: LucideIcon, text: ReactNode, where = ''): Choice => ({
-    key: href,
+  const choices = results.map(({ href, Icon, text, where }): Choice => ({
+    // What was chosen among earlier results is not chosen among these.
+    key: `${search} ${href}`,
     content: (
       <>
         <Icon />
@@ -40,28 +32,23 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
       navigate(href);
       onClose();
     },
-  });
-  const pages = { '/': 'Needs you', '/account': 'Account', ...(useMe().admin && operationsTabs) };
-  const choices = [
-    ...topics
-      .filter(({ name, title }) => matches(`${name} ${title ?? ''}`))
-      .slice(0, 6)
-      .map((topic) =>
-        choice(topicPath(topic), MessagesSquare, `${topic.name} ${topic.title ?? ''}`, `#${topic.channel}`),
-      ),
-    ...useChannels()
-      .filter(({ name }) => matches(name))
-      .slice(0, 5)
-      .map(({ id, name }) => choice(`/channels/${id}`, Hash, name, 'Channel')),
-    ...Object.entries(pages)
-      .filter(([, name]) => matches(name))
-      .map(([href, name]) => choice(href, ArrowRight, name, 'Page')),
-    ...messages.map(({ topic, position, author, excerpt }) =>
-      choice(`${topicPath(topic)}?at=${position}`, TextQuote, marked(excerpt, search), `${author} in ${topic.name}`),
-    ),
-  ];
-  const { field, takeKey, list } = useChoices('Results', choices);
-  const none = search !== sought || found.isFetching ? 'Searching…' : 'Nothing has those words. Try fewer.';
+  }));
+  const more = (
+    <>
+      <Ellipsis /> Show more results
+    </>
+  );
+  const { field, takeKey, list } = useChoices(
+    'Results',
+    showMore ? [...choices, { key: `${search} more`, content: more, pick: showMore }] : choices,
+  );
+  const openFirst = useEffectEvent(() => choices[0]?.pick());
+  useEffect(() => (isEntered && isReady ? openFirst() : undefined), [isEntered, isReady]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && !isReady && !event.nativeEvent.isComposing) setEntered(true);
+    else takeKey(event);
+  }
 
   return (
     <Dialog title="Search" className="search" onClose={onClose}>
@@ -76,18 +63,17 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
           placeholder="Search, or go to a page"
           maxLength={200}
           value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-          onKeyDown={takeKey}
+          onChange={({ target }) => {
+            setTyped(target.value);
+            setEntered(false);
+          }}
+          onKeyDown={onKeyDown}
         />
       </div>
-      {list ?? <p className="no-rows">{found.error ? describeError(found.error) : none}</p>}
+      {list}
+      {error && <p className="no-rows">{describeError(error)}</p>}
+      {!error && !list && <p className="no-rows">{isReady ? 'Nothing has those words. Try fewer.' : 'Searching…'}</p>}
+      {isCut && <p className="no-rows">There may be more. Add a word to find older ones.</p>}
     </Dialog>
   );
-}
-
-function marked(text: string, search: string): ReactNode {
-  const words = search.match(/[\p{L}\p{N}]+/gu);
-  if (!words) return text;
-  const parts = text.split(new RegExp(`(${words.join('|')})`, 'iu'));
-  return parts.map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part));
 }

@@ -1,0 +1,86 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { ArrowRight, Hash, type LucideIcon, MessagesSquare, TextQuote } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { hasWords, splitAtWords, wordFinder } from '../../platform/shared/search.js';
+import { api } from '../data/client.js';
+import { recentTopicsQuery, topicPath, useChannels } from '../data/queries.js';
+import { operationsTabs } from '../operations/tabs.js';
+import { useMe } from './me.js';
+
+export interface Result {
+  href: string;
+  Icon: LucideIcon;
+  text: ReactNode;
+  where: string;
+}
+
+interface Results {
+  results: Result[];
+  /** False while the results are those of an earlier search. */
+  isCurrent: boolean;
+  error: Error | null;
+  /** Set while there may be more that can be shown. */
+  showMore?: () => void;
+  /** There may be more than the server lists. */
+  isCut: boolean;
+}
+
+const [few, most] = [
+  { topics: 20, messages: 12 },
+  { topics: 200, messages: 50 },
+];
+
+/** Topics, channels, pages and messages. With nothing to search for, the latest topics. */
+export function useResults(search: string): Results {
+  const [widened, widen] = useState<string>();
+  const limits = widened === search ? most : few;
+  const recent = useQuery(recentTopicsQuery).data?.slice(0, 6) ?? [];
+  const found = useQuery({
+    queryKey: ['search', search, limits],
+    queryFn: () =>
+      Promise.all([api.listTopics({ search, limit: limits.topics }), api.searchMessages(search, limits.messages)]),
+    enabled: search !== '',
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const [topics, messages] = search ? (found.data ?? [[], []]) : [recent, []];
+  const isFull = topics.length === limits.topics || messages.length === limits.messages;
+
+  const channels = useChannels()
+    .filter(({ name, kind }) => hasWords(`#${name} ${kind === 'home' ? `@${name}` : ''}`, search))
+    .sort((a, b) => a.name.length - b.name.length)
+    .map(({ id, name }) => ({ href: `/channels/${id}`, Icon: Hash, text: name, where: 'Channel' }));
+  const pages = Object.entries({
+    '/': 'Needs you',
+    '/insights': 'Insights',
+    '/account': 'Account',
+    ...(useMe().admin && operationsTabs),
+  })
+    .filter(([, name]) => hasWords(name, search))
+    .map(([href, name]) => ({ href, Icon: ArrowRight, text: name, where: 'Page' }));
+  const inTopics = topics.map((topic) => ({
+    href: topicPath(topic),
+    Icon: MessagesSquare,
+    text: `${topic.name} ${topic.title ?? ''}`,
+    where: `#${topic.channel}`,
+  }));
+  const inMessages = messages.map(({ topic, position, author, excerpt }) => ({
+    href: `${topicPath(topic)}?at=${position}`,
+    Icon: TextQuote,
+    text: marked(excerpt, search),
+    where: `${author} in ${topic.name}`,
+  }));
+  const places = /^[@#]/.test(search) ? [...channels, ...inTopics] : [...inTopics, ...channels];
+  return {
+    results: [...places, ...pages, ...inMessages],
+    isCurrent: search === '' || (found.isSuccess && !found.isPlaceholderData),
+    error: found.error,
+    showMore: isFull && limits === few ? () => widen(search) : undefined,
+    isCut: isFull && limits === most,
+  };
+}
+
+function marked(text: string, search: string): ReactNode {
+  const isSought = wordFinder(search);
+  return splitAtWords(text).map((piece, index) => (isSought(piece) ? <mark key={index}>{piece}</mark> : piece));
+}
