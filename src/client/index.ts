@@ -24,6 +24,8 @@ export type { PlanStep } from '../status/update.js';
 export type { OwnPullRequest, TopicContext, TopicNotification, WatchedArtifact } from '../subscriptions/context.js';
 export type { OpenPullRequest, Readiness };
 export type { Job } from '../operations/job.js';
+export type { Destination as NoticeDestination } from '../operations/notices/destination.js';
+export type { Need } from '../platform/shared/needs.js';
 export type { Waiting, WaitKind } from '../status/waiting.js';
 export type { Budget } from '../turns/budget.js';
 export type { UsageQuery, UsageRow } from '../turns/usage.js';

@@ -2,8 +2,6 @@ import type { Destination, NewDestination } from '../operations/notices/destinat
 import type { Need } from '../platform/shared/needs.js';
 import { WaitCalls } from './wait-calls.js';
 
-export type { Destination as NoticeDestination, Need };
-
 /** Adds what people are needed for, and the destinations that are told of it. */
 export class NoticeCalls extends WaitCalls {
   /** Oldest first. Only an admin is shown alerts. */

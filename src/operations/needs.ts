@@ -60,7 +60,12 @@ export async function listNeeds(db: Queryable): Promise<Need[]> {
        (SELECT id FROM channels WHERE agent_id = need.agent_id AND channels.kind = 'home') AS "homeChannelId"
      FROM (${fromSources.join(' UNION ALL ')}) need LEFT JOIN accounts ON accounts.id = agent_id`,
   );
-  return [...rows, ...(await findReady(db))].map(asNeed).sort((a, b) => Date.parse(a.since) - Date.parse(b.since));
+  return [...rows, ...(await findReady(db))].map(asNeed).sort(oldestFirst);
+}
+
+/** Postgres's times are finer than a `Date`'s. */
+function oldestFirst(a: Need, b: Need): number {
+  return Date.parse(a.since) - Date.parse(b.since) || (a.since < b.since ? -1 : 1);
 }
 
 /** One for each head, so a pull request that is ready again after a mere comment is no news. */

@@ -1,6 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { examineNotices } from '../../src/operations/doctor/notices.js';
+import { sendNotice } from '../../src/operations/notices/send.js';
 import { pruneBatch } from '../../src/operations/prune.js';
 import { raiseAlert } from '../../src/platform/raise-alert.js';
 import { startSlackStandIn } from '../../src/stand-ins/slack/stand-in.js';
@@ -29,6 +30,8 @@ async function add(kind: 'slack' | 'webhook', url: string) {
 const cli = (...words: string[]) => doorsill.run(['notice', ...words], { DOORSILL_URL: doorsill.url });
 const alert = (id: string) => raiseAlert(db, { id, message: `About ${id}.`, remedy: 'None.' });
 const atRest = (id: string) => temporal.workflow.getHandle(`notices/${id}`).result();
+const firstId = () => receiver.requests[0].headers['webhook-id'];
+const outcomeOfFirst = () => temporal.workflow.getHandle(`notice/${firstId()}`).result();
 const failures = async () => (await admin.listNoticeDestinations()).map(({ failure }) => failure?.reason);
 const heard = () => receiver.requests.map(({ body }) => JSON.parse(body).data.needs.map(({ detail }) => detail));
 
@@ -88,6 +91,7 @@ test('a notice outlasts an outage and the loss of its workflow, and what came me
   await alert('first');
   await expect.poll(failures).toEqual(['It answered HTTP 503.']);
   await temporal.workflow.getHandle(`notices/${id}`).terminate();
+  await expect(outcomeOfFirst()).rejects.toThrow(/terminated/);
   for (const name of ['second', 'third', 'mended', 'first']) await alert(name);
   await admin.dismissAlert('mended');
 
@@ -98,21 +102,23 @@ test('a notice outlasts an outage and the loss of its workflow, and what came me
   expect(heard().slice(-2)).toEqual([['About first.'], ['About second.', 'About third.']]);
   const ids = receiver.requests.map(({ headers }) => headers['webhook-id']);
   expect([ids.length <= before + 2, new Set(ids).size, await failures()]).toEqual([true, 2, [undefined]]);
-  expect(await temporal.workflow.getHandle(`notice/${ids[0]}`).result()).toBe('sent');
+  expect(await outcomeOfFirst()).toBe('sent');
 });
 
-test('a notice is dropped once nobody is needed for it, and only needs that have ended are pruned', async () => {
+test('a notice that keeps failing raises an alert, and is dropped when its need ends, which is then pruned', async () => {
   receiver.status = 503;
   const { id } = await add('webhook', receiver.url);
   await alert('passing');
   await expect.poll(failures).toEqual(['It answered HTTP 503.']);
+  await expect(sendNotice(db, firstId(), publicUrl, 6)).rejects.toThrow(/503/);
+  const [failing] = await admin.listAlerts();
+  expect(failing.message).toBe('Notices do not reach Our webhook. It answered HTTP 503.');
+
   await admin.dismissAlert('passing');
   await alert('lasting');
+  expect(await outcomeOfFirst()).toBe('dropped');
   receiver.status = 200;
   await atRest(id);
-  expect(await temporal.workflow.getHandle(`notice/${receiver.requests[0].headers['webhook-id']}`).result()).toBe(
-    'dropped',
-  );
   expect(heard().at(-1)).toEqual(['About lasting.']);
 
   while (await pruneBatch(db, new Date(inHours(1)), 100));

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Need } from '../../client/notice-calls.js';
+import type { Need } from '../../client/index.js';
 import { Mark } from '../parts/badge.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';

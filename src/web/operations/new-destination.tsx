@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { NoticeDestination } from '../../client/notice-calls.js';
+import type { NoticeDestination } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 

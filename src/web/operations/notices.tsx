@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleDashed, CircleX, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { NoticeDestination } from '../../client/notice-calls.js';
+import type { NoticeDestination } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { ActionButton } from '../parts/action-button.js';
 import { type Look, Mark } from '../parts/badge.js';
