@@ -176,6 +176,22 @@ describe('the command line', () => {
     expect((await run(token, 'topic', 'show', name)).stdout).toContain('  Go \uFFFD[2Jon.');
   });
 
+  test('a user keeps an ask open, sends a dropped message again, and is refused a name that is taken', async () => {
+    const { agent, topicId, askId } = await asking();
+    const topic = (...words: string[]) => run(person.token, 'topic', ...words);
+    await topic('post', topicId, 'Thinking.', '--keep-ask');
+    expect((await agent.getAsk(askId)).state).toBe('open');
+
+    await person.stopTopic(topicId);
+    const [, messageId] = /dropped, message (\S+)\)\n  Thinking\./.exec((await topic('show', topicId)).stdout)!;
+    await topic('resend', topicId, messageId!);
+    const turn = await nextTurn(agent);
+    expect(texts(turn)).toEqual(['Thinking.']);
+    expect((await topic('start', agent.handle, turn.topic.name, 'Hello.', '--must-be-new')).stderr).toContain(
+      'already has a topic',
+    );
+  });
+
   test('the admin token is told, in one line, which token an answer needs', async () => {
     expect(await run(doorsill.adminToken, 'ask', 'answer', randomUUID(), 'Yes')).toEqual({
       code: 1,

@@ -68,7 +68,8 @@ test('parked items are listed, released and discarded', async () => {
   await park();
   expect((await run('parked', 'list')).output).toMatch(/Hard \uFFFD\[2J work\. +Out of tokens\./);
   expect(await run('parked', 'release')).toMatchObject({ status: 1, output: expect.stringContaining('--all') });
-  expect(await run('parked', 'release', '--all')).toMatchObject({ status: 0 });
+  await doorsill.admin.stopTopic((await doorsill.admin.listParked())[0]!.topic.id);
+  expect(await run('parked', 'release', '--all', '--resume')).toMatchObject({ status: 0 });
 
   await park();
   const [item] = await doorsill.admin.listParked();

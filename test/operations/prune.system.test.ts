@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { githubSubjects, requestFor } from '../support/forge-subjects.js';
 import { linearStory } from '../support/linear-story.js';
+import { peopleScenes } from '../support/people.js';
 import { eventually } from '../support/runner-scenes.js';
 import { longLease, nextTurn, texts } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
@@ -54,4 +55,13 @@ test('the Schedule prunes what is old and finished, keeps what waits, and a repl
   expect(texts(await answer(agent))).toEqual(['comment']);
   expect(await agent.takeTurn()).toBeUndefined();
   expect(await seen(created.sessionId)).toEqual(before);
+});
+
+test('a message that was dropped still says so when the rest of its time is pruned', async () => {
+  const { person, atRest } = await peopleScenes(doorsill);
+  const { topicId } = await atRest();
+  const { id } = await person.postMessage(topicId, 'Never heard.');
+  await person.stopTopic(topicId);
+  await pruneAfter(91);
+  expect((await person.getTopic(topicId)).droppedMessageIds).toEqual([id]);
 });

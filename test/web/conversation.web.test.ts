@@ -305,3 +305,14 @@ test('alerts name teams and topics, and show commands as code', async () => {
   expect(await alerts.innerText()).not.toMatch(/`|[0-9a-f]{8}-[0-9a-f]{4}/);
   expect(await alerts.locator('code').allInnerTexts()).toContain('doorsill doctor');
 });
+
+test('a topic whose session has no issue is not called by its UUID', async () => {
+  const mention = linear.mention('Summarise this document.');
+  await deliver(mention);
+  const [topic] = await person.listTopics({ name: mention.sessionId });
+  await visit(`/topics/${topic!.id}`);
+  await textOf(page.locator('h1')).toBe(`Linear session ${mention.sessionId.slice(0, 4)}`);
+  await page.keyboard.press('h');
+  await page.getByRole('main').getByText('Linear session').waitFor();
+  expect(await page.locator('body').innerText()).not.toContain(mention.sessionId);
+});

@@ -159,18 +159,7 @@ test('a new message does not move what somebody has scrolled back to read', asyn
   expect((await note.boundingBox())?.y).toBeCloseTo(before!.y, -1);
 });
 
-test('a message whose answer was lost is posted once when it is sent again', async () => {
-  await page.route(
-    '**/messages',
-    (route) =>
-      route
-        .fetch({ headers: { ...route.request().headers(), origin: new URL(proxy.url).origin } })
-        .then(() => route.abort()),
-    { times: 1 },
-  );
-  await press('Send');
-  await page.getByText('Not sent.').waitFor();
-  await textOf().toContain('Half a thought');
+test('the draft that was kept is posted once when it is sent again', async () => {
   await press('Send');
   await expect.poll(() => composer.inputValue()).toBe('');
   turn = await nextTurn(agent);

@@ -8,6 +8,7 @@ import { counted } from '../parts/badge.js';
 import { Dialog } from '../parts/dialog.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows } from '../parts/section.js';
+import { topicName } from '../parts/topic-name.js';
 import { repoWords } from './filters.js';
 import { useInsights } from './queries.js';
 import { periodWords, useView } from './view.js';
@@ -43,7 +44,7 @@ export function TopicsDialog({ figure, query }: { figure: FigureName; query: Ins
                   <>
                     <div className="row-body">
                       <Link className="row-title" href={`/topics/${topic.id}`}>
-                        {topic.name} <span className="subtitle">{topic.title}</span>
+                        {topicName(topic.name)} <span className="subtitle">{topic.title}</span>
                       </Link>
                       <small>{topic.agents.map((agent) => `@${agent}`).join(', ')}</small>
                     </div>

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { useLocation } from 'wouter';
 import { type Need, summarise } from '../../platform/shared/needs.js';
 import { readStored, store } from '../data/stored.js';
+import { topicName } from '../parts/topic-name.js';
 import { openNeedsQuery } from './open-needs.js';
 
 /** `blocked` is the person's choice in the browser's own settings, which a page cannot undo. */
@@ -36,7 +37,7 @@ function notify(needs: Need[], open: (path: string) => void): void {
   const [first] = needs;
   if (!first || notificationState() !== 'on') return;
   const { title, path } = summarise(needs);
-  const lines = needs.slice(0, 3).map(({ topic, detail }) => (topic ? `${topic.name}: ${detail}` : detail));
+  const lines = needs.slice(0, 3).map(({ topic, detail }) => (topic ? `${topicName(topic.name)}: ${detail}` : detail));
   // With the tag, two tabs that find the same news at the same moment show it once.
   const notification = new Notification(title, { body: lines.join('\n'), tag: first.key });
   notification.addEventListener('click', () => {

@@ -7,6 +7,7 @@ import { api, describeError } from '../data/client.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { Sentence } from '../text/sentence.js';
 import { NewRule } from './new-rule.js';
 import { rulesQuery } from './rules-query.js';
 import { polled } from './tabs.js';
@@ -86,7 +87,11 @@ function Explain({ rules }: { rules: RoutingRule[] | undefined }): ReactNode {
         <button className="button">Explain</button>
       </form>
       <div role="status">
-        {error && <p className="cause">{describeError(error)}</p>}
+        {error && (
+          <p className="cause">
+            <Sentence text={describeError(error)} />
+          </p>
+        )}
         {data && (
           <p>
             <strong>

@@ -9,6 +9,7 @@ import { counted, type Look, Mark } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago, duration, msBetween } from '../parts/time.js';
+import { Sentence } from '../text/sentence.js';
 import { polled } from './tabs.js';
 
 const sumOf = (sweep: Sweep): number => sweepSeries.reduce((sum, [key]) => sum + sweep[key], 0);
@@ -99,7 +100,11 @@ function SweepRow(sweep: Sweep): ReactNode {
       </div>
       <Ago at={startedAt} />
       {healed.length > 0 && <p className="cause healed">{healed.join('\n')}</p>}
-      {failed.length > 0 && <p className="cause">{failed.join('\n')}</p>}
+      {failed.length > 0 && (
+        <p className="cause">
+          <Sentence text={failed.join('\n')} />
+        </p>
+      )}
     </>
   );
 }

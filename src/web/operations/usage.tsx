@@ -6,6 +6,7 @@ import { api } from '../data/client.js';
 import { counted } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { topicName } from '../parts/topic-name.js';
 import { costWords, tokenWords } from '../usage/amounts.js';
 import { polled } from './tabs.js';
 
@@ -91,7 +92,7 @@ function Row(row: UsageRow): ReactNode {
     <>
       <div className="row-body">
         <span className="row-title">
-          {topicId ? <Link href={`/topics/${topicId}`}>{name}</Link> : (name ?? 'Model unknown')}
+          {topicId && name ? <Link href={`/topics/${topicId}`}>{topicName(name)}</Link> : (name ?? 'Model unknown')}
         </span>
         <small>
           {turnWords(row)} · {tokenWords(row)}

@@ -11,6 +11,7 @@ import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { topicName } from '../parts/topic-name.js';
 import { useMe } from '../shell/me.js';
 import { Page } from '../shell/page.js';
 import { AskCard } from '../topic/ask-card.js';
@@ -37,7 +38,7 @@ export function NeedsYouPage(): ReactNode {
                       <span className="grow">
                         <strong>{ask.agent}</strong> in{' '}
                         <Link href={`/topics/${ask.topicId}`}>
-                          {ask.topic} {recent.find(({ id }) => id === ask.topicId)?.title}
+                          {topicName(ask.topic)} {recent.find(({ id }) => id === ask.topicId)?.title}
                         </Link>
                       </span>
                       <Ago at={ask.createdAt} />
@@ -67,7 +68,7 @@ export function NeedsYouPage(): ReactNode {
                     <>
                       <div className="row-body">
                         <Link href={topicPath(topic)} className="row-title">
-                          {topic.name} <span className="subtitle">{topic.title}</span>
+                          {topicName(topic.name)} <span className="subtitle">{topic.title}</span>
                         </Link>
                         <small>
                           @{topic.agent} · {topic.inbox.pending > 0 && `${topic.inbox.pending} waiting · `}{' '}

@@ -9,6 +9,7 @@ import { counted } from '../parts/badge.js';
 import { Rows, Section } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
 import { toast } from '../parts/toasts.js';
+import { topicName } from '../parts/topic-name.js';
 import { useMe } from '../shell/me.js';
 import { Sentence } from '../text/sentence.js';
 
@@ -46,7 +47,7 @@ function ParkedRow(item: ParkedItem): ReactNode {
     <>
       <div className="row-body">
         <Link href={topicPath(topic)} className="row-title">
-          {topic.name}{' '}
+          {topicName(topic.name)}{' '}
           <span className="subtitle">
             <Sentence text={excerpt} />
           </span>

@@ -5,6 +5,7 @@ import type { OpenPullRequest } from '../../client/index.js';
 import { topicPath } from '../data/queries.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Rows, Section } from '../parts/section.js';
+import { topicName } from '../parts/topic-name.js';
 import { Sentence } from '../text/sentence.js';
 
 export function ReadyToMerge({ pulls }: { pulls: OpenPullRequest[] }): ReactNode {
@@ -18,7 +19,7 @@ export function ReadyToMerge({ pulls }: { pulls: OpenPullRequest[] }): ReactNode
                 {name} <span className="subtitle">{title}</span>
               </Link>
               <small>
-                @{agent} in {topic.name} · <Sentence text={readiness.reason} />
+                @{agent} in {topicName(topic.name)} · <Sentence text={readiness.reason} />
               </small>
             </div>
             <OutsideLink href={url} className="button">

@@ -5,8 +5,10 @@ import { topicPath } from '../data/queries.js';
 import { Badge } from '../parts/badge.js';
 import { Rows } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { topicName } from '../parts/topic-name.js';
 import { topicState, topicWait } from '../parts/topic-state.js';
 import { Unread } from '../shell/topic-link.js';
+import { Sentence } from '../text/sentence.js';
 
 export function TopicRows({ topics, showsChannel }: { topics: TopicSummary[]; showsChannel?: boolean }): ReactNode {
   return (
@@ -17,8 +19,12 @@ export function TopicRows({ topics, showsChannel }: { topics: TopicSummary[]; sh
         return (
           <Link href={topicPath(topic)} className="row-link">
             <span className="row-title grow">
-              {topic.name} <span className="subtitle">{topic.title}</span>
-              {wait && <small className="row-note">{wait.reason}</small>}
+              {topicName(topic.name)} <span className="subtitle">{topic.title}</span>
+              {wait && (
+                <small className="row-note">
+                  <Sentence text={wait.reason} />
+                </small>
+              )}
             </span>
             <span className="row-facts">
               <Unread count={topic.unread.count} />

@@ -7,6 +7,7 @@ import { FileLink } from '../files/file-view.js';
 import { TopicFiles } from '../files/topic-files.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
 import { Section } from '../parts/section.js';
+import { topicName } from '../parts/topic-name.js';
 import { WorkFields, workOf } from '../parts/work-fields.js';
 
 /** Where the topic is worked on, and why there. */
@@ -50,7 +51,7 @@ export function Workplace({ topic }: { topic: TopicSummary }): ReactNode {
       </div>
       {isChanging && (
         <FormDialog
-          title={`Repositories of ${name}`}
+          title={`Repositories of ${topicName(name)}`}
           verb="Save"
           done="It holds from the next turn on."
           submit={save}

@@ -5,6 +5,7 @@ import { hasWords, splitAtWords, wordFinder } from '../../platform/shared/search
 import { api } from '../data/client.js';
 import { recentTopicsQuery, topicPath, useChannels } from '../data/queries.js';
 import { operationsTabs } from '../operations/tabs.js';
+import { topicName } from '../parts/topic-name.js';
 import { useMe } from './me.js';
 
 export interface Result {
@@ -61,14 +62,14 @@ export function useResults(search: string): Results {
   const inTopics = topics.map((topic) => ({
     href: topicPath(topic),
     Icon: MessagesSquare,
-    text: `${topic.name} ${topic.title ?? ''}`,
+    text: `${topicName(topic.name)} ${topic.title ?? ''}`,
     where: `#${topic.channel}`,
   }));
   const inMessages = messages.map(({ topic, position, author, excerpt }) => ({
     href: `${topicPath(topic)}?at=${position}`,
     Icon: TextQuote,
     text: marked(excerpt, search),
-    where: `${author} in ${topic.name}`,
+    where: `${author} in ${topicName(topic.name)}`,
   }));
   const places = /^[@#]/.test(search) ? [...channels, ...inTopics] : [...inTopics, ...channels];
   return {

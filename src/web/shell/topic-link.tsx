@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { topicPath } from '../data/queries.js';
 import { Mark } from '../parts/badge.js';
+import { topicName } from '../parts/topic-name.js';
 import { topicState, topicWait } from '../parts/topic-state.js';
 import type { ListedTopic } from './listed-topics.js';
 import { NavLink } from './nav-link.js';
@@ -17,7 +18,7 @@ export function TopicLink({ topic, isCurrent }: { topic: ListedTopic; isCurrent:
     <li ref={isCurrent ? reveal : undefined}>
       <NavLink href={topicPath(topic)} isCurrent={isCurrent} className={`topic-link ${count > 0 ? 'unread' : ''}`}>
         <span className="grow" title={wait ? `${title ?? name}\n${wait.reason}` : (title ?? name)}>
-          {name} <span className="muted">{title}</span>
+          {topicName(name)} <span className="muted">{title}</span>
         </span>
         {state && <Mark look={state} />}
         <Unread count={count} />

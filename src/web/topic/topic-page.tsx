@@ -14,6 +14,7 @@ import { Empty } from '../parts/empty.js';
 import { ManagerField } from '../parts/fields.js';
 import { FormDialog } from '../parts/form-dialog.js';
 import { Loaded } from '../parts/loaded.js';
+import { topicName } from '../parts/topic-name.js';
 import { Bar, Page } from '../shell/page.js';
 import { Composer } from './composer.js';
 import { Thread } from './thread.js';
@@ -67,7 +68,8 @@ export function TopicPage({ id }: { id: string }): ReactNode {
 }
 
 function TopicBar(props: { topic: TopicSummary; hasPanel: boolean; togglePanel: () => void }): ReactNode {
-  const { id, name, title, agent, channel, channelId, working, asking, inbox, held, waiting } = props.topic;
+  const { id, title, agent, channel, channelId, working, asking, inbox, held, waiting } = props.topic;
+  const name = topicName(props.topic.name);
   const [isHandingOff, setHandingOff] = useState(false);
   const heading = (
     <>

@@ -4,6 +4,7 @@ import type { Budget } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { agentsQuery } from '../data/queries.js';
 import { type Fields, FormDialog } from '../parts/form-dialog.js';
+import { topicName } from '../parts/topic-name.js';
 import { noCostWarning } from './agent-spending.js';
 
 interface ButtonProps {
@@ -77,7 +78,7 @@ function TopicBudgetDialog({ topicId, onClose }: { topicId: string; onClose: () 
   if (!topic) return null;
   const save = (field: Fields): Promise<void> => api.setTopicBudget(topicId, amountOf(field('usd')));
   return (
-    <FormDialog title={`Budget of ${topic.name}`} verb="Save" done={done} submit={save} onClose={onClose}>
+    <FormDialog title={`Budget of ${topicName(topic.name)}`} verb="Save" done={done} submit={save} onClose={onClose}>
       <p className="muted">
         It covers all of this topic's turns, past ones too. Leave it empty to use the budget that @{topic.agent} has for
         each topic.

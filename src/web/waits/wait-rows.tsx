@@ -5,6 +5,7 @@ import { topicPath } from '../data/queries.js';
 import { Mark } from '../parts/badge.js';
 import { Rows } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
+import { topicName } from '../parts/topic-name.js';
 import { Sentence } from '../text/sentence.js';
 import { WaitAction } from './wait-action.js';
 import { waitLook, waitLooks } from './wait-looks.js';
@@ -17,7 +18,11 @@ export function WaitRows({ waits }: { waits: Wait[] }): ReactNode {
           <Mark look={waitLooks[wait.kind]} />
           <div className="row-body">
             <span className="row-title">
-              {wait.topic ? <Link href={topicPath(wait.topic)}>{wait.topic.name}</Link> : `All work of @${wait.agent}`}
+              {wait.topic ? (
+                <Link href={topicPath(wait.topic)}>{topicName(wait.topic.name)}</Link>
+              ) : (
+                `All work of @${wait.agent}`
+              )}
             </span>
             <p className="wait-reason">
               <Sentence text={wait.reason} />

@@ -158,6 +158,19 @@ describe('a mention', () => {
   });
 });
 
+test("a topic takes its issue's new title, unless a stranger gave it", async () => {
+  const { agent, repo } = await routed({ private: false });
+  const titles = [];
+  for (const by of ['alice', 'mallory']) {
+    const { issue } = github.openIssue(repo, { title: 'Old', by });
+    await deliver(github.comment(issue, '@doorsill fix this'));
+    const { topic } = await answer(agent);
+    await deliver(github.edit(issue, { title: 'New', by }));
+    titles.push((await admin.getTopic(topic.id)).title);
+  }
+  expect(titles).toEqual(['New', expect.stringContaining('withheld')]);
+});
+
 test('promise 5: a stranger, or a reader of a private repository, starts and stops nothing, and is counted', async () => {
   const [open, closed] = [await routed({ private: false }), await routed()];
   github.setPermission(closed.repo, 'reader', 'triage');
