@@ -91,7 +91,7 @@ test('a notice outlasts an outage and the loss of its workflow, and what came me
   await alert('first');
   await expect.poll(failures).toEqual(['It answered HTTP 503.']);
   await temporal.workflow.getHandle(`notices/${id}`).terminate();
-  await expect(outcomeOfFirst()).rejects.toThrow(/terminated/);
+  await expect(outcomeOfFirst()).rejects.toThrow(/parent close policy/);
   for (const name of ['second', 'third', 'mended', 'first']) await alert(name);
   await admin.dismissAlert('mended');
 

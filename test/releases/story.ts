@@ -1,6 +1,7 @@
 import { DoorsillClient } from '../../src/client/index.js';
 import type { Deployment } from '../support/deployment.js';
 import { allIn, type AnyWebhook, failing, githubSubjects, inline, requestFor } from '../support/forge-subjects.js';
+import { startReceiver } from '../support/receiver.js';
 
 /** Runs every kind of workflow down its main branches, and leaves work at each stage. */
 export async function playForRecord(deployment: Deployment) {
@@ -75,6 +76,13 @@ export async function playForRecord(deployment: Deployment) {
 
   await deliver(...github.comment(githubSubjects(github).newIssue(repo), '@doorsill What is this?'));
   await takeTurn();
+
+  // Removed again, so that whatever opens the dump sends nothing.
+  const receiver = await startReceiver();
+  const destination = await deployment.admin.addNoticeDestination({ kind: 'webhook', url: receiver.url });
+  await ended(`notices/${destination.id}`);
+  await deployment.admin.removeNoticeDestination(destination.id);
+  await receiver.close();
 
   await agent.subscribe(requestFor(allIn(pull.repo, 'issue')));
   await new DoorsillClient(deployment.url, user.token).startTopic('lead', 'Chores', 'This one waits.');

@@ -25,6 +25,7 @@ describe('the cap on automatic turns', () => {
     await replyTo(agent, `@${other.handle} three`);
     expect(await other.takeTurn()).toBeUndefined();
     expect(await person.getTopic(topicId)).toMatchObject({ held: 'cap', inbox: { pending: 1, parked: 0 } });
+    expect((await person.listNeeds()).filter(({ topic }) => topic?.id === topicId)).toMatchObject([{ kind: 'cap' }]);
     const notices = (await person.listMessages(topicId)).filter(({ author }) => author === 'doorsill');
     expect(notices).toMatchObject([{ text: expect.stringContaining('kept until a person writes') }]);
 

@@ -290,6 +290,8 @@ test("an agent that wakes itself through a person's login meets a limit that no 
   await person.postMessage(first.topicId, 'Go on.');
   const wait = await waitingIn(first.topicId);
   expect([turns, wait.kind, await agent.takeTurn()]).toEqual([6, 'turn_limit', undefined]);
+  const needs = (await doorsill.admin.listNeeds()).filter(({ detail }) => detail.includes('6 turns in an hour'));
+  expect(needs).toMatchObject([{ kind: 'turn_limit', agent: agent.handle }]);
   expect(await alertsAbout(pull.repo)).toEqual([expect.stringContaining('6 turns in an hour')]);
   await expect(person.tryNow(wait.id)).rejects.toMatchObject({ status: 403 });
 
