@@ -153,6 +153,7 @@ export async function showcase(deployment: Deployment) {
     budget: `/topics/${tuning.topic.id}`,
     home: '/',
     channel: `/channels/${storefront.homeChannelId}`,
+    insights: '/insights',
     account: '/account',
     health: '/operations',
     deliveries: '/operations/deliveries',
