@@ -50,8 +50,7 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
     const { provider, repo = '', isPublic, artifact } = event;
     if (!artifact || !(await areRenames(db, [event]))[0]) return;
     const source = { db, provider, repo, isPublic, reader: configured(forges.readers, provider) };
-    const { fields, at } = await vetObservation(source, artifact.observation);
-    if (fields.title !== undefined) await renameIssue(db, artifact.id, fields.title, at);
+    await renameIssue(db, event, await vetObservation(source, artifact.observation));
   }
 
   async function commitArrival(event: ForgeEvent): Promise<Committed | undefined> {

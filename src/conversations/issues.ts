@@ -1,8 +1,8 @@
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
-import { withheldText } from '../providers/artifact.js';
+import { type Observation, withheldText } from '../providers/artifact.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import { type Issue, providerOf } from '../providers/origin-event.js';
-import type { Provider } from '../providers/provider.js';
+import { type Provider, trackerProvider } from '../providers/provider.js';
 
 /** Records what the issue is now called, and locks its row. Returns its topic, if it has been placed. */
 export async function lockIssue(tx: Transaction, issue: Issue, asOf: string): Promise<string | null> {
@@ -22,25 +22,35 @@ export async function isKnownIssue(db: Queryable, issueId: string): Promise<bool
   return (await db.query('SELECT FROM issues WHERE id = $1', [issueId])).rowCount === 1;
 }
 
-/** For each event, whether it gives a known issue another title than the one on record. */
-export async function areRenames(db: Queryable, events: readonly Pick<ForgeEvent, 'artifact'>[]): Promise<boolean[]> {
+type Naming = Pick<ForgeEvent, 'provider' | 'subject' | 'artifact'>;
+
+/** What a tracker's event says that its issue is called, which changes when it moves team. */
+function identifierIn({ provider, subject, artifact }: Naming): string | undefined {
+  return provider === trackerProvider && artifact?.observation.fields.address ? subject : undefined;
+}
+
+/** For each event, whether it gives a known issue another title or identifier than the one on record. */
+export async function areRenames(db: Queryable, events: readonly Naming[]): Promise<boolean[]> {
   const titles = events.map(({ artifact }) => artifact?.observation.fields.title);
   if (titles.every((title) => title === undefined)) return events.map(() => false);
   const { rows } = await db.query<{ isRename: boolean }>(
-    prepared(`SELECT EXISTS (SELECT FROM issues WHERE id = given.id AND title NOT IN (given.title, $3)) AS "isRename"
-     FROM unnest($1::text[], $2::text[]) WITH ORDINALITY given (id, title, place) ORDER BY place`),
-    [events.map(({ artifact }) => artifact?.id), titles, withheldText],
+    prepared(`SELECT EXISTS (SELECT FROM issues WHERE id = given.id
+       AND (title NOT IN (given.title, $3) OR identifier <> given.identifier)) AS "isRename"
+     FROM unnest($1::text[], $2::text[], $4::text[]) WITH ORDINALITY given (id, title, identifier, place) ORDER BY place`),
+    [events.map(({ artifact }) => artifact?.id), titles, withheldText, events.map(identifierIn)],
   );
   return rows.map(({ isRename }) => isRename);
 }
 
-/** `atMs` is by the provider's clock. An older title, or one that is withheld, changes nothing. */
-export async function renameIssue(db: Queryable, id: string, title: string, atMs: number): Promise<void> {
-  if (title === withheldText) return;
+/** Takes the event's observation once it is vetted. An older one, or one whose title is withheld, changes nothing. */
+export async function renameIssue(db: Queryable, event: Naming, { fields, at }: Observation): Promise<void> {
+  if (fields.title === undefined || fields.title === withheldText) return;
   await db.query(
-    `UPDATE issues SET title = $2, described_at = at FROM to_timestamp($3::float8 / 1000) at
-     WHERE id = $1 AND described_at <= at AND title <> $2`,
-    [id, title, atMs],
+    `UPDATE issues SET title = $2, identifier = coalesce($4, identifier), described_at = at,
+       url = CASE WHEN identifier <> $4 THEN $5 ELSE url END
+     FROM to_timestamp($3::float8 / 1000) at
+     WHERE id = $1 AND described_at <= at AND (title <> $2 OR identifier <> $4)`,
+    [event.artifact?.id, fields.title, at, identifierIn(event), fields.address?.url],
   );
 }
 

@@ -164,11 +164,16 @@ test('a sweep names what it healed, and one that was cut short says so and why',
   await expectNoFlaws();
 });
 
+test('deliveries about an issue that is only watched are found under each name that it has had', async () => {
+  const issue = linear.createIssue({ teamKey: 'ONE' });
+  await watch(issue, supervisor);
+  await deliver(['TWO', 'THREE'].map((teamKey) => linear.updateIssue(issue, { teamKey })));
+  await expect.poll(async () => (await admin.listDeliveries({ about: 'ONE-1' })).deliveries).toHaveLength(2);
+});
+
 test('Deliveries finds an issue under both of its names, and has its search again after Back', async () => {
   const issue = linear.createIssue({ teamKey: 'OLD' });
-  await deliver(linear.delegate(issue));
-  await watch(issue, supervisor);
-  await deliver(linear.updateIssue(issue, { teamKey: 'NEW' }));
+  await deliver(linear.delegate(issue), linear.updateIssue(issue, { teamKey: 'NEW' }));
   const summaries = async (about: string) =>
     (await admin.listDeliveries({ about })).deliveries.map((one) => one.summary);
   const both = ['Issue.update for NEW-2', 'Prompt from Linear for OLD-1'];
@@ -184,6 +189,88 @@ test('Deliveries finds an issue under both of its names, and has its search agai
   expect([await field.inputValue(), await main.getByLabel('Provider').inputValue()]).toEqual(['new-2', 'linear']);
   await expect.poll(() => main.locator('.row-title').allInnerTexts()).toEqual(both);
 });
+
+describe('signing in', () => {
+  test("another person's link asks first, and is not used up by the question", async () => {
+    const link = await admin.makeSignInLink('bob');
+    await page.goto(link);
+    await page.getByRole('heading', { name: 'This link is for @bob' }).waitFor();
+    await expectNoFlaws();
+    await page.getByRole('link', { name: 'Stay as @root' }).click();
+    await sidebar.getByRole('link', { name: 'root' }).waitFor();
+
+    const other = await newPage(browser);
+    await signInBy(other, await admin.makeSignInLink('root'));
+    await other.goto(link);
+    await other.getByRole('button', { name: 'Switch to @bob' }).click();
+    await other.getByRole('link', { name: 'bob', exact: true }).waitFor();
+    await other.context().close();
+
+    await page.goto(link);
+    await textOf(main).toMatch(/You are signed in as @root\.\s+This link has been used/);
+    await signInBy(page, await admin.makeSignInLink('root'));
+  });
+
+  test('two tabs that both begin with Linear both get in', async () => {
+    const first = await newPage(browser);
+    const tabs = { '/account': first, '/insights': await first.context().newPage() };
+    for (const [path, tab] of Object.entries(tabs)) {
+      await tab.goto(proxy.url + path);
+      await tab.getByRole('link', { name: 'Sign in with Linear' }).click();
+      await tab.getByRole('button', { name: 'Authorize' }).waitFor();
+    }
+    for (const [path, tab] of Object.entries(tabs)) {
+      await tab.getByRole('button', { name: 'Authorize' }).click();
+      await tab.getByRole('link', { name: 'alice' }).waitFor();
+      expect(tab.url()).toBe(proxy.url + path);
+    }
+    await first.context().close();
+  });
+
+  test('a sign-in from before the public URL was set still serves', async () => {
+    const { url } = await beforePublicUrl.logged('Doorsill is ready');
+    const tab = await newPage(browser);
+    await signInBy(tab, `${String(url)}/sign-in${new URL(await admin.makeSignInLink('bob')).hash}`);
+    await visit('/account', tab);
+    expect(await tab.getByRole('heading', { level: 1 }).innerText()).toBe('Account');
+    await tab.context().close();
+  });
+
+  test("a proxy's 502 is put in words", async () => {
+    const tab = await newPage(browser);
+    await visit('/', tab);
+    await tab.route('**/sign-in/link', (route) => route.fulfill({ status: 502, body: '<html>Bad Gateway</html>' }));
+    await tab.getByLabel('One-time link').fill('code');
+    await tab.keyboard.press('Enter');
+    await textOf(tab.getByRole('alert')).toContain('a proxy in front of it answered HTTP 502');
+    await tab.context().close();
+  });
+});
+
+test('an address that nothing serves is a page for a browser, and JSON for a program', async () => {
+  const answer = await page.goto(`${proxy.url}/nope/deeper`);
+  await page.getByText('There is no such page').waitFor();
+  expect(answer?.status()).toBe(404);
+  for (const [path, Accept] of [
+    ['/nope', '*/*'],
+    ['/doorsill/webhooks/nope', 'text/html'],
+  ] as const)
+    expect(await (await fetch(doorsill.url + path, { headers: { Accept } })).json()).toMatchObject({ status: 404 });
+});
+
+test('with Temporal paused, an open Health page says that it is out of date, until Temporal is back', async () => {
+  await visit('/operations');
+  const trouble = page.getByRole('region', { name: 'Failed and stuck' });
+  await textOf(trouble).toContain('Nothing has failed');
+  temporalLink.stall();
+  await textOf(main).toMatch(/could not be refreshed, and may be out of date\. Temporal/);
+  expect(await trouble.innerText()).toMatch(/Out of date\. There was none at \d+:\d+/);
+  temporalLink.restore();
+  await textOf(trouble).toContain('Nothing has failed');
+  expect(await main.innerText()).not.toMatch(/out of date/i);
+});
+
+// Last, since every later page would have to list these topics.
 
 /** Topics named PREFIX-1 and so on, each newer than the last, and each with a message from Bob. */
 async function addTopics(channelId: string, prefix: string, count: number): Promise<void> {
@@ -269,84 +356,4 @@ describe('the sidebar', () => {
     await step('k', 'BILL-8');
     await step('k', 'BILL-9');
   });
-});
-
-describe('signing in', () => {
-  test("another person's link asks first, and is not used up by the question", async () => {
-    const link = await admin.makeSignInLink('bob');
-    await page.goto(link);
-    await page.getByRole('heading', { name: 'This link is for @bob' }).waitFor();
-    await expectNoFlaws();
-    await page.getByRole('link', { name: 'Stay as @root' }).click();
-    await sidebar.getByRole('link', { name: 'root' }).waitFor();
-
-    const other = await newPage(browser);
-    await signInBy(other, await admin.makeSignInLink('root'));
-    await other.goto(link);
-    await other.getByRole('button', { name: 'Switch to @bob' }).click();
-    await other.getByRole('link', { name: 'bob', exact: true }).waitFor();
-    await other.context().close();
-
-    await page.goto(link);
-    await textOf(main).toMatch(/You are signed in as @root\.\s+This link has been used/);
-    await signInBy(page, await admin.makeSignInLink('root'));
-  });
-
-  test('two tabs that both begin with Linear both get in', async () => {
-    const first = await newPage(browser);
-    const tabs = { '/account': first, '/insights': await first.context().newPage() };
-    for (const [path, tab] of Object.entries(tabs)) {
-      await tab.goto(proxy.url + path);
-      await tab.getByRole('link', { name: 'Sign in with Linear' }).click();
-      await tab.getByRole('button', { name: 'Authorize' }).waitFor();
-    }
-    for (const [path, tab] of Object.entries(tabs)) {
-      await tab.getByRole('button', { name: 'Authorize' }).click();
-      await tab.getByRole('link', { name: 'alice' }).waitFor();
-      expect(tab.url()).toBe(proxy.url + path);
-    }
-    await first.context().close();
-  });
-
-  test('a sign-in from before the public URL was set still serves', async () => {
-    const { url } = await beforePublicUrl.logged('Doorsill is ready');
-    const tab = await newPage(browser);
-    await signInBy(tab, `${String(url)}/sign-in${new URL(await admin.makeSignInLink('bob')).hash}`);
-    await visit('/account', tab);
-    expect(await tab.getByRole('heading', { level: 1 }).innerText()).toBe('Account');
-    await tab.context().close();
-  });
-
-  test("a proxy's 502 is put in words", async () => {
-    const tab = await newPage(browser);
-    await visit('/', tab);
-    await tab.route('**/sign-in/link', (route) => route.fulfill({ status: 502, body: '<html>Bad Gateway</html>' }));
-    await tab.getByLabel('One-time link').fill('code');
-    await tab.keyboard.press('Enter');
-    await textOf(tab.getByRole('alert')).toContain('a proxy in front of it answered HTTP 502');
-    await tab.context().close();
-  });
-});
-
-test('an address that nothing serves is a page for a browser, and JSON for a program', async () => {
-  const answer = await page.goto(`${proxy.url}/nope/deeper`);
-  await page.getByText('There is no such page').waitFor();
-  expect(answer?.status()).toBe(404);
-  for (const [path, Accept] of [
-    ['/nope', '*/*'],
-    ['/doorsill/webhooks/nope', 'text/html'],
-  ] as const)
-    expect(await (await fetch(doorsill.url + path, { headers: { Accept } })).json()).toMatchObject({ status: 404 });
-});
-
-test('with Temporal paused, an open Health page says that it is out of date, until Temporal is back', async () => {
-  await visit('/operations');
-  const trouble = page.getByRole('region', { name: 'Failed and stuck' });
-  await textOf(trouble).toContain('Nothing has failed');
-  temporalLink.stall();
-  await textOf(main).toMatch(/could not be refreshed, and may be out of date\. Temporal/);
-  expect(await trouble.innerText()).toMatch(/Out of date\. There was none at \d+:\d+/);
-  temporalLink.restore();
-  await textOf(trouble).toContain('Nothing has failed');
-  expect(await main.innerText()).not.toMatch(/out of date/i);
 });

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
+import type { ReactNode } from 'react';
+import { Link, useSearchParams } from 'wouter';
 import type { UsageQuery, UsageRow } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { counted } from '../parts/badge.js';
@@ -25,8 +25,11 @@ const periods: Record<string, () => UsageQuery> = {
 };
 
 export function Usage(): ReactNode {
-  const [by, setBy] = useState<(typeof groups)[number]>('agent');
-  const [period, setPeriod] = useState('This month');
+  // The address holds both, so that Back from a topic returns to them.
+  const [address, setAddress] = useSearchParams();
+  const by = groups.find((group) => group === address.get('by')) ?? 'agent';
+  const period = Object.keys(periods).find((name) => name === address.get('period')) ?? 'This month';
+  const choose = (choice: Record<string, string>): void => setAddress({ by, period, ...choice }, { replace: true });
   const usage = useQuery({
     queryKey: ['operations', 'usage', by, period],
     queryFn: () => api.readUsage({ by, ...periods[period]?.() }),
@@ -37,12 +40,12 @@ export function Usage(): ReactNode {
       <div className="usage-filters">
         <div className="segments" role="group" aria-label="Group by">
           {groups.map((group) => (
-            <button key={group} aria-pressed={group === by} onClick={() => setBy(group)}>
+            <button key={group} aria-pressed={group === by} onClick={() => choose({ by: group })}>
               {group}
             </button>
           ))}
         </div>
-        <select aria-label="Period" value={period} onChange={({ target }) => setPeriod(target.value)}>
+        <select aria-label="Period" value={period} onChange={({ target }) => choose({ period: target.value })}>
           {Object.keys(periods).map((name) => (
             <option key={name}>{name}</option>
           ))}
