@@ -114,6 +114,7 @@ test('a retry for an agent that is paused does not claim an offer', async () => 
   await visit('/');
   await button('Retry').click();
   await textOf(page.locator('.toast')).toMatch(/^Released, and kept until a wait is over/);
+  expect(await agent.takeTurn()).toBeUndefined();
 });
 
 test('Carry on goes away before the agent takes it up, and posts once though its request is repeated', async () => {

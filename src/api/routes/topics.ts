@@ -10,7 +10,7 @@ import { stopTopicNow } from '../../routing/stop-topic.js';
 import { changeWork } from '../../turns/change-work.js';
 import * as answers from '../answers.js';
 import { type Route, route } from '../route.js';
-import { handle, idPath, optional, ownId, pageSize, profileName, repoList, requestId } from '../schemas.js';
+import { handle, idPath, optional, ownId, pageSize, profileName, repoList } from '../schemas.js';
 import { wake } from '../wake.js';
 import { posted, said } from './messages.js';
 

@@ -160,9 +160,15 @@ describe('a mention', () => {
 
 test("a topic takes its issue's new title, unless a stranger gave it", async () => {
   const { agent, repo } = await routed({ private: false });
+  const own = github.openIssue(repo, { title: 'Old' }).issue;
+  const strangers = github.openIssue(repo, { title: 'Old', by: 'mallory' }).issue;
+  // Otherwise the stranger's edit would not pass the endpoint.
+  await agent.subscribe(requestFor(newIssue(repo)));
   const titles = [];
-  for (const by of ['alice', 'mallory']) {
-    const { issue } = github.openIssue(repo, { title: 'Old', by });
+  for (const [issue, by] of [
+    [own, 'alice'],
+    [strangers, 'mallory'],
+  ] as const) {
     await deliver(github.comment(issue, '@doorsill fix this'));
     const { topic } = await answer(agent);
     await deliver(github.edit(issue, { title: 'New', by }));
