@@ -5,12 +5,18 @@ import type { Fact, Span } from './fact.js';
 const within = (time: string): string => `${time} >= $1 AND ${time} < $2`;
 const epochMs = (time: string): string => `floor(extract(epoch FROM ${time}) * 1000)`;
 
+const pullColumns = `topic_id, first_agent_id AS agent_id, own.created_at AS linked_at, id, repo, opened_at, closed_at,
+  snapshot #>> '{fields,state,state}' AS state`;
+
+// Each LIMIT also keeps the planner from a join that would read every pull request.
 /** Of several topics that own a pull request, it counts for the first. */
-const pulls = `(SELECT own.topic_id, first_agent_id AS agent_id, own.created_at AS linked_at, cursor.id, repo, opened_at, closed_at,
-    snapshot #>> '{fields,state,state}' AS state
-  FROM forge_artifact_cursors cursor JOIN topic_pull_requests own ON own.cursor_id = cursor.id
-  WHERE kind = 'pull_request' AND own.topic_id = (
-    SELECT topic_id FROM topic_pull_requests WHERE cursor_id = cursor.id ORDER BY created_at, topic_id LIMIT 1))`;
+const pulls = `(SELECT ${pullColumns} FROM forge_artifact_cursors cursor, LATERAL (
+    SELECT * FROM topic_pull_requests WHERE cursor_id = cursor.id ORDER BY created_at, topic_id LIMIT 1) own
+  WHERE kind = 'pull_request')`;
+/** All that the topic of `pull` owns. */
+const pullsOfTopic = `(SELECT ${pullColumns} FROM topic_pull_requests own, LATERAL (
+    SELECT * FROM forge_artifact_cursors WHERE id = cursor_id LIMIT 1) cursor
+  WHERE topic_id = pull.topic_id)`;
 
 /** A code host's times are whole seconds. */
 const topicStart = `(SELECT date_trunc('second', created_at) FROM topics WHERE id = pull.topic_id)`;
@@ -26,7 +32,7 @@ const spending = `'turns', count(*), 'turnsWithoutCost', count(*) FILTER (WHERE 
 const sources: Record<Fact['kind'], string> = {
   taken: `SELECT topic_id, agent_id, NULL, started_at, '{}'::jsonb FROM first_turns WHERE ${within('started_at')}`,
   opened: `SELECT topic_id, agent_id, repo, opened_at, jsonb_build_object('seconds', CASE WHEN pull.id = (
-        SELECT id FROM ${pulls} other WHERE topic_id = pull.topic_id AND opened_at >= ${topicStart}
+        SELECT id FROM ${pullsOfTopic} other WHERE opened_at >= ${topicStart}
         ORDER BY opened_at, id LIMIT 1) THEN ${secondsTo('opened_at')} END)
     FROM ${pulls} pull WHERE ${within('opened_at')}`,
   merged: `SELECT topic_id, agent_id, repo, closed_at, (
@@ -34,8 +40,8 @@ const sources: Record<Fact['kind'], string> = {
         FROM turn_usage WHERE topic_id = pull.topic_id
           AND started_at > coalesce(earlier.through, '-infinity') AND started_at <= ${lastTurnBy('pull')})
     FROM ${pulls} pull, LATERAL (
-      SELECT max(${lastTurnBy('other')}) AS through FROM ${pulls} other
-      WHERE topic_id = pull.topic_id AND state = 'merged' AND (closed_at, id) < (pull.closed_at, pull.id)) earlier
+      SELECT max(${lastTurnBy('other')}) AS through FROM ${pullsOfTopic} other
+      WHERE state = 'merged' AND (closed_at, id) < (pull.closed_at, pull.id)) earlier
     WHERE state = 'merged' AND ${within('closed_at')}`,
   closed: `SELECT topic_id, agent_id, repo, closed_at, '{}'::jsonb FROM ${pulls} pull
     WHERE state = 'closed' AND ${within('closed_at')}`,

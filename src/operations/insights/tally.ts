@@ -13,7 +13,9 @@ export function tally(facts: Fact[], span: Span, waitsRecordedFrom: number): Fig
 
   // A second merge may need no further turn. A first with none had turns that were never recorded.
   const hasUnknownTurns = merged.some(({ turns, followsMerge }) => turns === 0 && !followsMerge);
-  const perMerge = (amount: number | null): number | null => amount && rounded(amount / merged.length);
+  const hasUnknownCost = hasUnknownTurns || merged.some(lacksCost);
+  const perMerge = (sum: number | null, isPartial: boolean): number | null =>
+    merged.length === 0 || (sum === null && isPartial) ? null : rounded((sum ?? 0) / merged.length);
   const waitedFor = (reason: WaitReason): number | null =>
     reason !== 'answer' && span.until <= waitsRecordedFrom
       ? null
@@ -26,7 +28,7 @@ export function tally(facts: Fact[], span: Span, waitsRecordedFrom: number): Fig
   const lacking: Partial<Record<FigureName, boolean>> = {
     secondsWaitingForPeople: lacksWaits,
     turnsPerMerge: hasUnknownTurns,
-    costPerMergeUsd: hasUnknownTurns || merged.some(lacksCost),
+    costPerMergeUsd: hasUnknownCost,
     costUsd: spent.some(lacksCost),
   };
 
@@ -38,8 +40,8 @@ export function tally(facts: Fact[], span: Span, waitsRecordedFrom: number): Fig
     secondsToFirstPullRequest: median(opened.flatMap(({ seconds }) => seconds ?? [])),
     secondsToMerge: median(merged.flatMap(({ seconds }) => seconds ?? [])),
     secondsWaitingForPeople: lacksWaits && waited === 0 ? null : waited,
-    turnsPerMerge: perMerge(sumOfKnown(merged.map(({ turns, followsMerge }) => turns || (followsMerge ? 0 : null)))),
-    costPerMergeUsd: perMerge(sumOfKnown(merged.map(({ costUsd }) => costUsd))),
+    turnsPerMerge: perMerge(sumOfKnown(merged.map(({ turns }) => turns || null)), hasUnknownTurns),
+    costPerMergeUsd: perMerge(sumOfKnown(merged.map(({ costUsd }) => costUsd)), hasUnknownCost),
     costUsd: sumOfKnown(spent.map(({ costUsd }) => costUsd)),
     secondsWaitingFor: { answer: waitedFor('answer'), review: waitedFor('review'), release: waitedFor('release') },
     lowerBounds: (Object.keys(lacking) as FigureName[]).filter((name) => lacking[name]),

@@ -1,3 +1,4 @@
+import { dollars } from './dollars.js';
 import { type FigureName, type Figures, figures, type WaitReason, waitReasons } from './insights.js';
 
 /** In at most two units, such as `3 h 20 min`. */
@@ -18,9 +19,7 @@ export function amountWords(name: FigureName, amount: number): string {
   const { unit } = figures[name];
   if (unit === 'seconds') return spanWords(amount);
   if (unit === 'count') return amount.toLocaleString('en-US', { maximumFractionDigits: 1 });
-  // A small cost must not read as none.
-  const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};
-  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
+  return dollars(amount);
 }
 
 /** A dash if there is nothing to measure, and `unknown` if there is something that was not measured. */
@@ -40,4 +39,5 @@ export function waitingWords({ secondsWaitingFor }: Figures): string {
   return `Waiting ${parts.join('; ')}.`;
 }
 
-export const figuresLegend = '≥ leaves out what was not reported or recorded. – means there is nothing to measure.';
+export const figuresLegend =
+  'A figure with ≥ lacks something that was not reported or recorded. A dash means that there is nothing to measure.';

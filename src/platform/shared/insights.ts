@@ -8,17 +8,17 @@ export const figures = {
       'Topics in which an agent began its first turn. One that was handed off counts for each agent, and once in all.',
   },
   pullRequestsOpened: {
-    label: 'Opened',
+    label: 'PRs opened',
     unit: 'count',
     counted: "Topics' own pull requests, by when they were opened. Each counts for the agent that opened or linked it.",
   },
   pullRequestsMerged: {
-    label: 'Merged',
+    label: 'PRs merged',
     unit: 'count',
     counted: "Topics' own pull requests, by when they were merged, whenever they were opened.",
   },
   pullRequestsClosed: {
-    label: 'Closed unmerged',
+    label: 'PRs closed',
     unit: 'count',
     counted: "Topics' own pull requests that were closed with no merge and are still closed, by when they were closed.",
   },

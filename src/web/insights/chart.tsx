@@ -25,7 +25,7 @@ export function Chart({ title, series, bars }: Props): ReactNode {
   const { unit } = figures[first];
   const most = Math.max(...series.flatMap((step) => bars.map(([name]) => step[name] ?? 0)));
   // Times are drawn in days, hours or minutes, so that the axis has round ones.
-  const scale = (unit === 'seconds' && [86_400, 3600, 60].find((seconds) => most >= 3 * seconds)) || 1;
+  const scale = (unit === 'seconds' && [86_400, 3600, 60].find((seconds) => most >= 2 * seconds)) || 1;
   const isUnknown = series.some((step) => bars.some(([name]) => figureWords(step, name) === 'unknown'));
 
   function open(name: FigureName, index: number): void {

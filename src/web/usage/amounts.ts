@@ -1,13 +1,10 @@
 // Null is unknown, and is never shown as zero.
 import type { Usage } from '../../client/index.js';
+import { dollars } from '../../platform/shared/dollars.js';
+
+export { dollars };
 
 const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumFractionDigits: 1 });
-
-/** In cents, or finer for less than one, so that a small cost does not read as none. */
-export function dollars(amount: number): string {
-  const digits = amount > 0 && amount < 0.01 ? { maximumSignificantDigits: 2 } : {};
-  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
-}
 
 /** A total is only a lower bound if some of its turns have no cost. */
 export function costWords(costUsd: number | null, isLowerBound = false): string {
