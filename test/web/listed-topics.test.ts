@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import type { TopicSummary } from '../../src/client/index.js';
 import { listedTopics } from '../../src/web/shell/listed-topics.js';
 
-const topic = (id: string, more = {}): any => ({ id, name: id, title: null, channelId: 'home', ...more });
-const recent = [...'abcdef'].map((id) => topic(id));
+const topic = (id: string, more = {}) =>
+  ({ id, name: id, title: null, channelId: 'home', ...more }) as TopicSummary & { count: number };
+const recent = 'abcdef'.split('').map((id) => topic(id));
 const names = (...given: Parameters<typeof listedTopics>) =>
   listedTopics(...given)
     .map(({ name, count }) => (count > 0 ? name.toUpperCase() : name))

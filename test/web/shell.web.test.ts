@@ -12,13 +12,14 @@ import { forgeScenes } from '../support/forge-scenes.js';
 import { startReverseProxy } from '../support/reverse-proxy.js';
 import { longLease, nextTurn } from '../support/turn-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
+import { Visitor } from '../support/visitor.js';
 
 const [browser, proxy, temporalLink] = await Promise.all([
   launchChromium(),
   startReverseProxy(),
   faultyLink(inject('services').temporalAddress),
 ]);
-afterAll(() => Promise.all([browser.close(), proxy.close(), temporalLink.close()]));
+afterAll(() => Promise.all([browser.close(), proxy.close()]).finally(() => temporalLink.close()));
 const doorsill = await idleDeployment({ ...longLease, DOORSILL_PUBLIC_URL: proxy.url });
 const beforePublicUrl = doorsill.run(['serve'], { DOORSILL_PUBLIC_URL: 'http://localhost' });
 const settings = { ...signInSettings(doorsill.linear), TEMPORAL_ADDRESS: temporalLink.address };
@@ -37,7 +38,7 @@ await signInBy(page, await admin.makeSignInLink('root'));
 const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog').last()];
 const sidebar = page.getByRole('navigation', { name: 'Workspace' });
 const button = (name: string, within = main) => within.getByRole('button', { name, exact: true });
-const textOf = (part: Locator) => expect.poll(() => part.innerText());
+const textOf = (part: Locator) => () => part.innerText();
 
 const errors: Error[] = [];
 page.on('pageerror', (error) => errors.push(error));
@@ -96,12 +97,22 @@ describe('a second click', () => {
     await clickTwice(button('Add agent'), () => dialog.waitFor());
     await page.keyboard.type('billing');
     await page.keyboard.press('Enter');
-    await textOf(dialog.getByRole('alert')).toBe('billing is taken.');
+    await expect.poll(textOf(dialog.getByRole('alert'))).toBe('billing is taken.');
 
     await page.getByLabel('Handle').fill('docs');
     const token = page.getByRole('textbox', { name: 'Token of @docs' });
     await clickTwice(button('Add agent', dialog), () => token.waitFor());
     expect(await new DoorsillClient(doorsill.url, await token.inputValue()).me()).toMatchObject({ handle: 'docs' });
+  });
+
+  test('revokes no second sign-in', async () => {
+    for (const visitor of [new Visitor(doorsill.url), new Visitor(doorsill.url)])
+      await visitor.follow(await admin.makeSignInLink('root'));
+    await visit('/account');
+    const revoke = button('Revoke');
+    await clickTwice(revoke.first(), () => expect.poll(() => revoke.count()).toBe(1));
+    await revoke.click({ trial: true });
+    expect(await admin.listSignIns()).toHaveLength(2);
   });
 
   test('does not undo the first, on a button that has changed its words', async () => {
@@ -124,31 +135,33 @@ describe('routing', () => {
     await main.getByLabel('Issue', { exact: true }).fill(identifier);
     await page.keyboard.press('Enter');
     const answer = page.getByRole('region', { name: 'Try an issue' });
-    await textOf(answer).toContain('It would go to @billing.');
+    await expect.poll(textOf(answer)).toContain('It would go to @billing.');
 
     await button('Add rule').click();
     await page.getByLabel('Its name in Linear').fill('bug');
     await page.getByLabel('Send to').selectOption('docs');
     await button('Add rule', dialog).press('Enter');
     await button('Replace', dialog).waitFor();
-    await textOf(dialog).toContain('This would replace the rule for the label "Bug", by which issues go to billing.');
+    await expect
+      .poll(textOf(dialog))
+      .toContain('This would replace the rule for the label "Bug", by which issues go to billing.');
     expect(await admin.listRoutes()).toMatchObject([{ to: 'billing' }]);
     await button('Replace', dialog).press('Enter');
-    await textOf(answer).toContain('It would go to @docs.');
+    await expect.poll(textOf(answer)).toContain('It would go to @docs.');
 
     await button('Remove').press('Enter');
-    await textOf(answer).toContain('It would go to @supervisor.');
+    await expect.poll(textOf(answer)).toContain('It would go to @supervisor.');
   });
 
   test('removing an agent says where its rules go', async () => {
     await admin.setRoute({ kind: 'label', name: 'Bug', to: 'docs' });
     await visit('/operations/agents');
     await button('Remove', main.getByRole('listitem').filter({ hasText: 'docs' })).click();
-    await textOf(dialog).toContain('The routing rules for the label "Bug" will name @supervisor too.');
+    await expect.poll(textOf(dialog)).toContain('The routing rules for the label "Bug" will name @supervisor too.');
   });
 });
 
-test('a sweep names what it healed, and one that was cut short says so and why', async () => {
+test('a sweep names what it healed, and why a read failed', async () => {
   const issue = newIssue();
   await watch(issue);
   github.comment(issue, 'Lost.');
@@ -207,7 +220,7 @@ describe('signing in', () => {
     await other.context().close();
 
     await page.goto(link);
-    await textOf(main).toMatch(/You are signed in as @root\.\s+This link has been used/);
+    await expect.poll(textOf(main)).toMatch(/You are signed in as @root\.\s+This link has been used/);
     await signInBy(page, await admin.makeSignInLink('root'));
   });
 
@@ -242,7 +255,7 @@ describe('signing in', () => {
     await tab.route('**/sign-in/link', (route) => route.fulfill({ status: 502, body: '<html>Bad Gateway</html>' }));
     await tab.getByLabel('One-time link').fill('code');
     await tab.keyboard.press('Enter');
-    await textOf(tab.getByRole('alert')).toContain('a proxy in front of it answered HTTP 502');
+    await expect.poll(textOf(tab.getByRole('alert'))).toContain('a proxy in front of it answered HTTP 502');
     await tab.context().close();
   });
 });
@@ -261,12 +274,12 @@ test('an address that nothing serves is a page for a browser, and JSON for a pro
 test('with Temporal paused, an open Health page says that it is out of date, until Temporal is back', async () => {
   await visit('/operations');
   const trouble = page.getByRole('region', { name: 'Failed and stuck' });
-  await textOf(trouble).toContain('Nothing has failed');
+  await expect.poll(textOf(trouble)).toContain('Nothing has failed');
   temporalLink.stall();
-  await textOf(main).toMatch(/could not be refreshed, and may be out of date\. Temporal/);
+  await expect.poll(textOf(main)).toMatch(/could not be refreshed, and may be out of date\. Temporal/);
   expect(await trouble.innerText()).toMatch(/Out of date\. There was none at \d+:\d+/);
   temporalLink.restore();
-  await textOf(trouble).toContain('Nothing has failed');
+  await expect.poll(textOf(trouble)).toContain('Nothing has failed');
   expect(await main.innerText()).not.toMatch(/out of date/i);
 });
 
@@ -293,10 +306,11 @@ describe('search', () => {
     await visit('/');
     await page.keyboard.press('/');
     await field.fill('ENG-1');
-    await textOf(options.first()).toMatch(/^ENG-1\s/);
+    await expect.poll(textOf(options.first())).toMatch(/^ENG-1\s/);
     await options.getByText('Show more results').click();
     // ENG-1, ENG-10 to ENG-19, and ENG-100 to ENG-120.
     await expect.poll(() => options.filter({ hasText: /^ENG-/ }).count()).toBe(32);
+    expect(await options.nth(20).getAttribute('aria-selected')).toBe('true');
 
     for (const [typed, first] of [
       ['menu creme', /^Crème brûlée menu/],
@@ -304,7 +318,7 @@ describe('search', () => {
       ['prices cafe', /^Ask the café about its prices/],
     ] as const) {
       await field.fill(typed);
-      await textOf(options.first()).toMatch(first);
+      await expect.poll(textOf(options.first())).toMatch(first);
     }
     expect(await options.locator('mark').allInnerTexts()).toEqual(['café', 'prices']);
   });
@@ -313,7 +327,7 @@ describe('search', () => {
     const entered = field.fill('ENG-7').then(() => page.keyboard.press('Enter'));
     await page.route('**/topics?search=*', (route) => entered.then(() => route.continue()), { times: 1 });
     await entered;
-    await textOf(main.getByRole('heading', { level: 1 })).toMatch(/^ENG-7\s*$/);
+    await expect.poll(textOf(main.getByRole('heading', { level: 1 }))).toMatch(/^ENG-7\s*$/);
   });
 });
 
@@ -334,12 +348,12 @@ describe('the sidebar', () => {
   test('stays folded, with a count, until a topic in it is opened, and then scrolls to that', async () => {
     await button('Topics of billing', sidebar).click();
     await page.reload();
-    await textOf(sidebar).toMatch(/billing\s+\w+\s+50\d\s+unread topics/);
+    await expect.poll(textOf(sidebar)).toMatch(/billing\s+\w+\s+50\d\s+unread topics/);
     expect(await unread.count()).toBe(0);
     await expectNoFlaws();
 
     await visit(`/topics/${(await admin.listTopics({ name: 'BILL-9' }))[0]!.id}`);
-    await textOf(current).toMatch(/^BILL-9\s*$/);
+    await expect.poll(textOf(current)).toMatch(/^BILL-9\s*$/);
     const { y, height } = (await current.boundingBox())!;
     expect(y + height).toBeLessThan(widths.desktop.height);
   });
@@ -347,7 +361,7 @@ describe('the sidebar', () => {
   test('K undoes J, though each topic is read on the way and another has news', async () => {
     const step = async (key: string, name: string) => {
       await page.keyboard.press(key);
-      await textOf(current).toMatch(new RegExp(`^${name}\\s*$`));
+      await expect.poll(textOf(current)).toMatch(new RegExp(`^${name}\\s*$`));
     };
     await step('j', 'BILL-8');
     await step('j', 'BILL-7');

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useState } from 'react';
 import { useAction } from '../data/use-action.js';
 import { FormDialog } from './form-dialog.js';
 
@@ -15,7 +15,14 @@ interface Props {
 export function ActionButton({ act, done, confirm, className = 'button', children }: Props): ReactNode {
   const action = useAction(act, { done });
   const [isAsking, setAsking] = useState(false);
-  const press = (): void => (confirm ? setAsking(true) : action.mutate());
+
+  function press({ detail: clicks }: MouseEvent): void {
+    // The server can be done before the second half of a double click comes.
+    if (clicks > 1) return;
+    if (confirm) setAsking(true);
+    else action.mutate();
+  }
+
   return (
     <>
       <button

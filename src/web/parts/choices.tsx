@@ -4,6 +4,8 @@ export interface Choice {
   key: string;
   content: ReactNode;
   pick: () => void;
+  /** Picking it makes the list longer, so the person's place in it is kept. */
+  extendsList?: boolean;
 }
 
 interface Choices {
@@ -30,7 +32,7 @@ export function useChoices(label: string, choices: Choice[]): Choices {
 
   /** The next list begins at its top again. */
   function pick(choice: Choice | undefined): void {
-    setActiveKey(undefined);
+    if (!choice?.extendsList) setActiveKey(undefined);
     choice?.pick();
   }
 

@@ -9,7 +9,8 @@ function measure(): Place<Element>[] {
   return [...(topDialog() ?? document).querySelectorAll('button, a[href], [role=option]')].flatMap((control) => {
     const { left, top, right, bottom } = control.getBoundingClientRect();
     // The words of other controls hold counts and times, which change while they go on doing the same.
-    const meaning = control.getAttribute('href') ?? (control.matches('.button') ? control.textContent : '');
+    const meaning =
+      control.getAttribute('href') ?? (control.matches('.button, [role=option]') ? control.textContent : '');
     return bottom > 0 && top < innerHeight ? { control, meaning, left, top, right, bottom } : [];
   });
 }

@@ -35,7 +35,7 @@ interface RowsProps<Item> {
 export function Rows<Item extends { id: string | number }>({ of, none, children }: RowsProps<Item>): ReactNode {
   const staleSince = use(StaleSince);
   const stale = staleSince && (
-    <span className="warn">
+    <span className="stale warn">
       Out of date. {of.length === 0 ? 'There was none' : 'This is how it was'} at <Moment at={staleSince} />.
     </span>
   );

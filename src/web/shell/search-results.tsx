@@ -76,7 +76,7 @@ export function useResults(search: string): Results {
     results: [...places, ...pages, ...inMessages],
     isCurrent: search === '' || (found.isSuccess && !found.isPlaceholderData),
     error: found.error,
-    showMore: isFull && limits === few ? () => widen(search) : undefined,
+    showMore: (limits === few ? isFull : found.isPlaceholderData) ? () => widen(search) : undefined,
     isCut: isFull && limits === most,
   };
 }

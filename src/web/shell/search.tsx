@@ -18,9 +18,9 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
   const { results, isCurrent, error, showMore, isCut } = useResults(search);
   const isReady = isCurrent && search === typed.trim();
 
-  const choices = results.map(({ href, Icon, text, where }): Choice => ({
-    // What was chosen among earlier results is not chosen among these.
-    key: `${search} ${href}`,
+  const choices = results.map(({ href, Icon, text, where }, index): Choice => ({
+    // A new search begins at the top, and more results go on from where the last ended.
+    key: `${search} ${index}`,
     content: (
       <>
         <Icon />
@@ -40,7 +40,9 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
   );
   const { field, takeKey, list } = useChoices(
     'Results',
-    showMore ? [...choices, { key: `${search} more`, content: more, pick: showMore }] : choices,
+    showMore
+      ? [...choices, { key: `${search} ${choices.length}`, content: more, pick: showMore, extendsList: true }]
+      : choices,
   );
   const openFirst = useEffectEvent(() => choices[0]?.pick());
   useEffect(() => (isEntered && isReady ? openFirst() : undefined), [isEntered, isReady]);
