@@ -55,6 +55,24 @@ export function addPullRequest(
   return pullRequest;
 }
 
+/** Returns the base that it had. */
+export function changeBase(world: World, pullRequest: PullRequest, branch: string): Pull['base'] {
+  const { pull, repository, closedAt } = pullRequest;
+  const [before, sha] = [pull.base, branchSha(repository, branch)];
+  if (closedAt)
+    throw refused({
+      field: 'base',
+      code: 'invalid',
+      message: 'Cannot change the base branch of a closed pull request.',
+    });
+  if (!sha)
+    throw refused({ field: 'base', code: 'invalid', message: `Proposed base branch '${branch}' was not found` });
+  if (branch === before.branch) return before;
+  Object.assign(pull, { base: { branch, sha }, mergeable: null, isBeingWorkedOut: false });
+  pullRequest.updatedAt = world.clock.tick();
+  return before;
+}
+
 export function addComment(world: World, artifact: Artifact, user: User | null, body: string): Comment {
   artifact.updatedAt = world.clock.tick();
   const comment = { ...world.identify('IC'), user, body, createdAt: artifact.updatedAt };

@@ -24,6 +24,7 @@ const ROUTES: Record<string, Name[]> = {
   'GET /pulls': ['pull_requests'],
   'POST /pulls': ['pull_requests'],
   'GET /pulls/:number': ['pull_requests', 'contents'],
+  'PATCH /pulls/:number': ['pull_requests'],
   'GET /pulls/:number/reviews': ['pull_requests'],
   'POST /pulls/:number/reviews': ['pull_requests'],
   'GET /pulls/:number/comments': ['pull_requests'],

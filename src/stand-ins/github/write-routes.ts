@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ArtifactFinder } from './artifact-finder.js';
 import { issueShape, pullShape } from './artifact-shapes.js';
 import { artifactWebhooks, commentWebhooks, submittedWebhooks } from './artifact-webhooks.js';
-import { addComment, addIssue, addPullRequest } from './artifacts.js';
+import { addComment, addIssue, addPullRequest, changeBase } from './artifacts.js';
 import { parseJson, type RepositoryCall, type Routes } from './call.js';
 import { commentShape, inlineCommentShape, reviewShape } from './comment-shapes.js';
 import { may } from './permissions.js';
@@ -70,6 +70,16 @@ export function writeRoutes(
       );
       emit(artifactWebhooks(world, opened, user, { action: 'opened' }));
       return { status: 201, body: pullShape(world, opened, 'rest') };
+    },
+
+    'PATCH /pulls/:number': (call) => {
+      const pullRequest = finder.pullRequest(call);
+      const { base } = parseJson(call.text, z.strictObject({ base: z.string() }));
+      const before = changeBase(world, pullRequest, base);
+      const changes = { base: { ref: { from: before.branch }, sha: { from: before.sha } } };
+      if (base !== before.branch)
+        emit(artifactWebhooks(world, pullRequest, call.caller.user, { action: 'edited', changes }));
+      return { body: pullShape(world, pullRequest, 'rest') };
     },
 
     // Without an event it is left pending. It answers 200, where the others answer 201.

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { addComment, commentsOn, replyRefusal } from './comments.js';
 import { changeIssue, commentCreated, issueCreated, issueRemoved, type CommentWebhook } from './issue-webhooks.js';
-import { createIssue, type IssueChanges, type NewIssue } from './issues.js';
+import { addRelation, createIssue, type IssueChanges, type NewIssue } from './issues.js';
 import type { Comment, Issue } from './records.js';
 import type { Webhook } from './webhook.js';
 import { known, slug, WORKSPACE_URL, type Workspace } from './workspace.js';
@@ -24,6 +24,10 @@ export interface IssueActions {
   updateIssue: (issue: Issue, changes: IssueChanges) => Webhook;
   /** Trashes and archives it. As in Linear's webhook, `updatedAt` stays. */
   removeIssue: (issue: Issue) => Webhook;
+  /** Linear sends no webhook for a relation. Returns a function that takes it away. */
+  relate: (issue: Issue, type: 'blocks' | 'related', relatedIssue: Issue) => () => void;
+  /** Its sub-issues and its blockers, oldest first. */
+  linksOf: (issue: Issue) => { children: Issue[]; blockers: Issue[] };
   comment: (issue: Issue, body: string, options?: CommentOptions) => CommentWebhook;
   /** A new delivery for each of its comments, oldest first: placeholders, mentions, prompts and responses too. */
   commentWebhooks: (issue: Issue) => CommentWebhook[];
@@ -53,6 +57,16 @@ export function issueActions(workspace: Workspace): IssueActions {
       return issueRemoved(workspace, issue);
     },
 
+    relate(issue, type, relatedIssue) {
+      const { id } = addRelation(workspace, { id: randomUUID(), type, issue, relatedIssue });
+      return () => void workspace.relations.delete(id);
+    },
+    linksOf: (issue) => ({
+      children: [...workspace.issues.values()].filter(({ parent }) => parent === issue),
+      blockers: [...workspace.relations.values()].flatMap((one) =>
+        one.type === 'blocks' && one.relatedIssue === issue ? one.issue : [],
+      ),
+    }),
     comment({ id }, body, options = {}) {
       const issue = known(workspace.issues, id);
       const parent = options.parent ? known(workspace.comments, options.parent) : null;

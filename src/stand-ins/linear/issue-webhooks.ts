@@ -98,8 +98,8 @@ function issueEvent(workspace: Workspace, issue: Issue, fields: Record<string, u
     project: project && { id: project.id, name: project.name, url: project.url },
     labels: issue.labels.map(({ id, color, name }) => ({ id, color, name })),
     delegate: issue.delegate,
-    priority: 0,
-    priorityLabel: 'No priority',
+    assignee: issue.assignee,
+    priorityLabel: ['No priority', 'Urgent', 'High', 'Medium', 'Low'][issue.priority],
     prioritySortOrder: 0,
     slaType: 'all',
     subscriberIds: [creator.id],
@@ -136,7 +136,10 @@ function columns(issue: Issue): Record<string, unknown> {
     projectId: issue.project?.id ?? null,
     creatorId: issue.creator.id,
     stateId: issue.state.id,
+    assigneeId: issue.assignee?.id ?? null,
     delegateId: issue.delegate?.id ?? null,
+    parentId: issue.parent?.id ?? null,
+    priority: issue.priority,
   };
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Issue, Team, User } from './records.js';
+import type { Issue, Relation, Team, User } from './records.js';
 import { known, slug, WORKSPACE_URL, type Workspace } from './workspace.js';
 
 export interface NewIssue {
@@ -9,6 +9,8 @@ export interface NewIssue {
   projectId?: string;
   /** Names. */
   labels?: string[];
+  parent?: Issue;
+  priority?: number;
 }
 
 export interface IssueChanges {
@@ -22,6 +24,10 @@ export interface IssueChanges {
   projectId?: string | null;
   sortOrder?: number;
   delegate?: User | null;
+  /** A person's name. */
+  assignee?: string | null;
+  parent?: Issue | null;
+  priority?: number;
 }
 
 export function createIssue(
@@ -47,7 +53,10 @@ export function createIssue(
     project,
     labels: fields.labels?.map((name) => workspace.label(name)) ?? [],
     creator: origin?.creator ?? workspace.person(),
+    assignee: null,
     delegate: null,
+    parent: fields.parent ?? null,
+    priority: fields.priority ?? 0,
     ...stamps,
     addedToTeamAt: stamps.createdAt,
     addedToProjectAt: project && stamps.createdAt,
@@ -71,6 +80,9 @@ export function findIssue(workspace: Workspace, id: string): Issue | undefined {
 export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueChanges, actor: User | null): void {
   const { title = issue.title, description = issue.description, sortOrder = issue.sortOrder } = changes;
   const { projectId = issue.project?.id, delegate = issue.delegate } = changes;
+  const { parent = issue.parent, priority = issue.priority, assignee: assigneeName = issue.assignee?.name } = changes;
+  const assignee = assigneeName ? workspace.person(assigneeName) : null;
+  if (isWithin(parent, issue)) throw new Error(`${issue.identifier} cannot be a sub-issue of itself.`);
   const project = projectId ? known(workspace.projects, projectId) : null;
   const team = workspace.team(changes.teamKey ?? issue.team.key);
   const state = workspace.state(team, changes.state ?? issue.state.name);
@@ -99,7 +111,18 @@ export function updateIssue(workspace: Workspace, issue: Issue, changes: IssueCh
   };
   issue.history = [...issue.history, entry];
   Object.assign(issue, { title, description, sortOrder, project, team, state, labels, delegate, updatedAt });
-  Object.assign(issue, address(issue));
+  Object.assign(issue, { assignee, parent, priority }, address(issue));
+}
+
+export function isWithin(issue: Issue | null, ancestor: Issue): boolean {
+  return issue !== null && (issue === ancestor || isWithin(issue.parent, ancestor));
+}
+
+/** It changes neither issue, and no webhook tells of it. */
+export function addRelation(workspace: Workspace, fields: Omit<Relation, 'createdAt' | 'updatedAt'>): Relation {
+  const relation = { ...fields, ...workspace.stamps() };
+  workspace.relations.set(relation.id, relation);
+  return relation;
 }
 
 function address(issue: { team: Team; number: number; title: string }): { identifier: string; url: string } {

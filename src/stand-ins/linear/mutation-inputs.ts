@@ -70,9 +70,14 @@ export const issueInput = z.object({
   title: z.string().trim().min(1).max(255),
   description: z.string().max(250_000).nullish(),
   projectId: z.guid().nullish(),
+  parentId: z.string().nullish(),
 });
 
-export const issueUpdateInput = z.object({ stateId: z.guid().nullish() });
+export const issueUpdateInput = z.object({ stateId: z.guid().nullish(), parentId: z.string().nullish() });
+
+export const relationInput = z
+  .object({ id: ownId, issueId: z.string(), relatedIssueId: z.string(), type: z.string() })
+  .refine(({ issueId, relatedIssueId }) => issueId !== relatedIssueId, 'An issue cannot be related to itself.');
 
 export const commentInput = z.object({ id: ownId, issueId: z.string(), body, parentId: z.guid().nullish() });
 

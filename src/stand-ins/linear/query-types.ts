@@ -48,11 +48,17 @@ export const QUERY_TYPES: string = `
     team: Team!
     project: Project
     creator: User
+    assignee: User
     delegate: User
+    priority: Float!
+    parent: Issue
+    subIssueSortOrder: Float
+    children(filter: IssueFilter, ${PAGING}): IssueConnection!
+    inverseRelations(${PAGING}): IssueRelationConnection!
     reactions: [Reaction!]!
     labelIds: [String!]!
     history(${PAGING}): IssueHistoryConnection!
-    labels(${PAGING}): IssueLabelConnection!
+    labels(filter: IssueLabelFilter, ${PAGING}): IssueLabelConnection!
     comments(filter: CommentFilter, ${PAGING}): CommentConnection!
   }
 
@@ -92,11 +98,12 @@ export const QUERY_TYPES: string = `
   type Reaction { id: ID! emoji: String! createdAt: DateTime! user: User }
   type IssueHistory { id: ID! createdAt: DateTime! updatedAt: DateTime! actor: User addedLabels: [IssueLabel!]
     fromDelegate: User toDelegate: User toState: WorkflowState }
+  type IssueRelation { id: ID! type: String! issue: Issue! }
   type IssueLabel { id: ID! name: String! }
 
   enum PaginationOrderBy { createdAt updatedAt }
   type PageInfo { hasNextPage: Boolean! hasPreviousPage: Boolean! startCursor: String endCursor: String }
-  ${['Issue', 'Comment', 'Team', 'IssueHistory', 'IssueLabel', 'Project', 'WorkflowState'].map(connectionOf).join('')}
+  ${['Issue', 'Comment', 'Team', 'IssueHistory', 'IssueLabel', 'IssueRelation', 'Project', 'WorkflowState'].map(connectionOf).join('')}
 
   input IssueFilter {
     id: IssueIDComparator
@@ -105,6 +112,7 @@ export const QUERY_TYPES: string = `
     project: NullableProjectFilter
     labels: IssueLabelCollectionFilter
     delegate: NullableUserFilter
+    parent: NullableIssueFilter
     archivedAt: NullableDateComparator
     createdAt: DateComparator
     updatedAt: DateComparator

@@ -55,7 +55,11 @@ export interface Issue {
   project: Project | null;
   labels: Label[];
   creator: User;
+  assignee: User | null;
   delegate: User | null;
+  parent: Issue | null;
+  /** From 1, which is urgent, to 4. Zero is none. */
+  priority: number;
   createdAt: string;
   updatedAt: string;
   addedToTeamAt: string;
@@ -64,6 +68,16 @@ export interface Issue {
   canceledAt: string | null;
   trashed: true | null;
   history: HistoryEntry[];
+}
+
+/** For the type `blocks`, `issue` blocks `relatedIssue`. */
+export interface Relation {
+  id: string;
+  type: string;
+  issue: Issue;
+  relatedIssue: Issue;
+  createdAt: string;
+  updatedAt: string;
 }
 
 /** One update of an issue. Its creation leaves none. */

@@ -13,6 +13,7 @@ const MUTATION_TYPES = `
     agentSessionUpdate(id: String!, input: AgentSessionUpdateInput!): AgentSessionPayload!
     issueCreate(input: IssueCreateInput!): IssuePayload!
     issueUpdate(id: String!, input: IssueUpdateInput!): IssuePayload!
+    issueRelationCreate(input: IssueRelationCreateInput!): IssueRelationPayload!
     commentCreate(input: CommentCreateInput!): CommentPayload!
     reactionCreate(input: ReactionCreateInput!): ReactionPayload!
     reactionDelete(id: String!): DeletePayload!
@@ -34,14 +35,17 @@ const MUTATION_TYPES = `
     addedExternalUrls: [AgentSessionExternalUrlInput!]
     plan: JSONObject
   }
-  input IssueCreateInput { id: String teamId: String! title: String description: String projectId: String }
-  input IssueUpdateInput { stateId: String }
+  input IssueCreateInput { id: String teamId: String! title: String description: String projectId: String parentId: String }
+  input IssueUpdateInput { stateId: String parentId: String }
+  enum IssueRelationType { blocks duplicate related similar }
+  input IssueRelationCreateInput { id: String issueId: String! relatedIssueId: String! type: IssueRelationType! }
   input CommentCreateInput { id: String issueId: String body: String parentId: String }
   input ReactionCreateInput { id: String commentId: String issueId: String emoji: String! }
 
   type AgentActivityPayload { ${OUTCOME} agentActivity: AgentActivity! }
   type AgentSessionPayload { ${OUTCOME} agentSession: AgentSession! }
   type IssuePayload { ${OUTCOME} issue: Issue }
+  type IssueRelationPayload { ${OUTCOME} }
   type CommentPayload { ${OUTCOME} comment: Comment! }
   type ReactionPayload { ${OUTCOME} reaction: Reaction! }
   type UploadFileHeader { key: String! value: String! }

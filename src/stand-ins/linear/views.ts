@@ -25,6 +25,17 @@ export function issueView(workspace: Workspace, issue: Issue): object {
     project: () => issue.project && projectView(workspace, issue.project),
     labelIds: issue.labels.map((label) => label.id),
     labels: (args: ConnectionArguments) => connection(issue.labels, args),
+    assignee: () => issue.assignee && userView(workspace, issue.assignee),
+    parent: () => issue.parent && issueView(workspace, issue.parent),
+    subIssueSortOrder: issue.parent && issue.sortOrder,
+    children(args: ConnectionArguments) {
+      const children = [...workspace.issues.values()].filter(({ parent }) => parent === issue);
+      return connection(children, args, (child) => issueView(workspace, child));
+    },
+    inverseRelations(args: ConnectionArguments) {
+      const relations = [...workspace.relations.values()].filter(({ relatedIssue }) => relatedIssue === issue);
+      return connection(relations, args, (relation) => ({ ...relation, issue: issueView(workspace, relation.issue) }));
+    },
     history: (args: ConnectionArguments) =>
       connection(issue.history, args, (entry) => ({
         ...entry,

@@ -6,6 +6,7 @@ import type {
   Notification,
   Project,
   Reaction,
+  Relation,
   Session,
   Team,
   User,
@@ -40,6 +41,7 @@ export class Workspace {
   readonly projects = new Map<string, Project>();
   readonly issues = new Map<string, Issue>();
   readonly issuesAsCreated = new Map<string, Issue>();
+  readonly relations = new Map<string, Relation>();
   readonly labels = new Map<string, Label>();
   readonly comments = new Map<string, Comment>();
   readonly reactions = new Map<string, Reaction>();
