@@ -6,6 +6,7 @@ const globalSetup = 'test/support/global-setup.ts';
 /** These start runners, agents and git, or wait on timers, which would take `npm test` past eight minutes. */
 const ofRunner = [
   'test/runner/*.system.test.ts',
+  'test/routing/epics.system.test.ts',
   'test/writes/gateway.system.test.ts',
   'test/providers/github/threads.system.test.ts',
   'test/subscriptions/ready-to-merge.system.test.ts',

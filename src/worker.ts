@@ -40,6 +40,7 @@ export async function startWorker(
       forges,
       origins,
       retrySeconds: config.retrySeconds,
+      epics: config.epics,
       noticeSeconds: config.noticeSeconds,
       publicUrl: config.publicUrl ?? '',
       appUrl: config.appUrl,

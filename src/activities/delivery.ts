@@ -18,6 +18,7 @@ import { creatorsAskedPermission } from '../routing/answer-from-origin.js';
 import { sessionWantedSince } from '../routing/delegations.js';
 import { deliverPrompt, turnAway } from '../routing/deliver-prompt.js';
 import { deliverStop, deliverUndelegation } from '../routing/deliver-stop.js';
+import { findLinks } from '../routing/epics/place-delegation.js';
 import { needsRouting } from '../routing/place.js';
 import { mayAnswer } from '../routing/reply.js';
 import type { RoutingLookup } from '../routing/rule.js';
@@ -62,6 +63,7 @@ export function createDeliveryActivities({
   db,
   forges: { tracker },
   origins,
+  epics,
   publicUrl,
   log,
   metrics,
@@ -140,10 +142,15 @@ export function createDeliveryActivities({
         log.warn(about, adapter.declines.warning);
         return null;
       }
+      const [lookup, linked] = await Promise.all([
+        lookUp(event),
+        findLinks({ db, graphs: tracker.graphs }, event, { settings: epics, timeoutMs: lookupBudgetMs }),
+      ]);
       const placement = await deliverPrompt(db, event, {
         account: adapter.account,
         acknowledged: isAcknowledged ? 'sent' : 'due',
-        lookup: await lookUp(event),
+        lookup,
+        linked,
         grantsFor: await grantsFor(adapter, event),
       });
       if (placement) log.info({ ...about, ...placement }, 'Prompt delivered');

@@ -1,5 +1,6 @@
 import { createDeliveryActivities, type DeliveryActivities } from './delivery.js';
 import type { Dependencies } from './dependencies.js';
+import { createEpicActivities, type EpicActivities } from './epic.js';
 import { createFileActivities, type FileActivities } from './file.js';
 import { createForgeEventActivities, type ForgeEventActivities } from './forge-events.js';
 import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-write.js';
@@ -27,6 +28,7 @@ export type Activities = DeliveryActivities &
   ReplayActivities &
   MergeabilityActivities &
   WaitActivities &
+  EpicActivities &
   JobActivities &
   NoticeActivities &
   FileActivities;
@@ -45,6 +47,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createReplayActivities(dependencies),
     ...createMergeabilityActivities(dependencies),
     ...createWaitActivities(dependencies),
+    ...createEpicActivities(dependencies),
     ...createJobActivities(dependencies),
     ...createNoticeActivities(dependencies),
     ...createFileActivities(dependencies),

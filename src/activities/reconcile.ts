@@ -5,6 +5,7 @@ import { syncJobs } from '../operations/manage-jobs.js';
 import { wakeDestinations } from '../operations/notices/wake.js';
 import { messageOf } from '../platform/failures.js';
 import { codeProvider, type Provider } from '../providers/provider.js';
+import { askForRead } from '../routing/epics/graphs.js';
 import { findGaps, sendCatchUp } from '../subscriptions/catch-up.js';
 import type { Committed } from '../subscriptions/commit.js';
 import { askForLooks } from '../subscriptions/looks.js';
@@ -14,6 +15,7 @@ import { sweepBranches } from '../subscriptions/sweep-branches.js';
 import { addToSweep, beginSweep, endSweep } from '../subscriptions/sweeps.js';
 import { wakeLooks } from '../subscriptions/wake-looks.js';
 import { findUnfinished, type Unfinished } from '../turns/unfinished.js';
+import { wakeGraphs } from '../turns/wake-graphs.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -65,6 +67,7 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
         await makeTransfersDue(db);
         // No fingerprint shows that a base has moved, or that the merge queue has thrown a pull request out.
         if (readers[codeProvider]) await wakeLooks(db, temporal, await askForLooks(db));
+        await wakeGraphs(db, temporal, await askForRead(db));
         // The tracker lets no new delegation of an issue begin while a question on it is open.
         await wakeWorkflows(db, temporal, { topicIds: await abandonAsks(db, { olderThanDays: askLifetimeDays }) });
         await wakeDestinations(db, temporal, { isSweep: true });

@@ -56,6 +56,7 @@ export const work = z.object({
     z.object({
       name: text,
       branch: text.optional().describe('The one that was last registered for the topic.'),
+      base: text.optional().describe('The branch that an epic has stacked it on. The default branch, if left out.'),
       merged: z
         .array(z.object({ number: z.int(), headSha: text }))
         .optional()
@@ -68,6 +69,7 @@ export const work = z.object({
   ),
   profile: text.optional(),
   isPublic: z.literal(true).optional().describe('The reply may be posted where anyone can read it.'),
+  isEpic: z.literal(true).optional().describe("Doorsill runs the topic's issue as an epic."),
 });
 
 export const topicWork = z.object({

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { Metrics } from '../platform/metrics.js';
 import type { Database } from '../platform/postgres/database.js';
 import type { WakeUps } from '../platform/postgres/wake-ups.js';
+import type { EpicSettings } from '../platform/settings/config.js';
 import type { Forges } from '../providers/forges.js';
 import type { Callers } from './callers.js';
 import type { Attend } from './presence.js';
@@ -20,6 +21,7 @@ export interface ApiDependencies {
   leaseSeconds: number;
   automaticTurnCap: number;
   turnsPerHour: number;
+  epics: EpicSettings;
   metrics: Metrics;
   /** Aborted when the server begins to stop, which ends long polls. */
   stopping: AbortSignal;

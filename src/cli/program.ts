@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { packageFile } from '../platform/package-file.js';
 import { addAccountCommands } from './account-commands.js';
 import { addConversationCommands } from './conversation-commands.js';
+import { addEpicCommands } from './epic-commands.js';
 import { addExamples } from './examples.js';
 import { addInsightCommands } from './insight-commands.js';
 import { addNoticeCommands } from './notice-commands.js';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   addConversationCommands(program);
   addPullRequestCommands(program);
   addRouteCommands(program);
+  addEpicCommands(program);
   addWaitCommands(program);
   addNoticeCommands(program);
   addInsightCommands(program);

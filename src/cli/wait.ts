@@ -37,6 +37,7 @@ export async function cancel(id: string): Promise<void> {
 function goesOn({ kind, until, nextTryAt }: Waiting): string {
   if (until) return utcMinute(until);
   if (nextTryAt) return `next try ${utcMinute(nextTryAt)}`;
+  if (kind === 'blocked') return 'when its blockers are done';
   return kind === 'deferred' ? 'after a trial turn' : 'when an admin lets it';
 }
 

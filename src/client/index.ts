@@ -23,6 +23,7 @@ export type { Channel } from '../accounts/channel.js';
 export type { PlanStep } from '../status/update.js';
 export type { OwnPullRequest, TopicContext, TopicNotification, WatchedArtifact } from '../subscriptions/context.js';
 export type { OpenPullRequest, Readiness };
+export type { Epic, EpicIssue, EpicSummary } from '../routing/epics/view.js';
 export type { Job } from '../operations/job.js';
 export type { Destination as NoticeDestination } from '../operations/notices/destination.js';
 export type { Need } from '../platform/shared/needs.js';

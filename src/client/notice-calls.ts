@@ -1,9 +1,9 @@
 import type { Destination, NewDestination } from '../operations/notices/destination.js';
 import type { Need } from '../platform/shared/needs.js';
-import { WaitCalls } from './wait-calls.js';
+import { EpicCalls } from './epic-calls.js';
 
 /** Adds what people are needed for, and the destinations that are told of it. */
-export class NoticeCalls extends WaitCalls {
+export class NoticeCalls extends EpicCalls {
   /** Oldest first. Only an admin is shown alerts. */
   async listNeeds(): Promise<Need[]> {
     return (await this.call<{ needs: Need[] }>('GET', ['needs'])).needs;

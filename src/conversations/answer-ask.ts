@@ -12,7 +12,7 @@ import { lockTopic } from './topics.js';
 export function answerAsk(db: Database, user: Account, askId: string, said: string[]): Promise<Ask> {
   return transaction(db, async (tx) => {
     const topic = await lockTopic(tx, (await getAsk(tx, askId)).ask.topicId);
-    const { ask, agentId } = await getAsk(tx, askId);
+    const { ask, agentId, quietAnswers } = await getAsk(tx, askId);
     const answers = readAnswers(ask, said);
     if (!(await recordAnswer(tx, askId, answers, user.handle))) {
       if (ask.answeredBy === user.handle && JSON.stringify(ask.answers) === JSON.stringify(answers)) return ask;
@@ -25,7 +25,7 @@ export function answerAsk(db: Database, user: Account, askId: string, said: stri
       clientRequestId: `answer/${askId}`,
       text: answerText(ask, answers),
       originIds: await originsShown(tx, topic.id, `ask/${askId}`),
-      onlyTo: ask.permission ? [] : [agentId],
+      onlyTo: ask.permission || quietAnswers.includes(answers.join()) ? [] : [agentId],
     });
     return (await getAsk(tx, askId)).ask;
   });

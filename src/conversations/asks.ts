@@ -7,9 +7,16 @@ export const askJson = `json_build_object('id', asks.id, 'topicId', asks.topic_i
   'agent', (SELECT handle FROM accounts WHERE id = asks.agent_id), 'permission', waiting_turn_id IS NOT NULL,
   'state', asks.state, 'answers', answers, 'answeredBy', answered_by, 'createdAt', asks.created_at)`;
 
-export async function getAsk(db: Queryable, id: string): Promise<{ ask: Ask; agentId: string }> {
-  const { rows } = await db.query<{ ask: Ask; agentId: string }>(
-    `SELECT ${askJson} AS ask, agent_id AS "agentId" FROM asks WHERE id = $1`,
+export interface StoredAsk {
+  ask: Ask;
+  agentId: string;
+  /** The answers that Doorsill acts on itself, and that begin no turn. */
+  quietAnswers: string[];
+}
+
+export async function getAsk(db: Queryable, id: string): Promise<StoredAsk> {
+  const { rows } = await db.query<StoredAsk>(
+    `SELECT ${askJson} AS ask, agent_id AS "agentId", quiet_answers AS "quietAnswers" FROM asks WHERE id = $1`,
     [id],
   );
   if (!rows[0]) throw noSuchAsk(id);

@@ -54,6 +54,8 @@ export async function postMessage(tx: Transaction, topic: ServedTopic, message: 
   );
   for (const guestId of reception.guestIds) await addGuest(tx, topic.id, guestId);
   if (reception.liftsStop) await tx.query('UPDATE topics SET is_stopped = false WHERE id = $1', [topic.id]);
+  if (topic.isBlocked && reception.causedBy === 'person' && reception.itemState === 'pending')
+    await tx.query(`DELETE FROM waits WHERE topic_id = $1 AND kind = 'blocked'`, [topic.id]);
   return { id, outcome: 'posted' };
 }
 

@@ -16,6 +16,10 @@ export interface ServedTopic extends Topic {
   automaticTurns: number;
   isAtCap: boolean;
   asksForRepository: boolean;
+  /** Its work waits for another issue. */
+  isBlocked: boolean;
+  /** The topic of the running epic that it is a part of. */
+  epicTopicId: string | null;
 }
 
 /** A row of `topics`, as a link needs it. */
@@ -26,7 +30,8 @@ export async function getTopic(db: Queryable, id: string): Promise<ServedTopic> 
     prepared(`SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
        agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy", is_stopped AS "isStopped",
        (extract(epoch FROM stopped_at) * 1000)::float8 AS "stoppedAtMs", automatic_turns AS "automaticTurns", is_at_cap AS "isAtCap",
-       EXISTS (SELECT FROM asks WHERE topic_id = $1 AND chooses_repository AND state = 'open') AS "asksForRepository"
+       EXISTS (SELECT FROM asks WHERE topic_id = $1 AND chooses_repository AND state = 'open') AS "asksForRepository",
+       EXISTS (SELECT FROM waits WHERE topic_id = $1 AND waits.kind = 'blocked') AS "isBlocked", epic_topic_id AS "epicTopicId"
      FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = agent_id
      WHERE topics.id = $1`),
     [id],

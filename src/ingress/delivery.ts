@@ -4,6 +4,7 @@ import type { Checked } from '../platform/postgres/claim-check.js';
 import type { Labels } from '../platform/temporal/search-attributes.js';
 import { type StartOptions, startOptions, taskQueues } from '../platform/temporal/start-options.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
+import type { IssueChange } from '../providers/issue-graph.js';
 import {
   type Delegation,
   issueName,
@@ -52,6 +53,18 @@ export function delegationDelivery(input: Delegation): DeliveryStart {
   const artifact = issueName(input.issue);
   const labels = { provider: trackerProvider, artifact };
   return { type: 'issueDelegation', queue: 'sessions', summary: `Delegation of ${artifact}`, labels, input };
+}
+
+export function issueChangeDelivery(input: IssueChange): DeliveryStart {
+  const artifact = input.identifier ?? input.id;
+  const labels = { provider: trackerProvider, artifact };
+  return {
+    type: 'issueChange',
+    queue: 'forge',
+    summary: `A change to ${artifact}, for its epic or what it blocks`,
+    labels,
+    input,
+  };
 }
 
 export function undelegationDelivery(input: Undelegation): DeliveryStart {

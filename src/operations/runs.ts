@@ -15,6 +15,8 @@ export const deliveryTypes = [
   'commentDelivery',
   'threadDelivery',
   'issueDelegation',
+  'ownSessionDelivery',
+  'issueChange',
   'undelegation',
   'accessChange',
   'forgeDelivery',

@@ -45,6 +45,10 @@ export interface CodeHost {
   forkersOfCommit(repository: Repository, sha: string): Promise<Observation['forkedBy'][]>;
   /** For open pull requests of one repository, by cursor ID, in a request for each 25. Any that has ended is left out. */
   readMergeability(cursors: ArtifactCursor[]): Promise<Map<string, MergeReading>>;
+  /** Null for a pull request from a fork. */
+  readHeadBranch(repo: string, number: number): Promise<string | null>;
+  /** Aims an open pull request at another branch. Safe to repeat. */
+  setBase(repo: string, number: number, base: string): Promise<void>;
   listReviewThreads(pull: ArtifactTarget): Promise<ReviewThread[]>;
   /** Safe to repeat. */
   resolveThread(repo: string, thread: ReviewThread): Promise<void>;

@@ -1,3 +1,4 @@
+import type { IssueGraphs } from './issue-graph.js';
 import type { Delegation, OriginEvent, Undelegation } from './origin-event.js';
 import type { Tally } from './reader.js';
 
@@ -27,6 +28,7 @@ export interface RecentWork {
 
 /** What the core asks of the provider where issues are delegated. Each method fails with `Refusal` or `Unavailable`. */
 export interface Tracker {
+  graphs: IssueGraphs;
   /** Whether this is the user that Doorsill writes as. */
   isApp(userId: string): Promise<boolean>;
   /** `issue` is its ID or its identifier. */

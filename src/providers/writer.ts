@@ -23,7 +23,7 @@ export interface InlineComment {
 }
 
 export type WriteRequest = { provider: Provider; repo: string; body: string } & (
-  | { make: 'issue'; placeId: string; title: string; project?: string }
+  | { make: 'issue'; placeId: string; title: string; project?: string; parentId?: string; blockerIds?: string[] }
   | { make: 'pull_request'; placeId: string; title: string; head: string; base: string; draft: boolean }
   | { make: 'comment'; on: On; replyTo?: string }
   | { make: 'review'; on: On; verdict: 'approve' | 'request_changes' | 'comment'; comments: InlineComment[] }

@@ -42,9 +42,9 @@ export async function answerFromOrigin(
     [topicId, sessionId, thread?.rootId, prompt.writtenAt, providerOf(event)],
   );
   if (!rows[0]) return undefined;
-  const { ask, agentId } = await getAsk(tx, rows[0].id);
+  const { ask, agentId, quietAnswers } = await getAsk(tx, rows[0].id);
   const reply = readReply(ask, event, { creatorId: rows[0].creatorId, grantsFor });
   if (!reply) return undefined;
   await recordAnswer(tx, ask.id, [reply.answer], prompt.author ?? `someone in ${providers[providerOf(event)].name}`);
-  return { onlyTo: reply.isForInbox ? [agentId] : [] };
+  return { onlyTo: reply.isForInbox && !quietAnswers.includes(reply.answer) ? [agentId] : [] };
 }

@@ -13,6 +13,8 @@ import { acknowledgement, promptDropped, promptMark, type StatusUpdate } from '.
 import { isAnsweredSince, markSentAfterAll, queueUpdate } from '../status/updates.js';
 import { noteIfHeard, withdrawNotification } from '../subscriptions/heard-as-prompt.js';
 import { answerFromOrigin } from './answer-from-origin.js';
+import { lockGraph } from './epics/graphs.js';
+import { followLinks, type Linked } from './epics/place-delegation.js';
 import { type Arrival, placeOrigin } from './place.js';
 import { cameAnotherWay, recordPromptComment, takeOverFromComment } from './prompt-comments.js';
 import { mayAnswer } from './reply.js';
@@ -22,6 +24,7 @@ export interface PromptArrival extends Arrival {
   account: Account;
   /** The origins' creators in whose place the prompt's author may grant a permission. Null stands for no creator. */
   grantsFor: (string | null)[];
+  linked?: Linked;
 }
 
 /**
@@ -31,6 +34,7 @@ export interface PromptArrival extends Arrival {
 export function deliverPrompt(db: Database, event: OriginEvent, arrival: PromptArrival): Promise<Placement | null> {
   const { sessionId, issue, thread, prompt } = event;
   return transaction(db, async (tx) => {
+    if (arrival.linked && 'childOf' in arrival.linked) await lockGraph(tx, arrival.linked.childOf);
     if (thread && issue) {
       await lockIssue(tx, issue, prompt.writtenAt);
       if (await cameAnotherWay(tx, event)) return null;
@@ -75,6 +79,7 @@ async function post(tx: Transaction, topic: ServedTopic, event: OriginEvent, arr
   // This origin has not been shown the question, and would wait for it unawares.
   if (outcome === 'posted' && !answered && topic.asksForRepository) await closeRepositoryAsk(tx, topic.id);
   if (prompt.commentId) await recordPromptComment(tx, prompt.commentId, id);
+  if (outcome === 'posted' && arrival.linked) await followLinks(tx, topic, { event, messageId: id }, arrival.linked);
   return id;
 }
 

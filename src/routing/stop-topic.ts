@@ -7,9 +7,10 @@ import { type Database, theRow, transaction, type Transaction } from '../platfor
 import { waitingOriginIds } from '../status/audience.js';
 import { workStopped } from '../status/update.js';
 import { queueUpdate } from '../status/updates.js';
-import type { WorkflowsToWake } from '../turns/turn.js';
+import type { TurnKey, WorkflowsToWake } from '../turns/turn.js';
 import { cancelOpenTurns } from '../turns/turns.js';
 import { endWaits } from '../turns/waits.js';
+import { listStoppableChildren, noteChildStopped, readWorkAtStake } from './epics/stops.js';
 import { decideStop, type StopTimes } from './stop.js';
 
 export interface Stop {
@@ -52,7 +53,29 @@ export async function stopTopic(
   await abandonAsks(tx, { topicId: topic.id });
   if (!topic.isStopped)
     await postNotice(tx, topic, `stop/${key}`, `Stopped ${by}. A message from a person resumes it.`);
-  return { turns, topicIds: [topic.id] };
+  const children = await stopChildren(tx, topic, key);
+  return { turns: [...turns, ...children.turns], topicIds: [topic.id, ...children.topicIds] };
+}
+
+/** If the locked topic is an epic's, stops its children, or only the one that is named. */
+export async function stopChildren(
+  tx: Transaction,
+  epic: ServedTopic,
+  key: string,
+  only?: string,
+): Promise<{ turns: TurnKey[]; topicIds: string[] }> {
+  const stopped: WorkflowsToWake[] = [];
+  for (const id of await listStoppableChildren(tx, epic.id, only)) {
+    const child = await lockTopic(tx, id);
+    if (child.isStopped) continue;
+    const work = await readWorkAtStake(tx, id);
+    stopped.push(await stopTopic(tx, child, { key: `${key}/${id}`, by: `with the epic ${epic.name}` }));
+    await noteChildStopped(tx, id, work);
+  }
+  return {
+    turns: stopped.flatMap(({ turns = [] }) => turns),
+    topicIds: stopped.flatMap(({ topicIds = [] }) => topicIds),
+  };
 }
 
 async function readPromptTimes(tx: Transaction, topicId: string): Promise<Pick<StopTimes, 'now' | 'newestPromptAt'>> {

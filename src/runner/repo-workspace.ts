@@ -120,9 +120,18 @@ export async function prepareRepo(
   const seen = await new Scope(signal)
     .abortAfter(fetchMs, new GitFailure(`The remote did not answer within ${fetchMs / 60_000} minutes.`))
     .run((inTime) =>
-      fetchTopic(git, gitWith(gitEnvironment, inTime), { clone, store, topicId: topic.id, handle, pullRequest }),
+      fetchTopic(git, gitWith(gitEnvironment, inTime), {
+        clone,
+        store,
+        topicId: topic.id,
+        handle,
+        pullRequest,
+        stackedOn: repo.base,
+      }),
     );
-  const warnings = [await warningOf(store.refs, clone, seen)];
+  // In a shared clone, `origin/BRANCH` of another topic is the lease of that topic's forced push, and must not move.
+  const isOthersRef = seen.base === repo.base && store.refs.directory === store.fetchPath;
+  const warnings = isOthersRef ? [] : [await warningOf(store.refs, clone, seen)];
   const { branch, isOnBranch, findings } = await look({ git, store, seen, topic, handle, repo, agent });
   if (sandbox || branch === visited) setUpstream(directory, branch);
   const notes = [...record.untold, ...findings.flatMap(({ note }) => note ?? [])];

@@ -29,6 +29,8 @@ export interface OriginState {
     /** A person's message waits for the open turn to end. */
     hasQueued?: boolean;
   } | null;
+  /** How the epic stands that runs for this origin. It keeps the origin open, so that a person can stop it there. */
+  epic?: string | null;
   openAskIds: string[];
   /** The open ask that this origin has been shown. */
   shownAsk: StatusUpdate | null;
@@ -60,7 +62,7 @@ const betweenPlansMs = 10_000;
 
 export function nextMove(given: OriginState, policy: StatusPolicy): Move {
   const { isMinimal, spareMs } = policy;
-  const state = isMinimal ? { ...given, work: null } : withoutTrial(given);
+  const state = isMinimal ? { ...given, work: null, epic: null } : withoutTrial(given);
   const unwanted = state.due.find(({ kind, detail }) => isMinimal && kind !== 'error' && !detail?.always);
   if (unwanted) return { skip: unwanted };
 
@@ -112,7 +114,7 @@ function moveFor(update: DueUpdate, { work, shownAsk, openAskIds }: OriginState,
 }
 
 /** With nothing to send, the origin must still show what is so: asking, waiting, working, or done. */
-function keepTrue({ last, work, shownAsk, due }: OriginState, policy: StatusPolicy): Move {
+function keepTrue({ last, work, shownAsk, due, epic }: OriginState, policy: StatusPolicy): Move {
   if (!last) return { waitMs: null };
   const after = (what: (typeof derivedCauses)[number]): string => `${what}/${digest([last.cause]).slice(0, 32)}`;
   if (shownAsk) {
@@ -120,6 +122,12 @@ function keepTrue({ last, work, shownAsk, due }: OriginState, policy: StatusPoli
     const again = { ...shownAsk, cause: after('again'), body: `${policy.whoMayAnswer}\n\n${shownAsk.body}` };
     // It goes ahead of whatever waits for the ask.
     return due.some(({ cause }) => cause === again.cause) ? { send: again } : { queue: again };
+  }
+  if (!work && epic) {
+    if (!policy.keepAlive) return { waitMs: null };
+    const waitMs = last.phase === 'active' ? policy.keepAlive.workingMs - last.msAgo : 0;
+    const detail = { always: true, isPassing: true };
+    return waitMs > 0 ? { waitMs } : { queue: { cause: after('quiet'), kind: 'progress', body: epic, detail } };
   }
   if (!work) {
     if (last.phase === 'closed') return { waitMs: null };

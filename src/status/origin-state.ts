@@ -60,6 +60,8 @@ export async function readOriginState(db: Queryable, originId: string): Promise<
          WHERE item.topic_id = origin.topic_id AND item.state IN ('pending', 'leased') AND $1 = ANY (linear_session_ids)
            AND (NOT is_at_cap OR item.state = 'leased' OR caused_by = 'person')
          ORDER BY turns.id LIMIT 1) AS work,
+       (SELECT coalesce(headline, 'Reading its sub-issues.') FROM issue_graphs JOIN topics ON topics.id = topic_id
+         WHERE topic_id = origin.topic_id AND origin_id = $1 AND state = 'running' AND hold IS NULL AND NOT is_stopped) AS epic,
        ARRAY(SELECT id::text FROM asks WHERE topic_id = origin.topic_id AND state = 'open') AS "openAskIds",
        (SELECT json_build_object('cause', cause, 'kind', kind, 'body', body, 'detail', detail)
          FROM asks JOIN updates ON cause = 'ask/' || asks.id

@@ -45,6 +45,8 @@ export interface StatusUpdate {
     steps?: PlanStep[];
     /** It is sent even to an origin that is told as little as possible. */
     always?: boolean;
+    /** Progress that the next update may replace. */
+    isPassing?: boolean;
     /** It says nothing new, and only closes the origin. */
     formality?: boolean;
   };

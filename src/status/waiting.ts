@@ -2,10 +2,10 @@
 import { inlineCode, utcMinute } from '../platform/text.js';
 
 /**
- * `deferred`: the agent said that it cannot work now. `retry`: the back-off after a failed turn. `turn_limit`: the
+ * `blocked`: another issue has to be done first. `deferred`: the agent said that it cannot work now. `retry`: the back-off after a failed turn. `turn_limit`: the
  * topic has had its turns for an hour. A `reminder` holds no work, and posts a message when it ends.
  */
-export const waitKinds = ['paused', 'budget', 'turn_limit', 'deferred', 'retry', 'reminder'] as const;
+export const waitKinds = ['blocked', 'paused', 'budget', 'turn_limit', 'deferred', 'retry', 'reminder'] as const;
 export type WaitKind = (typeof waitKinds)[number];
 
 export interface Waiting {
@@ -38,11 +38,13 @@ export function waitWords({ kind, reason, until }: Pick<Waiting, 'kind' | 'reaso
     deferred: `The agent ${agent} has to wait: ${inlineCode(reason)}.`,
     paused: `The agent ${agent} is paused: ${inlineCode(reason)}.`,
   };
-  const withNoEnd =
-    kind === 'deferred' ? 'Doorsill keeps trying, and goes on by itself.' : 'It goes on when an admin lets it.';
+  const withNoEnd: Partial<Record<WaitKind, string>> = {
+    deferred: 'Doorsill keeps trying, and goes on by itself.',
+    blocked: 'It starts by itself when nothing blocks it. Reply here to start it anyway.',
+  };
   return [
     leads[kind] ?? `This has to wait. ${reason}`,
-    until ? `It goes on by itself at ${utcMinute(until)}.` : withNoEnd,
-    'The request is kept, and so is anything that you write here.',
+    until ? `It goes on by itself at ${utcMinute(until)}.` : (withNoEnd[kind] ?? 'It goes on when an admin lets it.'),
+    ...(kind === 'blocked' ? [] : ['The request is kept, and so is anything that you write here.']),
   ].join(' ');
 }

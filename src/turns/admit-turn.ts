@@ -31,7 +31,7 @@ export async function admitTurn(
       [topic.id, agent.id],
     ),
   );
-  if (hasBudget && (await applyTopicBudget(tx, topic, agent, 0))) return 'waits';
+  if ((hasBudget || topic.epicTopicId) && (await applyTopicBudget(tx, topic, agent, 0))) return 'waits';
 
   const end = turnLimitEnd(startTimes, turnsPerHour);
   if (end === undefined) return !hasWaits || (await claimTrials(tx, agent.id, turn)) ? 'admitted' : 'held';

@@ -4,9 +4,8 @@
 import pTimeout from 'p-timeout';
 import { speaksForPersonSql } from '../accounts/account.js';
 import { isAllowed, type Limits } from '../accounts/limits.js';
-import { askText, type Question, questionUpdate } from '../conversations/ask.js';
+import type { Question } from '../conversations/ask.js';
 import { findIssueOfTopic } from '../conversations/issues.js';
-import { postAsDoorsill } from '../conversations/notices.js';
 import { readTopicWork, setTopicWork } from '../conversations/topic-work.js';
 import { lockTopic, type ServedTopic } from '../conversations/topics.js';
 import { type Database, type Queryable, type Transaction, transaction } from '../platform/postgres/database.js';
@@ -15,7 +14,7 @@ import { paragraphs } from '../platform/text.js';
 import type { Forges } from '../providers/forges.js';
 import { codeProvider, trackerProvider } from '../providers/provider.js';
 import { waitingOriginIds, waitingOrLatest } from '../status/audience.js';
-import { queueUpdate } from '../status/updates.js';
+import { askAsDoorsill } from './ask-as-doorsill.js';
 import { inSuggestedOrder, noRepository, readRepoAnswer } from './work.js';
 
 export interface RepositoryQuestion {
@@ -72,14 +71,12 @@ export async function askForRepository(db: Database, forges: Forges, question: R
     const isMoot =
       topic.isStopped || topic.agentId !== seen.agentId || (await readTopicWork(tx, topic.id)).reposReason !== null;
     if (isMoot || (await findLastAsk(tx, topic.id))?.id !== lastAskId) return;
-    const clientRequestId = `repository/${lastAskId ?? topic.id}`;
-    const { id } = await postAsDoorsill(tx, topic, { clientRequestId, text: askText(questions), onlyTo: [] });
-    await tx.query(
-      'INSERT INTO asks (id, topic_id, agent_id, questions, chooses_repository) VALUES ($1, $2, $3, $4, true)',
-      [id, topic.id, topic.agentId, JSON.stringify(questions)],
-    );
-    const originIds = await waitingOrLatest(tx, topic.id, await waitingOriginIds(tx, topic.id));
-    await queueUpdate(tx, originIds, questionUpdate(id, questions));
+    await askAsDoorsill(tx, topic, {
+      key: `repository/${lastAskId ?? topic.id}`,
+      questions,
+      originIds: await waitingOrLatest(tx, topic.id, await waitingOriginIds(tx, topic.id)),
+      choosesRepository: true,
+    });
   });
 }
 

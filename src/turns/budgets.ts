@@ -2,7 +2,13 @@ import type { Account } from '../accounts/account.js';
 import { namedAgent } from '../accounts/agents.js';
 import { postNotice } from '../conversations/notices.js';
 import { getTopic, type ServedTopic } from '../conversations/topics.js';
-import { type Database, rosterTransaction, theRow, type Transaction } from '../platform/postgres/database.js';
+import {
+  type Database,
+  type Queryable,
+  rosterTransaction,
+  theRow,
+  type Transaction,
+} from '../platform/postgres/database.js';
 import { dismissAlert, raiseAlert } from '../platform/raise-alert.js';
 import { dollars } from '../platform/text.js';
 import { type Budget, budgetLevel, monthOf } from './budget.js';
@@ -20,13 +26,19 @@ export const topicLimitSql = (topicId: string, agentId: string): string =>
   `(SELECT coalesce(budget_usd, (SELECT min(per_topic_usd) FROM agents WHERE id IN (channels.agent_id, ${agentId})))
     FROM topics limited JOIN channels ON channels.id = channel_id WHERE limited.id = ${topicId})`;
 
-const topicSpending = (topicId: string, agentId: string): string =>
-  `SELECT (SELECT sum(cost_usd) FROM turn_usage WHERE topic_id = ${topicId})::float8 AS spent,
-     ${topicLimitSql(topicId, agentId)}::float8 AS limit`;
+/** SQL: what the topic's turns have cost, with those of its children while it runs as an epic. */
+export const topicCostSql = (topicId: string): string =>
+  `(SELECT sum(cost_usd) FROM turn_usage WHERE turn_usage.topic_id = ANY (
+    ARRAY(SELECT child.id FROM topics child WHERE child.epic_topic_id = ${topicId}) || ${topicId}::uuid))`;
+
+export async function readTopicSpending(db: Queryable, topicId: string, agentId?: string): Promise<Spending> {
+  const query = `SELECT ${topicCostSql('$1')}::float8 AS spent, ${topicLimitSql('$1', '$2')}::float8 AS limit`;
+  return theRow(await db.query<Spending>(query, [topicId, agentId]));
+}
 
 /**
- * Holds the agent's work in a locked topic if its budget is spent, and returns whether it is. All agents' turns there
- * count. People are warned if the latest `addedUsd` has brought it to a new level.
+ * Holds the agent's work in a locked topic if its budget or its epic's is spent, and returns whether one is. All
+ * agents' turns count. People are warned if the latest `addedUsd` has brought a budget to a new level.
  */
 export async function applyTopicBudget(
   tx: Transaction,
@@ -34,23 +46,29 @@ export async function applyTopicBudget(
   agent: Spender,
   addedUsd: number,
 ): Promise<boolean> {
-  const { spent, limit } = theRow(await tx.query<Spending>(topicSpending('$1', '$2'), [topic.id, agent.id]));
-  const level = budgetLevel(spent, limit);
-  if (level === 'under' || spent === null || limit === null) return false;
-  const used = `has used ${dollars(spent)} of its budget of ${dollars(limit)}.`;
-  // With nothing added, a turn is about to begin under a limit that is new to this topic.
-  const isNews = addedUsd === 0 ? level === 'spent' : level !== budgetLevel(spent - addedUsd, limit);
-  if (isNews) {
-    await postNotice(tx, topic, `budget/${topic.id}/${limit}/${level}`, `This topic ${used}`);
-    await raiseAlert(tx, {
-      id: topicAlertId(topic.id),
-      message: `${topic.name} in #${topic.channel} ${used}${level === 'spent' ? ' Its work waits.' : ''}`,
-      remedy: "Raise it in the topic's side panel or with `doorsill topic budget TOPIC AMOUNT`, or stop the topic.",
-    });
+  const holders = topic.epicTopicId ? [await getTopic(tx, topic.epicTopicId), topic] : [topic];
+  for (const holder of holders) {
+    const { spent, limit } = await readTopicSpending(tx, holder.id, holder === topic ? agent.id : undefined);
+    const level = budgetLevel(spent, limit);
+    if (level === 'under' || spent === null || limit === null) continue;
+
+    const used = `has used ${dollars(spent)} of its budget of ${dollars(limit)}.`;
+    const reason = `${holder === topic ? 'This topic' : `Its epic, ${holder.name},`} ${used}`;
+    // With nothing added, a turn is about to begin under a limit that is new to this topic.
+    const isNews = addedUsd === 0 ? level === 'spent' : level !== budgetLevel(spent - addedUsd, limit);
+    if (isNews) {
+      await postNotice(tx, topic, `budget/${topic.id}/${limit}/${level}${holder === topic ? '' : '/epic'}`, reason);
+      await raiseAlert(tx, {
+        id: topicAlertId(holder.id),
+        message: `${holder.name} in #${holder.channel} ${used}${level === 'spent' ? ' Its work waits.' : ''}`,
+        remedy: "Raise it in the topic's side panel or with `doorsill topic budget TOPIC AMOUNT`, or stop the topic.",
+      });
+    }
+    if (level !== 'spent') continue;
+    await putWait(tx, { kind: 'budget', reason, agentId: agent.id, topicId: topic.id });
+    return true;
   }
-  if (level === 'spent')
-    await putWait(tx, { kind: 'budget', reason: `This topic ${used}`, agentId: agent.id, topicId: topic.id });
-  return level === 'spent';
+  return false;
 }
 
 /** The same for the agent's month. The row is locked first, so that two reports cannot each miss the other. */
@@ -97,7 +115,8 @@ export function setAgentBudget(db: Database, handle: string, change: Partial<Bud
       if (!(await applyMonthBudget(tx, agent, Infinity)))
         await endWaits(tx, { agentId: agent.id, topicId: null, kind: 'budget' });
     }
-    return { agentIds: [agent.id] };
+    const held = await tx.query<{ id: string }>('SELECT topic_id AS id FROM issue_graphs WHERE hold IS NOT NULL');
+    return { agentIds: [agent.id], topicIds: held.rows.map(({ id }) => id) };
   });
 }
 
@@ -106,19 +125,21 @@ export function setTopicBudget(db: Database, topicId: string, usd: number | null
   return rosterTransaction(db, async (tx) => {
     await tx.query('UPDATE topics SET budget_usd = $2 WHERE id = $1', [(await getTopic(tx, topicId)).id, usd]);
     await endCoveredTopicWaits(tx);
-    const { spent, limit } = theRow(await tx.query<Spending>(topicSpending('$1', 'NULL'), [topicId]));
+    const { spent, limit } = await readTopicSpending(tx, topicId);
     if (budgetLevel(spent, limit) === 'under') await dismissAlert(tx, topicAlertId(topicId));
   });
 }
 
 /** A limit that was lowered needs nothing here: it is met when the topic's next turn would begin. */
-async function endCoveredTopicWaits(tx: Transaction): Promise<void> {
-  const { rows } = await tx.query<Spending & { id: string; topicId: string }>(
-    `SELECT id, topic_id AS "topicId", spending.*
-     FROM waits, LATERAL (${topicSpending('waits.topic_id', 'waits.agent_id')}) spending
-     WHERE kind = 'budget' AND topic_id IS NOT NULL`,
+export async function endCoveredTopicWaits(tx: Transaction): Promise<void> {
+  const { rows } = await tx.query<{ id: string; topicId: string; agentId: string; epicTopicId: string | null }>(
+    `SELECT waits.id, topic_id AS "topicId", agent_id AS "agentId", epic_topic_id AS "epicTopicId"
+     FROM waits JOIN topics ON topics.id = topic_id WHERE kind = 'budget'`,
   );
-  for (const { id, topicId } of rows.filter(({ spent, limit }) => budgetLevel(spent, limit) !== 'spent')) {
+  const isSpent = ({ spent, limit }: Spending): boolean => budgetLevel(spent, limit) === 'spent';
+  for (const { id, topicId, agentId, epicTopicId } of rows) {
+    if (isSpent(await readTopicSpending(tx, topicId, agentId))) continue;
+    if (epicTopicId && isSpent(await readTopicSpending(tx, epicTopicId))) continue;
     await endWaits(tx, { id });
     await dismissAlert(tx, topicAlertId(topicId));
   }

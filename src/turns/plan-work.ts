@@ -7,6 +7,7 @@ import { prepared, theRow, type Transaction } from '../platform/postgres/databas
 import { isSameRepo } from '../platform/shared/repositories.js';
 import { anyPublicOriginSql } from '../status/audience.js';
 import { type RepositoryQuestion, takeRepositoryAnswer } from './ask-repository.js';
+import { type StackedBase, stackedBaseSql } from './stacked-base.js';
 import { canServe, decideRepos, type RepoFacts, type WorkPlan, type WorkRepo } from './work.js';
 
 export interface Taker {
@@ -25,6 +26,8 @@ interface WorkRow extends Omit<RepoFacts, 'isGuest' | 'isTakeover'> {
   merged: { repo: string; number: number; headSha: string }[];
   visit: Visit | null;
   isPublic: boolean;
+  isEpic: boolean;
+  stack: StackedBase | null;
 }
 
 /**
@@ -67,14 +70,16 @@ export async function planWork(
     repos: repos.map((name) => workRepo(name, row)),
     ...(profile && { profile }),
     ...(row.isPublic && { isPublic: true as const }),
+    ...(row.isEpic && { isEpic: true as const }),
   };
   return { work, barred, previousTurnId: row.previousTurnId };
 }
 
-function workRepo(name: string, { branches, merged, visit }: WorkRow): WorkRepo {
+function workRepo(name: string, { branches, merged, visit, stack }: WorkRow): WorkRepo {
   const branch = branches.findLast(({ repo }) => isSameRepo(repo, name))?.branch;
   const pulls = merged.filter(({ repo }) => isSameRepo(repo, name)).map(({ number, headSha }) => ({ number, headSha }));
-  const known = { name, ...(branch && { branch }), ...(pulls.length > 0 && { merged: pulls }) };
+  const base = stack && isSameRepo(stack.repo, name) && stack.branch;
+  const known = { name, ...(branch && { branch }), ...(base && { base }), ...(pulls.length > 0 && { merged: pulls }) };
   if (!visit || !isSameRepo(visit.repo, name)) return known;
   const { repo: _repo, repoId: _repoId, ...pullRequest } = visit;
   return { ...known, pullRequest };
@@ -93,7 +98,8 @@ async function readWorkRow(tx: Transaction, topicId: string, { agent, runnerId }
        (SELECT coalesce(json_agg(json_build_object('repo', repo, 'number', number, 'headSha', snapshot #>> '{fields,head}')), '[]')
          FROM topic_pull_requests JOIN forge_artifact_cursors cursor ON cursor.id = cursor_id
          WHERE topic_id = $1 AND snapshot #>> '{fields,state,state}' = 'merged' AND snapshot -> 'fields' ? 'head') AS merged,
-       ${visitSql('$1')} AS visit,
+       ${visitSql('$1')} AS visit, ${stackedBaseSql('$1')} AS stack,
+       EXISTS (SELECT FROM issue_graphs WHERE topic_id = $1 AND state = 'running') AS "isEpic",
        ${anyPublicOriginSql('topic_id = $1')} AS "isPublic"
      FROM topics LEFT JOIN runners ON runners.agent_id = $2 AND runners.id = $3 WHERE topics.id = $1`),
     [topicId, agent.id, runnerId],

@@ -141,13 +141,14 @@ export async function countWaits(db: Queryable): Promise<{ agent: string; kind: 
   return rows;
 }
 
-/** A reminder follows its work to another agent. What held the first agent says nothing of the second, and ends. */
+/** A reminder or a blocker follows its work to another agent. What held the first agent says nothing of the second, and ends. */
 export async function passWaits(
   tx: Transaction,
   { from, to, topicId }: { from: string; to: string; topicId?: string },
 ): Promise<void> {
   await tx.query(
-    `UPDATE waits SET agent_id = $2 WHERE agent_id = $1 AND kind = 'reminder' AND topic_id = coalesce($3, topic_id)`,
+    `UPDATE waits SET agent_id = $2 
+     WHERE agent_id = $1 AND kind IN ('reminder', 'blocked') AND topic_id = coalesce($3, topic_id)`,
     [from, to, topicId],
   );
   if (from !== to) await endWaits(tx, { agentId: from, topicId });

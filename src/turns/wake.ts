@@ -8,6 +8,7 @@ import { wakeLooks } from '../subscriptions/wake-looks.js';
 import { nudgeSubscription, wakeSubscriptions } from '../subscriptions/wake-subscriptions.js';
 import { wakeTurn } from './start-turn.js';
 import type { WorkflowsToWake } from './turn.js';
+import { wakeGraphs } from './wake-graphs.js';
 import { wakeWaits } from './wake-waits.js';
 
 /** Tells workflows that their rows have changed. A wake-up carries nothing, so one too many does no harm. */
@@ -19,5 +20,6 @@ export async function wakeWorkflows(db: Queryable, temporal: Client, toWake: Wor
   if (subscriptionIds.length > 0) await wakeSubscriptions(temporal, await labelSubscriptions(db, subscriptionIds));
   for (const id of leftSubscriptionIds) await nudgeSubscription(temporal, id);
   await wakeLooks(db, temporal, toWake.topicIds ?? []);
+  await wakeGraphs(db, temporal, toWake.topicIds ?? []);
   await startTransfers(db, temporal);
 }

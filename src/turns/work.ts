@@ -17,6 +17,8 @@ export interface WorkRepo {
   name: string;
   /** The one that was last registered for the topic. */
   branch?: string;
+  /** The branch that the topic's is stacked on. The default branch, if left out. */
+  base?: string;
   /** The topic's own pull requests there that have been merged. */
   merged?: { number: number; headSha: string }[];
   /** Someone else's open pull request there, on which the topic was asked to work. */
@@ -28,6 +30,8 @@ export interface TurnWork {
   profile?: string;
   /** The topic has a thread that anyone can read, where its reply may be posted. */
   isPublic?: true;
+  /** Doorsill runs the topic's issue as an epic. */
+  isEpic?: true;
 }
 
 /** Where a turn works, and which turn it follows. */

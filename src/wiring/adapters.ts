@@ -17,7 +17,7 @@ export interface Adapters {
 
 /** Puts each configured provider behind the interfaces that the core calls. */
 export async function openAdapters(config: Config, warn: (message: string) => void): Promise<Adapters> {
-  const linear = openLinear(config.linear, warn);
+  const linear = openLinear(config.linear, warn, config.epics.label);
   const github = await openGitHub(config.github, warn);
   return {
     forges: {

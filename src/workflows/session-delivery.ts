@@ -36,6 +36,11 @@ export async function issueDelegation(delegation: Delegation): Promise<Placement
     show({ stage: 'done' }, 'It has a session already, or is not for the app.');
     return null;
   }
+  return ownSessionDelivery(delivery);
+}
+
+/** The same for a session that Doorsill has opened itself. */
+export async function ownSessionDelivery(delivery: OriginDelivery): Promise<Placement | null> {
   const isAcknowledged = await acknowledgeSession(delivery.sessionId).catch(() => false);
   // The tracker sends a session event for this session too. That has more context, so it gets a head start.
   await sleep('2s');

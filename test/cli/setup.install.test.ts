@@ -187,6 +187,7 @@ test('a script that asks nothing of sign-in only gets warnings for half of it, a
   expect(readEnvFile(file)).toMatchObject({
     LINEAR_OAUTH_CLIENT_ID: clientId,
     LINEAR_SIGN_IN_CLIENT_ID: signIn.clientId,
+    LINEAR_BLOCKERS: 'wait',
   });
 });
 

@@ -33,12 +33,16 @@ describe.each(releases)('release %s', (release) => {
 
 test('every type of workflow has a recorded history, unless it is newer than the last release', () => {
   const unreleased = [
+    'blockers',
+    'epic',
+    'issueChange',
     'fileTransfer',
     'job',
     'mergeability',
     'notice',
     'notices',
     'issueDelegation',
+    'ownSessionDelivery',
     'threadDelivery',
     'waits',
   ];

@@ -256,3 +256,21 @@ test('a checkout hook that fails does not keep the agent from its worktree', asy
   writeFileSync(join(clone, '.git/hooks/post-checkout'), '#!/bin/sh\necho No tool; exit 1\n', { mode: 0o755 });
   expect([(await look()).head, told.output]).toEqual(['First', 'No tool\n']);
 });
+
+test("a stacked topic begins on its blocker's branch, hears that it moved, and goes back to main when it is gone", async () => {
+  const scene = worktreeScene();
+  const below = await scene.pushed();
+  const above = { id: randomUUID(), name: 'ENG-2' };
+  const look = () => scene.look({ of: above, base: below.branch });
+  const first = await look();
+  expect([first.base, first.head]).toEqual([below.branch, 'By the agent']);
+  commit(first.directory, 'On top', { 'b.txt': 'Above\n' });
+
+  scene.rewrite(below.branch, () => commit(scene.person, 'By a reviewer'));
+  expect((await look()).note).toBe(`${below.branch} has 1 commit that your branch lacks.`);
+  // That is the lease of the other topic's forced push, which would otherwise drop the reviewer's commit.
+  expect(git(scene.clone, 'rev-parse', `origin/${below.branch}`)).toBe(below.tip);
+
+  scene.squashMerge(below.branch);
+  expect(await look()).toMatchObject({ base: 'main', head: 'On top', warning: undefined });
+});

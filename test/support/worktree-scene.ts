@@ -39,14 +39,21 @@ export function worktreeScene(options = {}, files?) {
   }
   const first = runner();
 
-  async function look({ on = first, agent = 'idle', signal = never, of = topic, isHeard = true } = {}) {
+  async function look({
+    on = first,
+    agent = 'idle',
+    signal = never,
+    of = topic,
+    isHeard = true,
+    base = undefined,
+  } = {}) {
     const surroundings = await on;
     const log = { write: (_kind, text) => (told.output += text) };
     const preparing = { turn: { id: randomUUID(), topic: of }, agent, log, signal };
     const served = surroundings.clones.find(repo.name);
     const wanted = {
       clone: served,
-      repo: of === topic ? repo : { name: repo.name },
+      repo: of === topic ? repo : { name: repo.name, ...(base && { base }) },
       route: await surroundings.routes.of(served, signal),
     };
     const prepared = await prepareRepo(surroundings, wanted, preparing);

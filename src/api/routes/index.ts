@@ -4,6 +4,7 @@ import { alertRoutes } from './alerts.js';
 import { askRoutes } from './asks.js';
 import { branchRoutes } from './branches.js';
 import { deliveryRoutes } from './deliveries.js';
+import { epicRoutes } from './epics.js';
 import { fileRoutes } from './files.js';
 import { gatewayRoutes } from './gateway.js';
 import { insightRoutes } from './insights.js';
@@ -37,6 +38,7 @@ export const routes: Route[] = [
   ...usageRoutes,
   ...insightRoutes,
   ...jobRoutes,
+  ...epicRoutes,
   ...topicRoutes,
   ...messageRoutes,
   ...fileRoutes,

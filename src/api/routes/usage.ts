@@ -90,6 +90,7 @@ export const usageRoutes: Route[] = [
     answer: answers.nothing,
     async handle({ api, params, body }) {
       await setTopicBudget(api.db, params.id, body.usd);
+      await wake(api, { topicIds: [params.id] });
       api.log.info({ topicId: params.id, ...body }, 'Budget set');
       return {};
     },

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { Refusal } from '../../platform/failures.js';
 import { codeHostOf } from '../../providers/forges.js';
-import { codeProvider } from '../../providers/provider.js';
+import { codeProvider, trackerProvider } from '../../providers/provider.js';
 import { locatePlace, locateTarget } from '../../subscriptions/locate.js';
 import { readForAgent } from '../../subscriptions/read-for-agent.js';
 import { refuseStrangersCommit } from '../../subscriptions/vet-commit.js';
 import * as answers from '../answers.js';
 import { artifactFields, artifactNamed, placeNamed, repo } from './fields.js';
+import { linkFields, linksForAgent } from './links.js';
 import { type Tool, tool } from './tool.js';
 
 const checkIdHelp =
@@ -17,6 +18,7 @@ export const readTools: Tool[] = [
     name: 'read_artifact',
     description:
       'Read an issue or pull request as it is now: description, state, checks, unresolved review threads, and its latest 50 comments and reviews. ' +
+      'A Linear issue comes with its parent, its sub-issues and its blockers. ' +
       'Links to its images work for a few minutes. It does not show the diff: use git for that.',
     input: z.object(artifactFields),
     result: answers.current.extend({
@@ -24,6 +26,7 @@ export const readTools: Tool[] = [
       description: z.string(),
       conversation: z.array(answers.comment.extend({ verdict: z.string().optional() })),
       omitted: z.int(),
+      ...linkFields,
       unresolvedThreads: z
         .array(
           z.object({
@@ -39,8 +42,13 @@ export const readTools: Tool[] = [
     }),
     readOnly: true,
     quotes: 'GitHub or Linear',
-    async run({ api: { db, forges }, agent, input }) {
-      return readForAgent(db, forges, agent, await locateTarget(db, forges, agent, artifactNamed(input)));
+    async run(call) {
+      const [{ db, forges }, { agent, input }] = [call.api, call];
+      const target = await locateTarget(db, forges, agent, artifactNamed(input));
+      return {
+        ...(await readForAgent(db, forges, agent, target)),
+        ...(target.provider === trackerProvider && (await linksForAgent(call, target.artifactId))),
+      };
     },
   }),
 

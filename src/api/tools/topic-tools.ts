@@ -7,6 +7,7 @@ import { getOwnTopic } from '../../conversations/topics.js';
 import { Refusal } from '../../platform/failures.js';
 import { shorten } from '../../platform/text.js';
 import { codeProvider } from '../../providers/provider.js';
+import { proposeEpic } from '../../routing/epics/propose-epic.js';
 import { handOff } from '../../routing/hand-off.js';
 import { locatePlace } from '../../subscriptions/locate.js';
 import { addRepository } from '../../turns/add-repository.js';
@@ -87,6 +88,30 @@ export const topicTools: Tool[] = [
       });
       await wake(call.api, { topicIds: [ask.topicId] });
       return { askId: ask.id, state: ask.state, answers: ask.answers };
+    },
+  }),
+
+  tool({
+    name: 'propose_epic',
+    description:
+      "Ask a person to have this topic's Linear issue run as an epic: Doorsill then gives each of its sub-issues to an " +
+      'agent, once its blockers are done. Make them first, with create_issue, parent and blockedBy. ' +
+      'This returns at once: end your turn, and do not work on them yourself.',
+    input: z.object({
+      stack: z
+        .boolean()
+        .optional()
+        .describe("Start a sub-issue on top of its blocker's green pull request. Leave it out for the admin's choice."),
+      topicId,
+      ...repeatable,
+    }),
+    result: z.object({ askId: z.uuid(), state: z.string() }),
+    async run(call) {
+      const { api, agent, input } = call;
+      const proposal = { topicId: topicOf(call), requestId: await call.requestId(), stacks: input.stack };
+      const ask = await proposeEpic({ db: api.db, graphs: api.forges.tracker.graphs }, agent, proposal, api.epics);
+      await wake(api, { topicIds: [ask.topicId] });
+      return { askId: ask.id, state: ask.state };
     },
   }),
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { resolveThread } from '../../subscriptions/review-threads.js';
+import { findStackedBase } from '../../turns/stacked-base.js';
 import * as answers from '../answers.js';
 import { wake } from '../wake.js';
 import { Refusal } from '../../platform/failures.js';
@@ -9,6 +10,7 @@ import { locatePlace, locateTarget } from '../../subscriptions/locate.js';
 import { branchName, prose } from '../schemas.js';
 import { artifactFields, artifactNamed, placeNamed, repeatable, repo } from './fields.js';
 import { findHead } from './find-head.js';
+import { linkedIssue, locateLinks } from './links.js';
 import { type Tool, tool } from './tool.js';
 import { write, writeResult } from './write.js';
 
@@ -27,14 +29,21 @@ export const writeTools: Tool[] = [
       title,
       body: optionalBody,
       project: z.guid().optional().describe("A Linear project's UUID."),
+      parent: linkedIssue.optional().describe('On Linear: the issue that it is a sub-issue of, such as ENG-1.'),
+      blockedBy: z
+        .array(linkedIssue, 'Give a list such as ["ENG-2", "ENG-3"].')
+        .max(50)
+        .optional()
+        .describe('On Linear: the issues that must be done first, such as ["ENG-2"].'),
       ...repeatable,
     }),
     result: writeResult,
     async run(call) {
       const { api, agent, input } = call;
       const { provider, repo, id } = await locatePlace(api.db, api.forges, agent, placeNamed(input));
-      if (provider === 'github' && input.project)
-        throw new Refusal('invalid', 'project: It is for Linear. Leave it out.');
+      const misplaced = (['project', 'parent', 'blockedBy'] as const).find((field) => input[field]?.length);
+      if (provider === 'github' && misplaced)
+        throw new Refusal('invalid', `${misplaced}: It is for Linear. Leave it out.`);
       return write(call, {
         make: 'issue',
         provider,
@@ -43,6 +52,7 @@ export const writeTools: Tool[] = [
         title: input.title,
         body: input.body,
         project: input.project,
+        ...(await locateLinks(call, input)),
       });
     },
   }),
@@ -118,7 +128,9 @@ export const writeTools: Tool[] = [
       body: optionalBody,
       repo: repo.optional().describe('owner/name. Leave it out if this topic has only one repository.'),
       head: branchName.optional().describe("The branch with your commits. Leave it out for this topic's branch there."),
-      base: branchName.optional().describe("Leave it out for the repository's default branch."),
+      base: branchName
+        .optional()
+        .describe("Leave it out for the repository's default branch, or the one that you are stacked on."),
       draft: z.boolean().default(false),
       ...repeatable,
     }),
@@ -126,7 +138,8 @@ export const writeTools: Tool[] = [
     async run(call) {
       const { title, body, draft } = call.input;
       const { place, head } = await findHead(call);
-      const base = call.input.base ?? place.defaultBranch ?? 'main';
+      const stacked = call.topicId && (await findStackedBase(call.api.db, call.topicId, place.repo));
+      const base = call.input.base ?? (stacked || undefined) ?? place.defaultBranch ?? 'main';
       return write(call, {
         make: 'pull_request',
         provider: codeProvider,

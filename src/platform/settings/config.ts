@@ -23,6 +23,17 @@ export interface LinearBehaviour {
   triggerLabel: string | undefined;
 }
 
+export interface EpicSettings {
+  /** Whether a delegated issue waits for its blockers. An epic's sub-issues always do. */
+  waitsForBlockers: boolean;
+  /** In lower case. */
+  label: string | undefined;
+  concurrency: number;
+  stacks: boolean;
+  /** Each sub-issue needs a session. */
+  hasSessions: boolean;
+}
+
 export interface Config {
   host: string;
   port: number;
@@ -36,6 +47,7 @@ export interface Config {
   automaticTurnCap: number;
   turnsPerHour: number;
   retrySeconds: number[];
+  epics: EpicSettings;
   noticeSeconds: number;
   reconcileMinutes: number;
   keepDays: number;
@@ -117,6 +129,7 @@ export function loadConfig(given: Environment): Config {
     automaticTurnCap: settings.DOORSILL_AUTOMATIC_TURN_CAP,
     turnsPerHour: settings.DOORSILL_TURNS_PER_HOUR,
     retrySeconds: settings.DOORSILL_RETRY_SECONDS,
+    epics: epicSettings(settings),
     noticeSeconds: settings.DOORSILL_NOTICE_SECONDS,
     reconcileMinutes: settings.DOORSILL_RECONCILE_MINUTES,
     keepDays: settings.DOORSILL_KEEP_DAYS,
@@ -179,6 +192,19 @@ function linearConfig(env: Record<string, string>, settings: z.output<typeof ser
     status,
     triggers,
     triggerLabel,
+  };
+}
+
+function epicSettings(settings: z.output<typeof serverSettings>): EpicSettings {
+  const [label, hasSessions] = [settings.LINEAR_EPIC_LABEL, settings.LINEAR_TRIGGERS.includes('sessions')];
+  if (label && !hasSessions)
+    throw new OperatorError('LINEAR_EPIC_LABEL needs agent sessions. Add sessions to LINEAR_TRIGGERS, or unset it.');
+  return {
+    waitsForBlockers: settings.LINEAR_BLOCKERS === 'wait',
+    label,
+    concurrency: settings.DOORSILL_EPIC_CONCURRENCY,
+    stacks: settings.DOORSILL_EPIC_STACKING === 'on',
+    hasSessions,
   };
 }
 

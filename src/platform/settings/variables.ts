@@ -57,6 +57,12 @@ export const serverSettings = z.object({
     .default([1, 30, 150, 420]),
   // At least one, since Slack takes a message a second.
   DOORSILL_NOTICE_SECONDS: wholeNumber(1, 3600, 5).default(5),
+  DOORSILL_EPIC_CONCURRENCY: wholeNumber(1, 200, 3).default(3),
+  DOORSILL_EPIC_STACKING: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['on', 'off'], 'must be on or off.'))
+    .default('off'),
   DOORSILL_RECONCILE_MINUTES: wholeNumber(1, 10_080, 30).default(30),
   // Longer than Temporal's retention, so that a delivery that can still be retried has its text.
   DOORSILL_KEEP_DAYS: wholeNumber(31, 36_500, 90).default(90),
@@ -85,6 +91,12 @@ export const serverSettings = z.object({
     .transform((names) => names as ('sessions' | 'comments')[])
     .default(['sessions']),
   LINEAR_TRIGGER_LABEL: z.string().transform(asTyped).optional(),
+  LINEAR_BLOCKERS: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['wait', 'ignore'], 'must be wait or ignore.'))
+    .default('ignore'),
+  LINEAR_EPIC_LABEL: z.string().transform(asTyped).optional(),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
   LINEAR_WEB_URL: apiUrl('https://linear.app'),
   LINEAR_UPLOADS_URL: apiUrl('https://uploads.linear.app'),

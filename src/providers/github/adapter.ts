@@ -21,6 +21,7 @@ import { forkerOf } from './normalise.js';
 import { createGitHubReader } from './reader.js';
 import { listReviewThreads, resolveReviewThread } from './review-threads.js';
 import { appSlug } from './slug.js';
+import { readHeadBranch, setBase } from './stacking.js';
 import { githubThreadOrigin } from './thread-origin.js';
 import type { TriggerSettings } from './triggers.js';
 import { githubWebhookLog } from './webhook-log.js';
@@ -61,6 +62,8 @@ export async function openGitHub(config: Config['github'], warn: Warn): Promise<
       return pulls.map((pull) => (pull.merged_at ? undefined : forkerOf(id, pull)));
     },
     readMergeability: (cursors) => readMergeability(github, cursors),
+    readHeadBranch: (repo, number) => readHeadBranch(github, repo, number),
+    setBase: (repo, number, base) => setBase(github, repo, number, base),
     listReviewThreads: (pull) => listReviewThreads(github, pull),
     resolveThread: (repo, thread) => resolveReviewThread(github, repo, thread),
     readCheckLog: (repo, id, vetCommit) => readCheckLog(github, repo, id, vetCommit),

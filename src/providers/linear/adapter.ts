@@ -3,12 +3,15 @@ import { openSecret } from '../../platform/settings/secrets.js';
 import type { OriginAdapter } from '../../status/origin-adapter.js';
 import type { Forge } from '../forges.js';
 import type { IdentityProvider } from '../identity-provider.js';
+import type { IssueGraphs } from '../issue-graph.js';
 import type { Tracker } from '../tracker.js';
-import { appUserLookup } from './app-user.js';
-import { createAsker, linearTimeoutMs } from './ask.js';
+import { type AppUser, appUserLookup } from './app-user.js';
+import { createAsker, linearTimeoutMs, read } from './ask.js';
 import { type CallLinear, createLinearCaller } from './client.js';
 import { linearFiles } from './files.js';
-import { openSessionFor } from './open-session.js';
+import { readGraphChildren, readGraphIssues } from './graphs.js';
+import { readLinks } from './links.js';
+import { findOrOpenSession, openSessionFor } from './open-session.js';
 import { createLinearReader } from './reader.js';
 import { readRecentWork } from './recent.js';
 import { findRuleSubject, readRoutingFacts, suggestRepositories } from './routing-reads.js';
@@ -25,7 +28,11 @@ export interface LinearAdapter extends Forge {
 }
 
 /** All that the core uses of Linear. It makes no request until one of them is called. */
-export function openLinear(config: Config['linear'], warn: (message: string) => void): LinearAdapter {
+export function openLinear(
+  config: Config['linear'],
+  warn: (message: string) => void,
+  epicLabel?: string,
+): LinearAdapter {
   const call = createLinearCaller({ ...config, clientSecret: openSecret(config.clientSecret, warn) });
   const ask = createAsker(call);
   const appUser = appUserLookup(call);
@@ -38,6 +45,7 @@ export function openLinear(config: Config['linear'], warn: (message: string) => 
     files: linearFiles(call, config.uploadsUrl),
     origins: [sessionOrigin(call, config), threadOrigin(call, config, appUser)],
     tracker: {
+      graphs: linearGraphs(call, appUser, epicLabel),
       isApp: async (userId) => userId === (await appUser()).id,
       readRoutingFacts: (issue, timeoutMs = linearTimeoutMs) => call(timeoutMs, (api) => readRoutingFacts(api, issue)),
       findRuleSubject: (kind, given) => findRuleSubject(ask, kind, given),
@@ -52,6 +60,26 @@ export function openLinear(config: Config['linear'], warn: (message: string) => 
       authorizeUrl: ({ redirectUri, verifier }, state) => authorizeUrl({ ...signInApp, redirectUri }, state, verifier),
       findMember: ({ redirectUri, verifier }, code) =>
         findMember({ ...signInApp, redirectUri }, call, { code, verifier }),
+    },
+  };
+}
+
+/** Less than a transaction may stand idle. */
+const openingMs = 12_000;
+
+function linearGraphs(call: CallLinear, appUser: () => Promise<AppUser>, epicLabel: string | undefined): IssueGraphs {
+  const ask = createAsker(call);
+  return {
+    readIssues: (ids, timeoutMs) =>
+      timeoutMs === undefined
+        ? readGraphIssues(ask, ids, epicLabel)
+        : call(timeoutMs, (api) => readGraphIssues((query, variables) => read(api, query, variables), ids, epicLabel)),
+    readChildren: (ids, most) => readGraphChildren(ask, ids, most),
+    readLinks: (id) => readLinks(ask, id),
+    async openSession(issueId, since, by) {
+      call.spare();
+      const appUserId = (await appUser()).id;
+      return call(openingMs, (api) => findOrOpenSession(api, { issueId, appUserId, by }, since));
     },
   };
 }

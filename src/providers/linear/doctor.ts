@@ -1,11 +1,14 @@
 import { examine, failure, type Finding, ok, warning } from '../../operations/doctor/finding.js';
+import { ifRefused } from '../../platform/failures.js';
 import type { Config } from '../../platform/settings/config.js';
 import { openSecret } from '../../platform/settings/secrets.js';
 import { appUserLookup } from './app-user.js';
+import { createAsker } from './ask.js';
 import { createLinearCaller } from './client.js';
+import { findRuleSubject } from './routing-reads.js';
 import { describeTeams, howToGrantTeams, readTeamKeys } from './teams.js';
 
-export async function* examineLinear({ linear }: Config): AsyncGenerator<Finding> {
+export async function* examineLinear({ linear, epics }: Config): AsyncGenerator<Finding> {
   if (!linear.enabled) {
     yield {
       check: 'Linear',
@@ -27,5 +30,13 @@ export async function* examineLinear({ linear }: Config): AsyncGenerator<Finding
     return keys.length > 0
       ? ok(`${describeTeams(keys)}\n${howToGrantTeams}`)
       : failure(describeTeams(keys), howToGrantTeams);
+  });
+
+  const { label } = epics;
+  if (!label) return;
+  yield examine('Epic label', 'Make the label in Linear, or correct LINEAR_EPIC_LABEL.', async () => {
+    const { name } = await findRuleSubject(createAsker(caller), 'label', label).catch(ifRefused({ name: undefined }));
+    if (!name) throw new Error(`Linear shows the app no label named "${label}".`);
+    return ok(`A delegated parent with the label "${name}" is run as an epic.`);
   });
 }

@@ -1,7 +1,12 @@
 import type { Client } from '@temporalio/client';
 import pTimeout from 'p-timeout';
 import { isKnownIssue } from '../../conversations/issues.js';
-import { accessChangeDelivery, delegationDelivery, undelegationDelivery } from '../../ingress/delivery.js';
+import {
+  accessChangeDelivery,
+  delegationDelivery,
+  issueChangeDelivery,
+  undelegationDelivery,
+} from '../../ingress/delivery.js';
 import { type Endpoint, header } from '../../ingress/endpoint.js';
 import { forgeEventHolder } from '../../ingress/forge-events.js';
 import { startDelivery, startPromptDelivery } from '../../ingress/start-delivery.js';
@@ -10,7 +15,7 @@ import type { Database } from '../../platform/postgres/database.js';
 import type { LinearBehaviour } from '../../platform/settings/config.js';
 import type { Secret } from '../../platform/settings/secret.js';
 import { within } from '../../platform/temporal/deadline.js';
-import type { Undelegation } from '../origin-event.js';
+import { isInAnyGraph } from '../../routing/epics/graphs.js';
 import type { Drop } from '../webhook.js';
 import { type LinearWebhook, readLinearWebhook } from './webhook.js';
 
@@ -29,9 +34,9 @@ export function linearEndpoint(
 ): Endpoint<Event> {
   const holdChange = forgeEventHolder(db, temporal);
 
-  /** A workspace cancels many issues that no agent has had. When unsure, start the workflow. */
-  async function mayHaveWork({ issue }: Undelegation): Promise<boolean> {
-    return pTimeout(isKnownIssue(db, issue.id), { milliseconds: 500 }).catch(() => true);
+  /** A workspace changes many issues that no agent has had. When unsure, start the workflow. */
+  async function unlessSlow(mayMatter: Promise<boolean>): Promise<boolean> {
+    return pTimeout(mayMatter, { milliseconds: 500 }).catch(() => true);
   }
 
   async function hold(deliveryId: string, event: Event): Promise<Drop | undefined> {
@@ -42,13 +47,23 @@ export function linearEndpoint(
       const { change, trigger, undelegation, hasDelegate } = event;
       const delegation = behaviour.triggers.includes('sessions') && event.delegation;
       const stop =
-        undelegation && (!undelegation.reason || hasDelegate || (await mayHaveWork(undelegation))) && undelegation;
+        undelegation &&
+        (!undelegation.reason || hasDelegate || (await unlessSlow(isKnownIssue(db, undelegation.issue.id)))) &&
+        undelegation;
       const stopId = change || event.delegation ? `${deliveryId}/stop` : deliveryId;
       if (stop) await startDelivery(temporal, stopId, undelegationDelivery(stop));
       if (delegation) await startDelivery(temporal, `${deliveryId}/delegation`, delegationDelivery(delegation));
       if (trigger) await startPromptDelivery(db, temporal, `${deliveryId}/prompt`, trigger);
+      const isOnlyForGraph = !change && !stop;
+      const changed = event.changed && (await unlessSlow(isInAnyGraph(db, event.changed))) && event.changed;
+      if (changed)
+        await startDelivery(
+          temporal,
+          isOnlyForGraph ? deliveryId : `${deliveryId}/graph`,
+          issueChangeDelivery(changed),
+        );
       const dropped = change ? await holdChange(deliveryId, change, deadlineMs) : unusedChange;
-      if (!stop && !delegation && !trigger) return dropped;
+      if (!stop && !delegation && !trigger && !changed) return dropped;
     }
     return undefined;
   }

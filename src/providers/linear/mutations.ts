@@ -8,6 +8,7 @@ export const mutations = {
   updateSession: update('agentSessionUpdate', 'AgentSessionUpdateInput'),
   createIssue: creation('issueCreate', 'IssueCreateInput'),
   updateIssue: update('issueUpdate', 'IssueUpdateInput'),
+  createRelation: creation('issueRelationCreate', 'IssueRelationCreateInput'),
   createComment: creation('commentCreate', 'CommentCreateInput'),
   createReaction: creation('reactionCreate', 'ReactionCreateInput'),
   deleteReaction: 'mutation reactionDelete($id: String!) { reactionDelete(id: $id) { success } }',

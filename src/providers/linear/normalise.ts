@@ -5,7 +5,7 @@ import { unstamp } from '../stamp.js';
 import { authorOf, contextOf, isPlaceholder } from './comment-context.js';
 import type { Comment, Issue, IssueAddress, IssueContent } from './shapes.js';
 
-const finishedTypes = ['completed', 'canceled', 'duplicate'];
+export const finishedTypes = ['completed', 'canceled', 'duplicate'];
 
 export function addressOf({ team, number, url }: IssueAddress): Address {
   return { repo: team.key, number, url };

@@ -10,6 +10,7 @@ import {
   asInWebhook,
   type ListedSession,
   listedSession,
+  type RunQuery,
   sessionFields,
   sessionsChangedSince,
 } from './listed-sessions.js';
@@ -45,17 +46,28 @@ export async function openSessionFor(
   const isStoppedSince = reason && !(stoppedAt && new Date(stoppedAt) <= new Date(at));
   // A new session would be newer than the stop, and so undo it.
   if (now.delegate?.id !== delegateId || isStoppedSince) return null;
-  const recent = await sessionsChangedSince((document, variables) => read(api, document, variables), delegateId, since);
-  const found = recent.find(
-    (session) =>
-      session.issue?.id === issue.id &&
-      new Date(session.createdAt ?? session.updatedAt) >= since &&
-      !beganAsMention(session),
-  );
-  if (found?.creator && found.creator.id !== delegateId) return null;
+  return findOrOpenSession(api, { issueId: issue.id, appUserId: delegateId, by }, since);
+}
 
-  const session = found ?? (await open(api, issue.id));
-  const creator = by?.id === delegateId ? null : by;
+/** The same for any issue, whoever its delegate is. With no `since`, it does not look. */
+export async function findOrOpenSession(
+  api: LinearApi,
+  { issueId, appUserId, by }: { issueId: string; appUserId: string; by: Delegation['by'] },
+  since: Date | null,
+): Promise<OriginEvent | null> {
+  const run: RunQuery = (document, variables) => read(api, document, variables);
+  const found =
+    since &&
+    (await sessionsChangedSince(run, appUserId, since)).find(
+      (session) =>
+        session.issue?.id === issueId &&
+        new Date(session.createdAt ?? session.updatedAt) >= since &&
+        !beganAsMention(session),
+    );
+  if (found?.creator && found.creator.id !== appUserId) return null;
+
+  const session = found ?? (await open(api, issueId));
+  const creator = by?.id === appUserId ? null : by;
   return createdEvent({ agentSession: { ...asInWebhook(session), creator } }, session.updatedAt);
 }
 

@@ -42,7 +42,7 @@ export async function sendToSession(api: LinearApi, origin: Origin, update: Stat
   switch (kind) {
     case 'received':
     case 'progress':
-      return say('thought');
+      return say('thought', detail?.isPassing ? { ephemeral: true } : undefined);
     case 'working':
     case 'pull_request':
     case 'held':

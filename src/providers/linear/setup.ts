@@ -69,6 +69,11 @@ export async function setUpLinear(flags: SetupFlags, settings: SavedSettings, pu
     log.warn('Signing secrets usually begin with lin_wh_, and this one does not.');
   await settings.save({ LINEAR_OAUTH_CLIENT_ID: clientId, [secretName]: clientSecret, [signingName]: signingSecret });
   await tellTeams(linear);
+  // An installation that has been running keeps its ways.
+  if (!knownId && !settings.all.LINEAR_BLOCKERS) {
+    await settings.save({ LINEAR_BLOCKERS: 'wait' });
+    log.message('A delegated issue waits for its blockers. LINEAR_BLOCKERS=ignore turns that off.');
+  }
 }
 
 /** Only advice, so a list that Linear does not give stops nothing. */

@@ -4,6 +4,7 @@ import { Refusal } from '../../platform/failures.js';
 import { parseOrRefuse } from '../../platform/fields.js';
 import type { LinearBehaviour } from '../../platform/settings/config.js';
 import type { ForgeEvent } from '../forge-event.js';
+import type { IssueChange } from '../issue-graph.js';
 import type { OriginEvent, Undelegation } from '../origin-event.js';
 import type { Drop } from '../webhook.js';
 import { appRevoked, teamAccessChanged } from './alerts.js';
@@ -12,13 +13,13 @@ import { readCommentEvent, readIssueEvent } from './issue-events.js';
 import { type Steering, steeringInWebhook, stopOf } from './issue-steering.js';
 import { createdEvent, described, promptedEvent } from './session-events.js';
 import { permissionChange, sessionCreated, sessionPrompted, unassigned } from './session-payload.js';
-import { dispensable } from './shapes.js';
+import { dispensable, id } from './shapes.js';
 
 export type LinearWebhook =
   | { session: OriginEvent }
   | { alert: Alert }
   /** A change to an issue can be news for subscribers, a prompt (as `trigger`), a delegation and a stop, all at once. */
-  | ({ change?: ForgeEvent; trigger?: OriginEvent } & Steering)
+  | ({ change?: ForgeEvent; trigger?: OriginEvent; changed?: IssueChange } & Steering)
   | Drop;
 
 const envelope = z.object({
@@ -26,6 +27,14 @@ const envelope = z.object({
   action: dispensable(z.string().max(200)),
   webhookTimestamp: z.number().min(0).max(8.64e15),
 });
+
+const changedIssue = z
+  .object({ data: z.object({ id, identifier: dispensable(id), parentId: dispensable(id) }) })
+  .transform(({ data }): IssueChange => ({
+    id: data.id,
+    identifier: data.identifier ?? null,
+    parentId: data.parentId ?? null,
+  }));
 
 const toleratedSkewMs = 60_000;
 const usedTypes = ['AgentSessionEvent', 'Issue', 'Comment', 'AppUserNotification', 'OAuthApp', 'PermissionChange'];
@@ -47,6 +56,7 @@ export function readLinearWebhook(body: unknown, now: number, behaviour?: Linear
   if (type === 'Issue' && (action === 'create' || action === 'update' || action === 'remove')) {
     const label = action === 'remove' ? undefined : comments?.triggerLabel;
     return asChange(readIssueEvent(body, action), {
+      changed: changedIssue.safeParse(body).data,
       trigger: label ? labelInWebhook(body, action, label) : undefined,
       ...(action !== 'create' && steeringInWebhook(body, action, sentAt)),
     });
@@ -71,9 +81,12 @@ export function readLinearWebhook(body: unknown, now: number, behaviour?: Linear
   }
 }
 
-function asChange(change: ForgeEvent | Drop, work: Steering & { trigger?: OriginEvent }): LinearWebhook {
+function asChange(
+  change: ForgeEvent | Drop,
+  work: Steering & { trigger?: OriginEvent; changed?: IssueChange },
+): LinearWebhook {
   if (!('drop' in change)) return { change, ...work };
-  return work.trigger || work.delegation || work.undelegation ? work : change;
+  return work.trigger || work.delegation || work.undelegation || work.changed ? work : change;
 }
 
 function undelegationOf(body: unknown, sentAt: string): Undelegation {

@@ -1,3 +1,4 @@
+import { uuidOf } from '../../platform/digest.js';
 import { Refusal } from '../../platform/failures.js';
 import { stamp } from '../stamp.js';
 import type { ForgeWriter, Write, Written } from '../writer.js';
@@ -33,8 +34,16 @@ export function createLinearWriter(linear: CallLinear, ask: AskLinear): ForgeWri
 async function create(api: LinearApi, { id, agent, request }: Write): Promise<Written> {
   const body = stamp(request.body, agent);
   if (request.make === 'issue') {
-    const input = { id, teamId: request.placeId, title: request.title, description: body, projectId: request.project };
+    const { placeId: teamId, title, project: projectId, parentId, blockerIds = [] } = request;
+    // It joins its parent last, or a running epic could start it before it has its blockers.
+    const joinsLater = parentId !== undefined && blockerIds.length > 0;
+    const input = { id, teamId, title, description: body, projectId, parentId: joinsLater ? undefined : parentId };
     await mutate(api, mutations.createIssue, { input });
+    for (const issueId of blockerIds) {
+      const relation = { id: uuidOf(id, issueId), issueId, relatedIssueId: id, type: 'blocks' };
+      await mutate(api, mutations.createRelation, { input: relation });
+    }
+    if (joinsLater) await mutate(api, mutations.updateIssue, { id, input: { parentId } });
     const { number, url } = (await read(api, issueQuery, { id, comments: 1 })).issue;
     return { artifactId: id, kind: 'issue', number, url };
   }

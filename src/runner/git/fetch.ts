@@ -24,6 +24,8 @@ export interface Place {
   topicId: string;
   handle: string;
   pullRequest?: WorkRepo['pullRequest'];
+  /** The branch that the topic's is stacked on. */
+  stackedOn?: string;
 }
 
 /**
@@ -47,6 +49,15 @@ export const fetchOnlyThat = [
 export async function fetchTopic(git: Git, online: Git, place: Place): Promise<Sighting> {
   const { clone } = place;
   const path = place.store.fetchPath;
+  const stacked = place.stackedOn === undefined ? undefined : await fetchAndList(git, online, place, place.stackedOn);
+  if (stacked?.baseTip !== undefined && stacked.failure === undefined) return { ...stacked, baseTip: stacked.baseTip };
+  // It is deleted once it is merged, and the default branch then has its work.
+  if (
+    stacked?.failure !== undefined &&
+    (await online(path, ['ls-remote', 'origin', `refs/heads/${stacked.base}`])) !== ''
+  )
+    throw new Error(`Could not fetch ${stacked.base} of ${clone.name}. ${stacked.failure}`);
+
   let { base } = clone;
   let seen = base === undefined ? undefined : await fetchAndList(git, online, place, base);
   if (!seen || seen.failure !== undefined || seen.headTip !== seen.baseTip) {

@@ -43,6 +43,13 @@ export function WaitAction({ waiting: { id, kind, scope, nextTryAt }, agent, top
       </ActionButton>
     );
   }
+  if (kind === 'blocked') {
+    return (
+      <ActionButton act={() => api.tryNow(id)} done={`@${agent} may begin now.`}>
+        Start anyway
+      </ActionButton>
+    );
+  }
   // With no timer its trial is already due, and only the agent can begin that.
   if (!nextTryAt) return null;
   return (

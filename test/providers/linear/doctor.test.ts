@@ -91,3 +91,16 @@ test.each([
 test('a fault in another setting is not blamed on sign-in', () => {
   expect(() => loadDespiteSignIn({ ...withSignIn, DOORSILL_PORT: 'http' })).toThrow(/^DOORSILL_PORT must be/);
 });
+
+test('an epic label that Linear does not have fails, and one that it has passes', async () => {
+  const finding = async () =>
+    (await lines(examineLinear(loadConfig({ ...withoutSignIn, LINEAR_EPIC_LABEL: 'epic' }))))['Epic label'];
+  expect(await finding()).toMatch(/^failure: .*no label named "epic"/);
+  linear.createLabel('Epic');
+  expect(await finding()).toMatch(/^ok: .*"Epic" is run as an epic/);
+});
+
+test('an epic label is refused with sessions off', () => {
+  const settings = { ...withoutSignIn, LINEAR_EPIC_LABEL: 'epic', LINEAR_TRIGGERS: 'comments' };
+  expect(() => loadConfig(settings)).toThrow('LINEAR_EPIC_LABEL needs agent sessions');
+});

@@ -1,0 +1,2 @@
+/** What a graph's workflow does next: these calls to a provider, or with none, a wait. Null is the end of its run. */
+export type NextSteps = { steps: ('readGraph' | 'startChildren' | 'restack')[]; waitMs?: number } | null;
