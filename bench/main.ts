@@ -4,6 +4,7 @@ import { startServices } from '../test/support/services.js';
 import { isMet, tableHead, tableRow } from './figure.js';
 import { burst } from './measure/burst.js';
 import { cost } from './measure/cost.js';
+import { epic } from './measure/epic.js';
 import { files } from './measure/files.js';
 import { gateway } from './measure/gateway.js';
 import { worktrees } from './measure/git.js';
@@ -31,6 +32,7 @@ const benchmarks: Record<string, Benchmark> = {
   files,
   sweep,
   merge,
+  epic,
   throughput,
   unwatched,
   burst,
