@@ -223,8 +223,25 @@ describe('signing in', () => {
     await expect.poll(textOf(main)).toMatch(/You are signed in as @root\.\s+This link has been used/);
     await signInBy(page, await admin.makeSignInLink('root'));
   });
+});
 
-  test('two tabs that both begin with Linear both get in', async () => {
+// Only the first uses `page` or needs Temporal. The others run while it waits for the server to give up on that.
+describe.concurrent('in separate browsers', () => {
+  test('with Temporal paused, an open Health page says that it is out of date, until Temporal is back', async ({
+    expect,
+  }) => {
+    await visit('/operations');
+    const trouble = page.getByRole('region', { name: 'Failed and stuck' });
+    await expect.poll(textOf(trouble)).toContain('Nothing has failed');
+    temporalLink.stall();
+    await expect.poll(textOf(main)).toMatch(/could not be refreshed, and may be out of date\. Temporal/);
+    expect(await trouble.innerText()).toMatch(/Out of date\. There was none at \d+:\d+/);
+    temporalLink.restore();
+    await expect.poll(textOf(trouble)).toContain('Nothing has failed');
+    expect(await main.innerText()).not.toMatch(/out of date/i);
+  });
+
+  test('two tabs that both begin with Linear both get in', async ({ expect }) => {
     const first = await newPage(browser);
     const tabs = { '/account': first, '/insights': await first.context().newPage() };
     for (const [path, tab] of Object.entries(tabs)) {
@@ -240,7 +257,7 @@ describe('signing in', () => {
     await first.context().close();
   });
 
-  test('a sign-in from before the public URL was set still serves', async () => {
+  test('a sign-in from before the public URL was set still serves', async ({ expect }) => {
     const { url } = await beforePublicUrl.logged('Doorsill is ready');
     const tab = await newPage(browser);
     await signInBy(tab, `${String(url)}/sign-in${new URL(await admin.makeSignInLink('bob')).hash}`);
@@ -249,7 +266,7 @@ describe('signing in', () => {
     await tab.context().close();
   });
 
-  test("a proxy's 502 is put in words", async () => {
+  test("a proxy's 502 is put in words", async ({ expect }) => {
     const tab = await newPage(browser);
     await visit('/', tab);
     await tab.route('**/sign-in/link', (route) => route.fulfill({ status: 502, body: '<html>Bad Gateway</html>' }));
@@ -269,18 +286,6 @@ test('an address that nothing serves is a page for a browser, and JSON for a pro
     ['/doorsill/webhooks/nope', 'text/html'],
   ] as const)
     expect(await (await fetch(doorsill.url + path, { headers: { Accept } })).json()).toMatchObject({ status: 404 });
-});
-
-test('with Temporal paused, an open Health page says that it is out of date, until Temporal is back', async () => {
-  await visit('/operations');
-  const trouble = page.getByRole('region', { name: 'Failed and stuck' });
-  await expect.poll(textOf(trouble)).toContain('Nothing has failed');
-  temporalLink.stall();
-  await expect.poll(textOf(main)).toMatch(/could not be refreshed, and may be out of date\. Temporal/);
-  expect(await trouble.innerText()).toMatch(/Out of date\. There was none at \d+:\d+/);
-  temporalLink.restore();
-  await expect.poll(textOf(trouble)).toContain('Nothing has failed');
-  expect(await main.innerText()).not.toMatch(/out of date/i);
 });
 
 // Last, since every later page would have to list these topics.
