@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import { recordName } from '../conversations/issues.js';
 import { delegationDelivery, type DeliveryStart, promptDelivery, undelegationDelivery } from '../ingress/delivery.js';
 import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
@@ -26,7 +27,7 @@ export interface Recoverable {
 }
 
 export interface RecoveryActivities {
-  /** Null if the tracker cannot be read. Safe to repeat: it changes only the sweep's counts. */
+  /** Null if the tracker cannot be read. Safe to repeat: it changes only the sweep's counts, and issues' names that are out of date. */
   findLostWork(sweepId: number): Promise<(LostWork & { graceMs: number }) | null>;
   /** Leaves out what has come since, and what must wait for a later sweep. It only reads. */
   confirmLostWork(found: LostWork): Promise<LostWork>;
@@ -55,6 +56,7 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
           log.warn(`Could not look for lost ${what}. ${cause}`);
           await addFailure(db, sweepId, `${trackerName}'s recent ${what}`, cause);
         }
+        for (const { issue, updatedAt } of found.issues) await recordName(db, issue, Date.parse(updatedAt));
         const lost = await stillLost(db, inDeliveryOrder(found, window));
         const checkedAt = found.isWhole ? window.now.toISOString() : null;
         return { list: await checkIn(db, lost), count: lost.length, checkedAt, graceMs: graceMs(lost, Date.now()) };

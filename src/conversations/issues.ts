@@ -42,15 +42,26 @@ export async function areRenames(db: Queryable, events: readonly Naming[]): Prom
   return rows.map(({ isRename }) => isRename);
 }
 
-/** Takes the event's observation once it is vetted. An older one, or one whose title is withheld, changes nothing. */
+/** Takes the event's observation once it is vetted. */
 export async function renameIssue(db: Queryable, event: Naming, { fields, at }: Observation): Promise<void> {
-  if (fields.title === undefined || fields.title === withheldText) return;
+  if (!event.artifact) return;
+  const { title = null, address } = fields;
+  await recordName(
+    db,
+    { id: event.artifact.id, title, identifier: identifierIn(event) ?? null, url: address?.url ?? null },
+    at,
+  );
+}
+
+/** `atMs` is by the provider's clock. An older name, or one whose title is withheld, changes nothing. */
+export async function recordName(db: Queryable, { id, title, identifier, url }: Issue, atMs: number): Promise<void> {
+  if (title === null || title === withheldText) return;
   await db.query(
     `UPDATE issues SET title = $2, identifier = coalesce($4, identifier), described_at = at,
        url = CASE WHEN identifier <> $4 THEN $5 ELSE url END
      FROM to_timestamp($3::float8 / 1000) at
      WHERE id = $1 AND described_at <= at AND (title <> $2 OR identifier <> $4)`,
-    [event.artifact?.id, fields.title, at, identifierIn(event), fields.address?.url],
+    [id, title, atMs, identifier, url],
   );
 }
 

@@ -1,5 +1,5 @@
 import type { IssueGraphs } from './issue-graph.js';
-import type { Delegation, OriginEvent, Undelegation } from './origin-event.js';
+import type { Delegation, Issue, OriginEvent, Undelegation } from './origin-event.js';
 import type { Tally } from './reader.js';
 
 /** What a routing rule can match, in the order in which rules are tried. */
@@ -17,6 +17,8 @@ export interface ListedEvent extends OriginEvent {
 
 export interface RecentWork {
   stops: Undelegation[];
+  /** Those in play that have changed, as they are now called. */
+  issues: { issue: Issue; updatedAt: string }[];
   sessionEvents: ListedEvent[];
   commentEvents: OriginEvent[];
   delegations: Delegation[];

@@ -1,7 +1,7 @@
 // What a sweep reads to find delegations and stops whose issue updates never came.
 import { z } from 'zod';
 import { time } from '../../platform/shapes.js';
-import type { Delegation, Undelegation } from '../origin-event.js';
+import type { Delegation, Issue, Undelegation } from '../origin-event.js';
 import { type HistoryEntry, historyFields, historyPage, recentHistory } from './issue-history.js';
 import { issueState, reasonToStop, stopOf } from './issue-steering.js';
 import { pageInfo, query, withLaterPages } from './queries.js';
@@ -55,10 +55,17 @@ export async function recentDelegations(recent: Recent): Promise<Delegation[]> {
   });
 }
 
-/** Of the issues named, those that were un-delegated, cancelled or removed. */
-export async function recentStops(recent: Recent, issueIds: string[]): Promise<Undelegation[]> {
+interface ChangedIssue {
+  issue: Issue;
+  updatedAt: string;
+  /** If it was un-delegated, cancelled or removed. */
+  stops: Undelegation[];
+}
+
+/** Those of the issues named that have changed. */
+export async function recentChanges(recent: Recent, issueIds: string[]): Promise<ChangedIssue[]> {
   const since = { gte: recent.since.toISOString() };
-  const stops: Undelegation[] = [];
+  const changed: ChangedIssue[] = [];
   for (let start = 0; start < issueIds.length; start += idsPerQuery) {
     // A removal leaves `updatedAt` as it was.
     const filter = {
@@ -67,12 +74,15 @@ export async function recentStops(recent: Recent, issueIds: string[]): Promise<U
     };
     for (const issue of await listIssues(recent, filter)) {
       const takenBack = issue.history.find(({ fromDelegate }) => fromDelegate?.id === recent.app.id);
-      const end = endOf(issue);
-      if (takenBack) stops.push(stopOf(described(issue), takenBack.createdAt, {}));
-      if (end) stops.push(end);
+      const stops = [takenBack && stopOf(described(issue), takenBack.createdAt, {}), endOf(issue)];
+      changed.push({
+        issue: described(issue),
+        updatedAt: issue.updatedAt,
+        stops: stops.filter((stop) => stop !== undefined),
+      });
     }
   }
-  return stops;
+  return changed;
 }
 
 /** `updatedAt` is no time for it: a later edit would then stop the work that a person has since resumed. */

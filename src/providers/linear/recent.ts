@@ -4,7 +4,7 @@ import type { LinearBehaviour } from '../../platform/settings/config.js';
 import type { RecentWork } from '../tracker.js';
 import { recentlyLabelled } from './recent-labels.js';
 import { type Recent, recentMentions, recentPrompts, recentSessions } from './recent-prompts.js';
-import { recentDelegations, recentStops } from './recent-steering.js';
+import { recentChanges, recentDelegations } from './recent-steering.js';
 import { recentUndelegations } from './recent-undelegations.js';
 
 /** A list that fails, for whatever cause, counts as empty and costs none of the others. */
@@ -38,9 +38,10 @@ export async function readRecentWork(
   const delegations = await list('delegations', takesSessions, () => recentDelegations(recent));
 
   const named = [...sessionEvents, ...commentEvents, ...delegations].flatMap(({ issue }) => issue?.id ?? []);
-  const stops = [
-    ...(await list('un-delegations', takesSessions, () => recentUndelegations(recent))),
-    ...(await list('changes to issues', true, () => recentStops(recent, [...new Set([...issuesInPlay, ...named])]))),
-  ];
-  return { stops, sessionEvents, commentEvents, delegations, failures, isWhole };
+  const undelegations = await list('un-delegations', takesSessions, () => recentUndelegations(recent));
+  const changed = await list('changes to issues', true, () =>
+    recentChanges(recent, [...new Set([...issuesInPlay, ...named])]),
+  );
+  const stops = [...undelegations, ...changed.flatMap((one) => one.stops)];
+  return { stops, issues: changed, sessionEvents, commentEvents, delegations, failures, isWhole };
 }

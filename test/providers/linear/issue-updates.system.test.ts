@@ -62,6 +62,7 @@ test('an issue update stops the work, and a sweep neither reports it again nor s
     linear.updateIssue(issue, { title: 'Edited' });
     expect(await admin.reconcile()).toMatchObject(nothingMissed);
     expect(texts(await nextTurn(agent))).toEqual(['Go on.']);
+    expect(await admin.listTopics({ name: issue.identifier })).toMatchObject([{ title: 'Edited' }]);
   }
   expect((await linear.deliver(linear.removeIssue(linear.createIssue()))).text).toContain('unwatched');
 });
