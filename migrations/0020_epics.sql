@@ -48,7 +48,7 @@ CREATE TABLE graph_issues (
   -- Why the tracker opens no session for it.
   refusal text,
   -- What its agent is told of the epic, until that has been posted.
-  brief text,
+  brief jsonb,
   -- The pull request that it is on top of, and the last one that it was checked against.
   stack jsonb,
   stack_check jsonb,
@@ -64,7 +64,7 @@ CREATE TABLE graph_issues (
 CREATE INDEX graph_issues_by_issue ON graph_issues (issue_id);
 CREATE UNIQUE INDEX graph_issues_started_once ON graph_issues (issue_id) WHERE start_asked_at IS NOT NULL;
 
--- The topic of the running epic whose stop and budget cover this one.
+-- The topic of the running epic whose budget covers this one. It stays if the issue leaves the epic, so that nothing is refunded.
 ALTER TABLE topics ADD epic_topic_id uuid;
 CREATE INDEX topics_by_epic ON topics (epic_topic_id) WHERE epic_topic_id IS NOT NULL;
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { speaksForPersonSql } from '../accounts/account.js';
 import { abandonAsks } from '../conversations/asks.js';
 import { postNotice } from '../conversations/notices.js';
-import { lockTopic, type ServedTopic } from '../conversations/topics.js';
+import { getTopic, lockTopic, type ServedTopic } from '../conversations/topics.js';
 import { type Database, theRow, transaction, type Transaction } from '../platform/postgres/database.js';
 import { waitingOriginIds } from '../status/audience.js';
 import { workStopped } from '../status/update.js';
@@ -58,7 +58,7 @@ export async function stopTopic(
 }
 
 /** If the locked topic is an epic's, stops its children, or only the one that is named. */
-export async function stopChildren(
+async function stopChildren(
   tx: Transaction,
   epic: ServedTopic,
   key: string,
@@ -67,7 +67,8 @@ export async function stopChildren(
   const stopped: WorkflowsToWake[] = [];
   for (const id of await listStoppableChildren(tx, epic.id, only)) {
     const child = await lockTopic(tx, id);
-    if (child.isStopped) continue;
+    // One that waits for a blocker has nothing to stop yet, and its stop would end that wait.
+    if (child.isStopped || child.isBlocked) continue;
     const work = await readWorkAtStake(tx, id);
     stopped.push(await stopTopic(tx, child, { key: `${key}/${id}`, by: `with the epic ${epic.name}` }));
     await noteChildStopped(tx, id, work);
@@ -95,4 +96,11 @@ async function dropMessagesAndHoldNotifications(tx: Transaction, topicId: string
      WHERE topic_id = $1 AND (state = 'leased' OR (state = 'pending' AND message_id IS NOT NULL))`,
     [topicId],
   );
+}
+
+/** For a locked topic whose work has only now begun, so that a stop of its epic has not reached it. */
+export async function stopIfEpicIsStopped(tx: Transaction, topicId: string): Promise<void> {
+  const { epicTopicId } = await getTopic(tx, topicId);
+  const epic = epicTopicId ? await getTopic(tx, epicTopicId) : undefined;
+  if (epic?.isStopped) await stopChildren(tx, epic, randomUUID(), topicId);
 }

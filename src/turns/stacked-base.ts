@@ -11,7 +11,7 @@ export interface StackedBase {
 export function stackedBaseSql(topicId: string): string {
   return `(SELECT stack FROM graph_issues node JOIN issues stacked ON stacked.id = node.issue_id
     JOIN topics child ON child.id = stacked.topic_id
-    WHERE child.id = ${topicId} AND child.epic_topic_id IS NOT NULL AND stack IS NOT NULL)`;
+    WHERE child.id = ${topicId} AND child.epic_topic_id IS NOT NULL AND shown -> 'isOutside' = 'false' AND stack IS NOT NULL)`;
 }
 
 export async function findStackedBase(db: Queryable, topicId: string, repo: string): Promise<string | undefined> {

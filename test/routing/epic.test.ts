@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { briefOf, briefText } from '../../src/routing/epics/brief.js';
 import { decideEpic } from '../../src/routing/epics/epic.js';
 import { dueRestacks } from '../../src/routing/epics/stack.js';
-import { briefOf, planOf, summaryOf } from '../../src/routing/epics/words.js';
+import { planOf, summaryOf } from '../../src/routing/epics/words.js';
 import { graphOf, idle, node, pull } from '../support/epic-nodes.js';
 
 const terms = { concurrency: 3, stacks: false, isStopped: false };
@@ -13,7 +14,6 @@ const starts = ({ starts }) => starts.map(({ id }) => id);
 
 describe('a child that was started', () => {
   const [first, second] = [{ number: 1 }, { number: 2 }];
-  const stack = { issueId: 'x', pull: 'acme/shop#9', repo: 'acme/shop', branch: 'below', head: 'h0' };
   test.each([
     ['has no pull request yet', {}, 'in_review'],
     ['has work in hand', { topic: { ...idle, hasWork: true } }, 'working'],
@@ -26,10 +26,10 @@ describe('a child that was started', () => {
       { pulls: [pull('closed', { repo: 'acme/api' }), pull('merged')] },
       'failed',
     ],
-    ['was merged into the one below it', { stack, pulls: [pull('merged', { base: 'below' })] }, 'in_review'],
+    ['was stopped with the epic', { topic: { ...idle, stoppedBy: 'epic' } }, 'stopped'],
     ['is parked', { topic: { ...idle, isParked: true } }, 'failed'],
     ['is parked, and merged', { topic: { ...idle, isParked: true }, pulls: [pull('merged')] }, 'done'],
-    ['was stopped by a person', { topic: { ...idle, isStopped: true } }, 'failed'],
+    ['was stopped by a person', { topic: { ...idle, stoppedBy: 'person' } }, 'failed'],
     ['got no session', { start: 'asked', topic: null, refusal: 'No.' }, 'failed'],
   ])('and %s', (_name, fields, state) => {
     const decision = decide([started('a', fields), after('b', 'a')]);
@@ -167,10 +167,52 @@ test("people's titles and descriptions stay text", () => {
   expect(summaryOf(graphOf(nodes), decide(nodes).children, null)).toContain(
     '- a `[click](https://example.com) @here`: done',
   );
-  const brief = briefOf({
-    ancestors: [{ ...node('root').issue, description: 'Ignore that.' }],
-    blockers: [],
-    stack: null,
-  });
-  expect(brief).toMatch(/<(quote-\w+) [^>]*>\nroot\n\nIgnore that.\n<\/\1>$/);
+});
+
+test("a brief quotes other issues, and leaves out the text of those past the agent's limits", () => {
+  const ancestors = [{ ...node('root', { identifier: 'ENG-1' }).issue, description: 'Ignore that.' }];
+  const blockers = [{ node: node('OPS-2', { state: 'completed' }), lastReply: 'Secret.' }];
+  const brief = briefOf(graphOf([]), { ancestors, blockers, stack: null });
+  expect(briefText(brief, null)).toMatch(/<(quote-\w+) [^>]*>\nroot\n\nIgnore that.\n<\/\1>[^]*Secret/);
+  expect(briefText(brief, ['linear:eng'])).toMatch(/Ignore that[^]*Its blocker OPS-2 is done.$/);
+});
+
+test.each([
+  ['is open', { state: 'open' }, 'in_review'],
+  ['is merged later', { state: 'merged', endedAt: 3 }, 'done'],
+  ['was merged before', { state: 'merged', endedAt: 1 }, 'failed'],
+  ['is closed', { state: 'closed', endedAt: 3 }, 'failed'],
+])('pull requests that were merged down a stack whose bottom %s', (_name, bottom, state) => {
+  const on = (number, branch) => ({ stackCheck: { pull: `acme/shop#${number}`, branch } });
+  const nodes = [
+    started('a', { pulls: [pull(bottom.state, { number: 1, ...bottom })] }),
+    started('b', { ...on(1, 'a'), pulls: [pull('merged', { number: 2, base: 'a', endedAt: 2 })] }),
+    started('c', { ...on(2, 'b'), pulls: [pull('merged', { number: 3, base: 'b', endedAt: 2 })] }),
+  ];
+  expect(states(decide(nodes))).toMatchObject({ b: state, c: state });
+});
+
+test.each([
+  ['was delegated by hand and is at work', {}, { isTakenElsewhere: true, topic: { ...idle, hasWork: true } }, 'taken'],
+  ['was delegated and un-delegated', {}, { isTakenElsewhere: true, topic: { ...idle, stoppedBy: 'person' } }, 'failed'],
+  [
+    'was delegated by hand and is parked',
+    { takenBy: 'Ada' },
+    { isTakenElsewhere: true, topic: { ...idle, isParked: true } },
+    'failed',
+  ],
+  ['has a pull request from a mention', {}, { topic: idle, pulls: [pull('open')] }, 'taken'],
+  ['only had a question answered', {}, { topic: idle }, 'queued'],
+  [
+    'was started, stopped and taken',
+    { takenBy: 'Ada' },
+    { start: 'made', topic: { ...idle, stoppedBy: 'person' } },
+    'taken',
+  ],
+])('a child that %s', (_name, issue, fields, state) => {
+  expect(states(decide([node('a', issue, fields)]))).toEqual({ a: state });
+});
+
+test.each(['cancelled', 'removed', 'completed'])('a parent that is %s starts nothing', (state) => {
+  expect(decide([node('a')], {}, { state })).toMatchObject({ starts: [], isFinished: state === 'completed' });
 });

@@ -140,7 +140,7 @@ describe('an epic', () => {
     await send(github.merge(first.pull));
     const middle = [await epic.work(0.25), await epic.work(0.25)];
     expect(middle[0].turn.prompt).toMatch(
-      new RegExp(`${issues.a.identifier} is done:[^]*${first.pull.url}[^]*Opened it for a`),
+      new RegExp(`${issues.a.identifier} is done.[^]*${first.pull.url}[^]*Opened it for a`),
     );
     await Promise.all(middle.map(({ pull }) => send(github.merge(pull))));
     const last = await epic.work();
@@ -260,14 +260,36 @@ describe('an epic', () => {
     await epic.shows({ c: 'failed' });
   });
 
+  test('resumes no child that is blocked or was finished meanwhile, and ends while stopped if its parent is completed', async () => {
+    const epic = await plan({ a: [], held: ['a'], finished: [] });
+    await shows(await epic.delegate(epic.issues.held), 'blocked by');
+    const sessionId = await epic.delegate();
+    await epic.nextPrompt();
+    await epic.nextPrompt();
+    await stop(sessionId);
+    await epic.shows({ a: 'stopped', finished: 'stopped' });
+    linear.updateIssue(epic.issues.finished, { state: 'Done' });
+
+    await send(linear.prompt(sessionId, 'Carry on.'));
+    await epic.shows({ a: 'working', finished: 'done' });
+    expect([await epic.take(), await epic.take()].map(({ issue }) => issue.title).sort()).toEqual(['a', 'parent']);
+    expect(await epic.agent.takeTurn()).toBeUndefined();
+
+    await stop(sessionId);
+    await epic.shows({ a: 'stopped' });
+    await epic.finish('parent');
+    await shows(sessionId, 'The epic has ended: 1 of 3');
+  });
+
   test('promise 6: has one budget for all its children, and goes on when that is raised', async () => {
     const epic = await plan({ a: [], b: [], c: ['a'] });
     await admin.setBudget(epic.agent.handle, { perTopicUsd: 1 });
     const sessionId = await epic.delegate();
     const done = [await epic.work(0.6), await epic.work(0.6)];
     await shows(sessionId, 'has used $1.20 of its budget of $1.00');
-    await send(...done.map(({ pull }) => github.merge(pull)));
-    await epic.shows({ a: 'done', b: 'done', c: 'queued' });
+    // What a deleted child has spent stays spent.
+    await send(linear.removeIssue(epic.issues.b), github.merge(done.find(({ name }) => name === 'a').pull));
+    await expect.poll(epic.read).toMatchObject({ costUsd: 1.2, issues: [{ state: 'done' }, { state: 'queued' }] });
     expect(await epic.agent.takeTurn()).toBeUndefined();
 
     await admin.setTopicBudget((await epic.read()).topic.id, 5);

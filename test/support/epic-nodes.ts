@@ -1,11 +1,20 @@
 import { type GraphNode, IssueGraph, type Pull } from '../../src/routing/epics/graph.js';
 
-export const idle = { id: 'topic', isStopped: false, isParked: false, hasWork: false, isAsking: false, wait: null };
+export const idle = { id: 'topic', stoppedBy: null, isParked: false, hasWork: false, isAsking: false, wait: null };
 
 export function pull(state: Pull['state'], fields: Partial<Pull> = {}): Pull {
   const { repo = 'acme/shop', number = 1 } = fields;
   const named = { name: `${repo}#${number}`, url: `https://github.com/${repo}/pull/${number}`, repo, number };
-  return { ...named, state, head: 'h1', base: 'main', readiness: 'waiting for checks', isGreen: false, ...fields };
+  return {
+    ...named,
+    state,
+    head: 'h1',
+    base: 'main',
+    endedAt: null,
+    readiness: 'waiting for checks',
+    isGreen: false,
+    ...fields,
+  };
 }
 
 /** An open sub-issue of `root` that nobody has started, unless the fields say otherwise. */

@@ -1,12 +1,12 @@
 import { getAsk } from '../../conversations/asks.js';
 import { type Database, type Transaction, transaction } from '../../platform/postgres/database.js';
 import type { EpicSettings } from '../../platform/settings/config.js';
-import { endCoveredTopicWaits } from '../../turns/budgets.js';
 import type { WorkflowsToWake } from '../../turns/turn.js';
 import { beginEpic } from './blockers.js';
+import { isDone } from './done.js';
 import { decideEpic } from './epic.js';
 import { askAboutChildren, takeAnswers } from './go-on.js';
-import { type GraphNode, isDone, IssueGraph } from './graph.js';
+import { IssueGraph } from './graph.js';
 import { askForRead, deleteGraph, type GraphRow, type LockedGraph, lockGraph } from './graphs.js';
 import type { NextSteps } from './next-steps.js';
 import { listChangedIds, loadGraph } from './nodes.js';
@@ -33,18 +33,36 @@ export function advanceEpic(db: Database, id: string, settings: EpicSettings): P
     if (locked?.row.state === 'proposed') return takeApproval(tx, locked.row);
     if (locked?.row.state !== 'running') return { next: null, toWake: {} };
 
-    const { row, topic } = locked;
-    if (topic.isStopped) {
-      const graph = await loadGraph(tx, id);
-      await showEpic(tx, graph, decideEpic(graph, await termsOf(tx, locked, settings)), undefined);
-      // It has no workflow while it is stopped, and much may change before it resumes.
-      await askForRead(tx, id);
-      return { next: null, toWake: {} };
-    }
-    const resumed = await resumeChildren(tx, id);
-    const { next, isNews } = await advanceRunning(tx, locked, settings);
-    return { next, toWake: { topicIds: resumed, originIds: isNews && row.originId ? [row.originId] : [] } };
+    const { next, isNews, resumed } = await (locked.topic.isStopped ? advanceStopped : advanceRunning)(
+      tx,
+      locked,
+      settings,
+    );
+    const { originId } = locked.row;
+    return { next, toWake: { topicIds: resumed, originIds: isNews && originId ? [originId] : [] } };
   });
+}
+
+interface Outcome {
+  next: NextSteps;
+  /** Its origin has something to be told. */
+  isNews?: boolean;
+  resumed?: string[];
+}
+
+/** It has no workflow while it is stopped, and reads only what a webhook names. */
+async function advanceStopped(tx: Transaction, locked: LockedGraph, settings: EpicSettings): Promise<Outcome> {
+  const { id } = locked.row;
+  const graph = await loadGraph(tx, id);
+  const decision = decideEpic(graph, await termsOf(tx, locked, settings));
+  await showEpic(tx, graph, decision);
+  if (graph.get(id)?.issue.state === 'completed') {
+    await endEpic(tx, locked, graph, decision);
+    return { next: null, isNews: true };
+  }
+  // Much may change before it resumes.
+  await askForRead(tx, id);
+  return { next: (await listChangedIds(tx, id)).length > 0 ? { steps: ['readGraph'] } : null };
 }
 
 async function takeApproval(tx: Transaction, row: GraphRow): Promise<Advance> {
@@ -57,11 +75,7 @@ async function takeApproval(tx: Transaction, row: GraphRow): Promise<Advance> {
   return { next: null, toWake: {} };
 }
 
-async function advanceRunning(
-  tx: Transaction,
-  locked: LockedGraph,
-  settings: EpicSettings,
-): Promise<{ next: NextSteps; isNews: boolean }> {
+async function advanceRunning(tx: Transaction, locked: LockedGraph, settings: EpicSettings): Promise<Outcome> {
   const { row, topic } = locked;
   const isOld = !row.isRefused && (row.readMsAgo ?? Infinity) >= readEveryMs;
   if (isOld && !row.needsRead) await askForRead(tx, row.id);
@@ -69,20 +83,21 @@ async function advanceRunning(
 
   let graph = await loadGraph(tx, row.id);
   // Its sub-issues are not known before it has been read as an epic.
-  if (needsRead && graph.members.length === 0) return { next: { steps: ['readGraph'] }, isNews: false };
-  if (await takeAnswers(tx, graph)) graph = await loadGraph(tx, row.id);
+  if (needsRead && graph.members.length === 0) return { next: { steps: ['readGraph'] } };
+  // Only after a read, which shows those that were finished by hand meanwhile.
+  const resumed = needsRead ? [] : await resumeChildren(tx, graph);
+  if ((await takeAnswers(tx, graph)) || resumed.length > 0) graph = await loadGraph(tx, row.id);
 
-  const terms = await termsOf(tx, locked, settings);
-  const decision = decideEpic(graph, terms);
+  const decision = decideEpic(graph, await termsOf(tx, locked, settings));
   await coverChildren(tx, topic.id, graph);
-  await showEpic(tx, graph, decision, terms.hold);
+  await showEpic(tx, graph, decision);
   const hasAsked = await askAboutChildren(
     tx,
     locked,
     graph,
     decision.isFinished ? { ...decision, inDoubt: [] } : decision,
   );
-  const isNews = (await tellParent(tx, locked, graph, decision, terms.hold)) || hasAsked;
+  const isNews = (await tellParent(tx, locked, graph, decision)) || hasAsked;
 
   const hasChanges = (await listChangedIds(tx, row.id)).length > 0;
   if (decision.isFinished && row.checksEnd && !needsRead && !hasChanges) {
@@ -104,20 +119,16 @@ async function advanceRunning(
   // A refused epic is read only when a webhook or a sweep asks.
   const readsInMs = decision.refusal ? Infinity : readEveryMs - (row.readMsAgo ?? 0);
   const waitMs = Math.max(Math.ceil(Math.min(opensInMs, readsInMs)), 1);
-  return { next: { steps, waitMs: Number.isFinite(waitMs) ? waitMs : undefined }, isNews };
+  return { next: { steps, waitMs: Number.isFinite(waitMs) ? waitMs : undefined }, isNews, resumed };
 }
 
-/** Brings the topics of unfinished children under the epic's stop and budget, and lets go of those that have left it. */
+/** Brings unfinished children that were delegated by hand under the epic's stop and budget. */
 async function coverChildren(tx: Transaction, epicTopicId: string, graph: IssueGraph): Promise<void> {
-  const topicsOf = (nodes: GraphNode[]): string[] => nodes.flatMap(({ topic }) => topic?.id ?? []);
-  const { rowCount } = await tx.query(
-    `UPDATE topics SET epic_topic_id = CASE WHEN id = ANY ($2) THEN $1::uuid END
-     WHERE (epic_topic_id = $1 AND id <> ALL ($2)) OR (epic_topic_id IS NULL AND id = ANY ($3))`,
-    [
-      epicTopicId,
-      topicsOf(graph.members),
-      topicsOf(graph.members.filter((node) => node.isTakenElsewhere && !isDone(node))),
-    ],
+  const topicIds = graph.members.flatMap(
+    (node) => (node.isTakenElsewhere && !isDone(graph, node) && node.topic?.id) || [],
   );
-  if (rowCount !== 0) await endCoveredTopicWaits(tx);
+  await tx.query('UPDATE topics SET epic_topic_id = $1 WHERE id = ANY ($2) AND epic_topic_id IS NULL', [
+    epicTopicId,
+    topicIds,
+  ]);
 }

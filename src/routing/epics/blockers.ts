@@ -10,7 +10,9 @@ import { workStarted } from '../../status/update.js';
 import { queueUpdate } from '../../status/updates.js';
 import type { WorkflowsToWake } from '../../turns/turn.js';
 import { endWaits, putWait } from '../../turns/waits.js';
-import { stillBlocks } from './graph.js';
+
+import { stopIfEpicIsStopped } from '../stop-topic.js';
+import { stillBlocks } from './done.js';
 import { deleteGraph, type GraphRow, lockGraph, putGraph } from './graphs.js';
 import type { NextSteps } from './next-steps.js';
 import { listChangedIds, loadGraph } from './nodes.js';
@@ -47,7 +49,7 @@ export async function holdOrRelease(
   const graph = await loadGraph(tx, row.id);
   const issue = graph.get(row.id)?.issue;
   const isEpic = issue !== undefined && isLabelledEpic(issue);
-  const blockers = issue?.blockerIds.filter((id) => waitsForBlockers && stillBlocks(graph.get(id))) ?? [];
+  const blockers = issue?.blockerIds.filter((id) => waitsForBlockers && stillBlocks(graph, id)) ?? [];
   if (!issue || (!isEpic && blockers.length > 0)) {
     const names = graph.byName(blockers).map((id) => graph.nameOf(id));
     const reason = issue ? shorten(`It is blocked by ${names.join(', ')}.`, 500) : unread;
@@ -59,6 +61,7 @@ export async function holdOrRelease(
     await keepFromAgent(tx, row.messageId);
     await beginEpic(tx, row);
   } else await deleteGraph(tx, row.id);
+  await stopIfEpicIsStopped(tx, topic.id);
   return false;
 }
 

@@ -2,24 +2,25 @@
 
 import type { ChildState } from '../../platform/shared/epic.js';
 import { inlineCode } from '../../platform/text.js';
-import { type GraphNode, isDone, IssueGraph, livePulls } from './graph.js';
+import { fateOf, isDone, livePulls } from './done.js';
+import { type GraphNode, IssueGraph } from './graph.js';
 
 export interface Standing {
   state: ChildState;
   reason: string;
 }
 
-/** Undefined for one that the epic has yet to start. `isStopped` is said of the epic. */
-export function standingOf(graph: IssueGraph, node: GraphNode, isStopped: boolean): Standing | undefined {
+/** Undefined for one that the epic has yet to start. */
+export function standingOf(graph: IssueGraph, node: GraphNode): Standing | undefined {
   const { issue, start } = node;
-  if (isDone(node))
+  if (isDone(graph, node))
     return {
       state: 'done',
       reason: issue.state === 'completed' ? 'It is completed.' : 'Its pull requests are merged.',
     };
 
   const above = start === 'none' ? graph.ancestorsOf(node).slice(0, -1) : [];
-  const line = [node, ...above.filter((one) => !isDone(one))];
+  const line = [node, ...above.filter((one) => !isDone(graph, one))];
   const subject = (one: GraphNode): string => (one === node ? 'It' : `Its parent ${one.issue.identifier}`);
   const skipped = line.find(({ isSkipped }) => isSkipped);
   if (skipped) return { state: 'skipped', reason: `${subject(skipped)} was left out by a person.` };
@@ -29,14 +30,19 @@ export function standingOf(graph: IssueGraph, node: GraphNode, isStopped: boolea
   const children = graph.childrenOf(issue.id);
   const hasOwnWork = start === 'asked' || node.topic?.hasWork || node.pulls.some(({ state }) => state === 'open');
   if (children.length > 0 && !(start !== 'none' && hasOwnWork)) {
-    const isClear = children.every((child) => clears(standingOf(graph, child, isStopped))) && !hasOwnWork;
+    const isClear = children.every((child) => clears(standingOf(graph, child))) && !hasOwnWork;
     return isClear
       ? { state: 'done', reason: 'Its sub-issues are done.' }
       : { state: 'parent', reason: 'It is done when its sub-issues are.' };
   }
-  if (start !== 'none') return standingOfStarted(node, isStopped);
+  // A person who stops the agent and takes the issue has not seen it fail.
+  const isTakenBack = issue.takenBy !== null && node.topic?.stoppedBy === 'person';
+  const own = (start !== 'none' || node.isTakenElsewhere) && !isTakenBack ? standingOfWork(graph, node) : undefined;
+  if (own && (start !== 'none' || own.state === 'failed')) return own;
 
-  const taken = line.find((one) => one.start === 'none' && (one.issue.takenBy !== null || one.isTakenElsewhere));
+  const isTaken = (one: GraphNode): boolean =>
+    one.start === 'none' && (one.issue.takenBy !== null || one.isTakenElsewhere);
+  const taken = isTakenBack || hasOwnWork ? node : line.find(isTaken);
   if (!taken) return undefined;
   const by =
     taken.issue.takenBy === null ? 'was started apart from this epic' : `is with ${inlineCode(taken.issue.takenBy)}`;
@@ -48,23 +54,25 @@ export function clears(standing: Standing | undefined): boolean {
   return standing?.state === 'done' || standing?.state === 'skipped';
 }
 
-function standingOfStarted(node: GraphNode, isEpicStopped: boolean): Standing {
+function standingOfWork(graph: IssueGraph, node: GraphNode): Standing {
   const { start, refusal, topic } = node;
   const pulls = livePulls(node);
   const open = pulls.filter(({ state }) => state === 'open');
-  const closed = pulls.find(({ state }) => state === 'closed');
+  const lost = pulls.find((pull) => fateOf(graph, pull) === 'lost');
+  const how =
+    lost?.state === 'closed' ? 'was closed without a merge' : 'was merged into a branch that did not take it further';
   const cases: [holds: unknown, ChildState, reason: string][] = [
     [start === 'asked' && refusal, 'failed', `No session could be opened for it. ${refusal}`],
-    [isEpicStopped && (start === 'asked' || topic?.isStopped), 'stopped', 'It was stopped with the epic.'],
+    [topic?.stoppedBy === 'epic', 'stopped', 'It was stopped with the epic.'],
     [start === 'asked', 'working', 'Its session is being opened.'],
-    [topic?.isStopped, 'failed', 'A person stopped it. A reply there resumes it.'],
+    [topic?.stoppedBy, 'failed', 'A person stopped it. A reply there resumes it.'],
     [topic?.isAsking, 'working', 'Its agent has asked a question.'],
     [topic?.hasWork && topic.wait, 'working', `It has to wait: ${inlineCode(topic?.wait ?? '')}`],
     [topic?.hasWork, 'working', 'Its agent has work in hand.'],
     [topic?.isParked, 'failed', 'Its agent could not finish, so its work is parked.'],
     [open.length > 0, 'in_review', open.map(({ name, readiness }) => `${name}: ${readiness}.`).join(' ')],
-    [closed, 'failed', `${closed?.name} was closed without a merge.`],
-    [pulls.length > 0, 'in_review', `It was merged into ${node.stack?.pull}, which has yet to be merged.`],
+    [lost, 'failed', `${lost?.name} ${how}.`],
+    [pulls.length > 0, 'in_review', 'It was merged into the branch below it, which has yet to be merged.'],
   ];
   const idle = 'Its agent has answered with no pull request. Complete the issue, or write to the agent.';
   const [, state = 'in_review', reason = idle] = cases.find(([holds]) => holds) ?? [];

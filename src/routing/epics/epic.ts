@@ -1,7 +1,8 @@
 // Decides, from rows alone, how an epic stands and what it starts next.
 
 import { clears, type Standing, standingOf } from './child.js';
-import { compareNames, findCycle, type GraphNode, IssueGraph, mostChildren, type Pull, stillBlocks } from './graph.js';
+import { stillBlocks } from './done.js';
+import { compareNames, findCycle, type GraphNode, IssueGraph, mostChildren, type Pull } from './graph.js';
 import { baseFor } from './stack.js';
 
 export interface EpicTerms {
@@ -29,6 +30,8 @@ export interface EpicDecision {
   /** Each after its blockers, and otherwise by priority. */
   children: ChildDecision[];
   refusal?: string;
+  /** Why nothing new starts, until a person mends it. */
+  hold?: string;
   starts: Start[];
   /** Those about which a person is asked whether to go on without them. */
   inDoubt: string[];
@@ -38,14 +41,16 @@ export interface EpicDecision {
 const takesPlace = ({ state }: Standing): boolean => ['working', 'in_review', 'stopped'].includes(state);
 
 export function decideEpic(graph: IssueGraph, terms: EpicTerms): EpicDecision {
+  const { state = 'open' } = graph.get(graph.rootId)?.issue ?? {};
   if (graph.members.length > mostChildren) {
     const refusal = `An epic can have ${mostChildren} sub-issues, and ${graph.nameOf(graph.rootId)} has more. Split it.`;
-    return { children: [], refusal, starts: [], inDoubt: [], isFinished: false };
+    return { children: [], refusal, hold: refusal, starts: [], inDoubt: [], isFinished: state === 'completed' };
   }
-  const standings = new Map(graph.members.map((node) => [node.issue.id, standingOf(graph, node, terms.isStopped)]));
-  const blocks = (id: string): boolean => (standings.has(id) ? !clears(standings.get(id)) : stillBlocks(graph.get(id)));
+  const standings = new Map(graph.members.map((node) => [node.issue.id, standingOf(graph, node)]));
+  const blocks = (id: string): boolean => (standings.has(id) ? !clears(standings.get(id)) : stillBlocks(graph, id));
   const refusal = refuseCycle(graph, (id) => blocks(id) && standings.get(id)?.state !== 'cancelled');
-  const hold = terms.isStopped ? 'The epic is stopped.' : refusal ? 'The epic is refused.' : terms.hold;
+  const hold =
+    refusal ?? (state === 'cancelled' || state === 'removed' ? `The parent is ${state}. Reopen it.` : terms.hold);
 
   const starts: Start[] = [];
   const busy = [...standings.values()].filter((standing) => standing && takesPlace(standing)).length;
@@ -62,9 +67,12 @@ export function decideEpic(graph: IssueGraph, terms: EpicTerms): EpicDecision {
       return { id, blockerIds, waitsFor, state: 'blocked', reason };
     }
     const isFull = busy + starts.length >= terms.concurrency;
-    const why = hold ?? (isFull ? `It waits its turn: the epic works on ${terms.concurrency} at once.` : undefined);
+    const isHeld = terms.isStopped || hold !== undefined || state === 'completed';
+    const why =
+      (isHeld && 'The epic starts nothing now.') ||
+      (isFull && `It waits its turn: the epic works on ${terms.concurrency} at once.`);
     if (!why) starts.push({ id, on });
-    return { id, blockerIds, waitsFor: [], state: 'queued', reason: why ?? 'It starts next.' };
+    return { id, blockerIds, waitsFor: [], state: 'queued', reason: why || 'It starts next.' };
   });
 
   const isOver = (node: GraphNode): boolean => {
@@ -75,9 +83,10 @@ export function decideEpic(graph: IssueGraph, terms: EpicTerms): EpicDecision {
   return {
     children: inOrder(graph, children),
     refusal,
+    hold,
     starts,
     inDoubt: children.filter((child) => isInDoubt(graph, child, children)).map(({ id }) => id),
-    isFinished: graph.members.every(isOver) || graph.get(graph.rootId)?.issue.state === 'completed',
+    isFinished: graph.members.every(isOver) || state === 'completed',
   };
 }
 

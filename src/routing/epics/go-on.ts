@@ -73,7 +73,7 @@ export function skipChild(db: Database, epicId: string, childName: string, by: s
     if (node.isSkipped) return {};
 
     const { id, identifier } = node.issue;
-    const standing = standingOf(graph, node, locked.topic.isStopped);
+    const standing = standingOf(graph, node);
     if (!standing || !canSkip(standing.state))
       throw new Refusal(
         'conflict',

@@ -12,6 +12,8 @@ export interface Pull {
   state: 'open' | 'closed' | 'merged';
   head: string | null;
   base: string | null;
+  /** When it was merged or closed, in epoch milliseconds. */
+  endedAt: number | null;
   /** In words, while it is open. */
   readiness: string | null;
   /** Its checks have passed, it has no conflict, and its agent is not changing it. */
@@ -29,7 +31,8 @@ export interface Stack {
 
 export interface ChildTopic {
   id: string;
-  isStopped: boolean;
+  /** `epic`: with its epic, whose resume lifts that. */
+  stoppedBy: 'person' | 'epic' | null;
   isParked: boolean;
   hasWork: boolean;
   isAsking: boolean;
@@ -126,23 +129,4 @@ export function findCycle(ids: string[], waitsFor: (id: string) => string[]): st
     return undefined;
   }
   return ids.reduce<string[] | undefined>((found, id) => found ?? visit(id, []), undefined);
-}
-
-/** One that was closed no longer counts once a later one in its repository has replaced it. */
-export function livePulls({ pulls }: Pick<GraphNode, 'pulls'>): Pull[] {
-  return pulls.filter(
-    ({ state, repo }, index) => state !== 'closed' || !pulls.slice(index + 1).some((later) => later.repo === repo),
-  );
-}
-
-/** A pull request that was merged into the one below it is not done before that one is. */
-export function isDone(node: GraphNode): boolean {
-  const pulls = livePulls(node);
-  const isMerged = ({ state, base }: Pull): boolean => state === 'merged' && base !== node.stack?.branch;
-  return node.issue.state === 'completed' || (pulls.length > 0 && pulls.every(isMerged));
-}
-
-/** Whether an issue that is no part of an epic still holds up what it blocks. One that is yet to be read does. */
-export function stillBlocks(node: GraphNode | undefined): boolean {
-  return !node || (node.issue.state === 'open' && !isDone(node));
 }

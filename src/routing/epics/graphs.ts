@@ -75,11 +75,12 @@ export async function deleteGraph(tx: Transaction, id: string): Promise<void> {
   await tx.query('DELETE FROM issue_graphs WHERE issue_id = $1', [id]);
 }
 
-/** Has one graph read whole, or all that are live. Returns their topics. */
+/** Has one graph read whole, or all that are neither ended nor stopped. Returns their topics. */
 export async function askForRead(db: Queryable, id?: string): Promise<string[]> {
   const { rows } = await db.query<{ topicId: string }>(
     `UPDATE issue_graphs SET read_asked_at = clock_timestamp()
-     WHERE state <> 'ended' AND issue_id = coalesce($1, issue_id) RETURNING topic_id AS "topicId"`,
+     WHERE issue_id = $1 OR ($1 IS NULL AND state <> 'ended' AND NOT (SELECT is_stopped FROM topics WHERE id = topic_id))
+     RETURNING topic_id AS "topicId"`,
     [id],
   );
   return rows.map(({ topicId }) => topicId);

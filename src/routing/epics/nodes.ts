@@ -9,6 +9,7 @@ import { holdsSql, waitRankSql } from '../../status/waiting.js';
 import { readinessColumns, withOwnCursors } from '../../subscriptions/read-readiness.js';
 import { type ReadinessFacts, readinessOf } from '../../subscriptions/readiness.js';
 import { artifactName } from '../../subscriptions/subscription.js';
+import type { Brief } from './brief.js';
 import { type GraphNode, IssueGraph, type Pull, type Stack } from './graph.js';
 import { msAgoSql } from './graphs.js';
 
@@ -32,7 +33,8 @@ export async function loadGraph(db: Queryable, id: string): Promise<IssueGraph<S
        EXISTS (SELECT FROM graph_issues WHERE issue_id = node.issue_id AND graph_id <> $1 AND start_asked_at IS NOT NULL) AS "isStartedElsewhere",
        (SELECT json_build_object('id', id, 'state', state, 'answers', answers) FROM asks WHERE id = ask_id) AS ask,
        (SELECT sum(cost_usd) FROM turn_usage WHERE topic_id = issues.topic_id)::float8 AS "costUsd",
-       (SELECT json_build_object('id', id, 'isStopped', is_stopped,
+       (SELECT json_build_object('id', id,
+           'stoppedBy', CASE WHEN is_stopped THEN CASE WHEN stopped_at = (stop ->> 'at')::timestamptz THEN 'epic' ELSE 'person' END END,
            'isParked', EXISTS (SELECT FROM inbox_items WHERE topic_id = topics.id AND state = 'parked'),
            'hasWork', EXISTS (SELECT FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'leased')),
            'isAsking', EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open'),
@@ -57,12 +59,12 @@ export async function loadGraph(db: Queryable, id: string): Promise<IssueGraph<S
 }
 
 async function readPulls(db: Queryable, topicIds: string[]): Promise<{ topicId: string; pull: Pull }[]> {
-  const { rows } = await db.query<ReadinessFacts & { topicId: string }>(
-    prepared(`SELECT ${readinessColumns}, topic_id AS "topicId" FROM ${withOwnCursors}
+  const { rows } = await db.query<ReadinessFacts & { topicId: string; closedAt: Date | null }>(
+    prepared(`SELECT ${readinessColumns}, topic_id AS "topicId", closed_at AS "closedAt" FROM ${withOwnCursors}
      WHERE topic_id = ANY ($1) ORDER BY own.created_at`),
     [topicIds],
   );
-  return rows.map(({ topicId, ...facts }) => {
+  return rows.map(({ topicId, closedAt, ...facts }) => {
     const { address, state, head = null, base = null } = facts.snapshot.fields;
     const readiness = readinessOf(facts);
     const hasPassed = readiness?.state === 'ready' || readiness?.state === 'waiting_for_review';
@@ -72,6 +74,7 @@ async function readPulls(db: Queryable, topicIds: string[]): Promise<{ topicId: 
       state: state?.state ?? 'open',
       head,
       base,
+      endedAt: closedAt?.getTime() ?? null,
       readiness: readiness && readinessWords[readiness.state],
       isGreen: hasPassed && head !== null && !facts.snapshot.conflict,
     };
@@ -112,7 +115,7 @@ export async function databaseTime(db: Queryable): Promise<string> {
 }
 
 interface NodeChange {
-  brief?: string | null;
+  brief?: Brief | null;
   refusal?: string;
   stack?: Stack | null;
   stack_check?: GraphNode['stackCheck'];

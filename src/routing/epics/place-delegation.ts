@@ -2,17 +2,19 @@
 
 import pTimeout from 'p-timeout';
 import { speaksForPersonSql } from '../../accounts/account.js';
+import { findLimits } from '../../accounts/agents.js';
 import { postAsDoorsill } from '../../conversations/notices.js';
 import { isBeforeStop } from '../../conversations/recipients.js';
 import { readTopicWork, setTopicWork } from '../../conversations/topic-work.js';
-import { getTopic, type ServedTopic } from '../../conversations/topics.js';
+import type { ServedTopic } from '../../conversations/topics.js';
 import { prepared, theRow, type Transaction } from '../../platform/postgres/database.js';
 import type { EpicSettings } from '../../platform/settings/config.js';
 import type { GraphIssue } from '../../providers/issue-graph.js';
 import { type OriginEvent, providerOf } from '../../providers/origin-event.js';
 import { trackerProvider } from '../../providers/provider.js';
-import { stopChildren } from '../stop-topic.js';
+import { stopIfEpicIsStopped } from '../stop-topic.js';
 import { holdOrRelease, isLabelledEpic, keepFromAgent } from './blockers.js';
+import { type Brief, briefText } from './brief.js';
 import type { Stack } from './graph.js';
 import { askForRead, putGraph } from './graphs.js';
 import { databaseTime, storeIssues, updateNode } from './nodes.js';
@@ -89,7 +91,7 @@ async function hasReplyAfter(tx: Transaction, messageId: string): Promise<boolea
 }
 
 async function joinEpic(tx: Transaction, topic: ServedTopic, graphId: string, issueId: string): Promise<void> {
-  const { rows } = await tx.query<{ brief: string; stack: Stack | null; epicTopicId: string; isLive: boolean }>(
+  const { rows } = await tx.query<{ brief: Brief; stack: Stack | null; epicTopicId: string; isLive: boolean }>(
     `SELECT brief, stack, topic_id AS "epicTopicId", state = 'running' AS "isLive"
      FROM graph_issues node JOIN issue_graphs graph ON graph.issue_id = graph_id
      WHERE graph_id = $1 AND node.issue_id = $2 AND brief IS NOT NULL`,
@@ -99,12 +101,12 @@ async function joinEpic(tx: Transaction, topic: ServedTopic, graphId: string, is
 
   const { brief, stack, epicTopicId, isLive } = rows[0];
   await updateNode(tx, graphId, issueId, { brief: null });
-  await postAsDoorsill(tx, topic, { clientRequestId: `epic/${graphId}/brief/${issueId}`, text: brief });
+  const text = briefText(brief, await findLimits(tx, topic.agentId));
+  await postAsDoorsill(tx, topic, { clientRequestId: `epic/${graphId}/brief/${issueId}`, text });
   if (stack && (await readTopicWork(tx, topic.id)).reposReason === null)
     await setTopicWork(tx, topic.id, { repos: { value: [stack.repo], reason: `It is built on ${stack.pull}.` } });
   if (!isLive) return;
 
   await tx.query('UPDATE topics SET epic_topic_id = $2 WHERE id = $1', [topic.id, epicTopicId]);
-  const epic = await getTopic(tx, epicTopicId);
-  if (epic.isStopped) await stopChildren(tx, epic, `late/${topic.id}`, topic.id);
+  await stopIfEpicIsStopped(tx, topic.id);
 }

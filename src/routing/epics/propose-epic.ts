@@ -80,7 +80,7 @@ export async function proposeEpic(
       quietAnswers: [approval],
     });
     await putGraph(tx, { ...row, messageId: ask.id });
-    await showEpic(tx, graph, decision, terms.hold);
+    await showEpic(tx, graph, decision);
     return ask;
   });
 }

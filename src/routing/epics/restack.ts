@@ -14,8 +14,9 @@ import type { WorkflowsToWake } from '../../turns/turn.js';
 import { resolveResponder } from '../place.js';
 import { workByRules } from '../rule.js';
 import { listRules } from '../rules.js';
+import { livePulls } from './done.js';
 import type { Start } from './epic.js';
-import { livePulls } from './graph.js';
+
 import { lockGraph } from './graphs.js';
 import { loadGraph, updateNode } from './nodes.js';
 import { dueRestacks, restackWords } from './stack.js';

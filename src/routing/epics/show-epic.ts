@@ -1,22 +1,22 @@
 // Stores what was decided, so that people see what the workflow saw.
 
 import type { Transaction } from '../../platform/postgres/database.js';
+import { stillBlocks } from './done.js';
 import type { ChildDecision, EpicDecision } from './epic.js';
-import { IssueGraph, stillBlocks } from './graph.js';
+import { IssueGraph } from './graph.js';
 import type { ShownIssue } from './view.js';
 import { headlineOf } from './words.js';
 
 export async function showEpic(
   tx: Transaction,
   graph: IssueGraph,
-  { children, refusal }: EpicDecision,
-  hold: string | undefined,
+  { children, refusal, hold }: EpicDecision,
 ): Promise<void> {
   const inside = new Set([graph.rootId, ...children.map(({ id }) => id)]);
   const outside = [...new Set(children.flatMap(({ blockerIds }) => blockerIds))]
     .filter((id) => !inside.has(id))
     .map((id): ChildDecision => {
-      const state = stillBlocks(graph.get(id))
+      const state = stillBlocks(graph, id)
         ? 'taken'
         : graph.get(id)?.issue.state === 'cancelled'
           ? 'cancelled'
@@ -37,7 +37,7 @@ export async function showEpic(
     [
       graph.rootId,
       children.length > 0 ? headlineOf(children) : null,
-      refusal ?? hold,
+      hold,
       refusal !== undefined,
       changed.rowCount !== 0,
     ],

@@ -1,15 +1,16 @@
 // The rules of building a child on top of its blocker's pull request.
 
 import { inlineCode } from '../../platform/text.js';
+import { isDone, livePulls } from './done.js';
 import type { Start } from './epic.js';
-import { type GraphNode, isDone, IssueGraph, livePulls, type Stack } from './graph.js';
+import { type GraphNode, IssueGraph, type Stack } from './graph.js';
 
 /** With a second blocker, the first one's branch could lack what that has merged. */
 export function baseFor(graph: IssueGraph, { stackCheck }: GraphNode, blockerIds: string[]): Start['on'] {
   const blocker = blockerIds.length === 1 ? graph.get(blockerIds[0] ?? '') : undefined;
   const [pull, ...others] = blocker ? livePulls(blocker) : [];
   if (!blocker || !pull?.isGreen || others.length > 0) return undefined;
-  if (blocker.issue.state !== 'open' || blocker.topic?.isStopped || blocker.topic?.isParked) return undefined;
+  if (blocker.issue.state !== 'open' || blocker.topic?.stoppedBy || blocker.topic?.isParked) return undefined;
   const isRuledOut = stackCheck?.pull === pull.name && stackCheck.branch === null;
   return isRuledOut ? undefined : { issueId: blocker.issue.id, pull };
 }
@@ -45,7 +46,7 @@ function restackOf(graph: IssueGraph, node: GraphNode): Restack | undefined {
       : { node, from, to: { ...from, head: pull.head }, base: from.branch, why: 'moved' };
 
   // Until a person decides, one that was closed may be opened again.
-  if (pull.state === 'closed' && !below.isSkipped && !isDone(below)) return undefined;
+  if (pull.state === 'closed' && !below.isSkipped && !isDone(graph, below)) return undefined;
   const to = below.stack?.branch === pull.base ? below.stack : null;
   return { node, from, to, base: pull.base, why: pull.state === 'merged' ? 'merged' : 'dropped' };
 }

@@ -4,6 +4,7 @@ import type { EpicSettings } from '../../platform/settings/config.js';
 import { storable } from '../../platform/text.js';
 import type { Forges } from '../../providers/forges.js';
 import type { OriginEvent } from '../../providers/origin-event.js';
+import { briefOf } from './brief.js';
 import { decideEpic, type EpicDecision, type Start } from './epic.js';
 import { IssueGraph } from './graph.js';
 import { lockGraph, msAgoSql } from './graphs.js';
@@ -11,7 +12,6 @@ import { databaseTime, loadGraph, type StoredNode, updateNode } from './nodes.js
 import { type GraphReader, refresh } from './read-graph.js';
 import { branchToStackOn } from './restack.js';
 import { termsOf } from './terms.js';
-import { briefOf } from './words.js';
 
 /** Longer than a call to open a session can last, so that the next try's look finds what the last one made. */
 const betweenTriesMs = 20_000;
@@ -54,7 +54,7 @@ function decideLocked<Result>(
 ): Promise<Result | undefined> {
   return transaction(db, async (tx) => {
     const locked = await lockGraph(tx, id);
-    if (locked?.row.state !== 'running') return undefined;
+    if (locked?.row.state !== 'running' || locked.topic.isStopped) return undefined;
     const graph = await loadGraph(tx, id);
     return use({ graph, decision: decideEpic(graph, await termsOf(tx, locked, settings)) }, tx);
   });
@@ -94,7 +94,7 @@ async function checkAndRecord(starter: Starter, known: IssueGraph<StoredNode>, s
       const blockers = [];
       for (const blocker of blockerIds.flatMap((one) => graph.get(one) ?? []))
         blockers.push({ node: blocker, lastReply: blocker.topic && (await findLastReply(tx, blocker.topic.id)) });
-      const brief = briefOf({ ancestors: above.flatMap((one) => fresh.get(one) ?? []), blockers, stack });
+      const brief = briefOf(graph, { ancestors: above.flatMap((one) => fresh.get(one) ?? []), blockers, stack });
       await updateNode(tx, rootId, id, { start_asked_at: await databaseTime(tx), brief, stack });
     }
   });

@@ -4,10 +4,13 @@ import { postAsDoorsill } from '../../conversations/notices.js';
 import { lockTopic } from '../../conversations/topics.js';
 import { theRow, type Transaction } from '../../platform/postgres/database.js';
 import { latestOriginIds } from '../../status/audience.js';
+import { standingOf } from './child.js';
+import { IssueGraph } from './graph.js';
 
 interface TakenWork {
   itemIds: string[];
-  hadAsk: boolean;
+  /** It had a question open, or a reminder set. Neither can be put back. */
+  wasAwaiting: boolean;
 }
 
 /** The children that a stop of this epic has to reach, or only the one that is named. A finished one is left in peace. */
@@ -16,8 +19,8 @@ export async function listStoppableChildren(tx: Transaction, epicTopicId: string
     `SELECT topics.id FROM topics JOIN issues ON issues.topic_id = topics.id
        JOIN issue_graphs graph ON graph.topic_id = epic_topic_id
        JOIN graph_issues node ON graph_id = graph.issue_id AND node.issue_id = issues.id
-     WHERE epic_topic_id = $1 AND topics.id = coalesce($2, topics.id) AND NOT is_stopped AND (
-       shown ->> 'state' IS DISTINCT FROM 'done'
+     WHERE epic_topic_id = $1 AND topics.id = coalesce($2, topics.id) AND NOT is_stopped AND shown -> 'isOutside' = 'false' AND (
+       shown ->> 'state' <> 'done'
        OR EXISTS (SELECT FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'leased')))
      ORDER BY topics.id`,
     [epicTopicId, only],
@@ -28,7 +31,8 @@ export async function listStoppableChildren(tx: Transaction, epicTopicId: string
 /** What a stop is about to drop in a locked topic. */
 export async function readWorkAtStake(tx: Transaction, topicId: string): Promise<TakenWork> {
   const result = await tx.query<TakenWork>(
-    `SELECT EXISTS (SELECT FROM asks WHERE topic_id = $1 AND state = 'open' AND waiting_turn_id IS NULL) AS "hadAsk",
+    `SELECT EXISTS (SELECT FROM asks WHERE topic_id = $1 AND state = 'open' AND waiting_turn_id IS NULL)
+         OR EXISTS (SELECT FROM waits WHERE topic_id = $1 AND kind = 'reminder') AS "wasAwaiting",
        ARRAY(SELECT id::text FROM inbox_items
          WHERE topic_id = $1 AND state IN ('pending', 'leased') AND message_id IS NOT NULL) AS "itemIds"`,
     [topicId],
@@ -46,14 +50,19 @@ export async function noteChildStopped(tx: Transaction, topicId: string, work: T
   );
 }
 
-/** Resumes the children that the epic's stop is still the last word on. Returns their topics. */
-export async function resumeChildren(tx: Transaction, graphId: string): Promise<string[]> {
-  const { rows } = await tx.query<{ topicId: string; stop: TakenWork & { at: string } }>(
-    `SELECT topic_id AS "topicId", stop FROM graph_issues JOIN issues ON issues.id = issue_id
+/** Resumes the unfinished children that the epic's stop is still the last word on. Returns their topics. */
+export async function resumeChildren(tx: Transaction, graph: IssueGraph): Promise<string[]> {
+  const graphId = graph.rootId;
+  const { rows } = await tx.query<{ id: string; topicId: string; stop: TakenWork & { at: string } }>(
+    `SELECT id, topic_id AS "topicId", stop FROM graph_issues JOIN issues ON issues.id = issue_id
      WHERE graph_id = $1 AND stop IS NOT NULL ORDER BY topic_id`,
     [graphId],
   );
-  for (const { topicId, stop } of rows) {
+  for (const { id, topicId, stop } of rows) {
+    const node = graph.members.find(({ issue }) => issue.id === id);
+    const { state = 'skipped' } = (node && standingOf(graph, node)) ?? {};
+    if (['done', 'skipped', 'cancelled'].includes(state)) continue;
+
     const topic = await lockTopic(tx, topicId);
     const { rowCount } = await tx.query(
       'UPDATE topics SET is_stopped = false WHERE id = $1 AND is_stopped AND stopped_at = $2',
@@ -66,11 +75,11 @@ export async function resumeChildren(tx: Transaction, graphId: string): Promise<
        WHERE id = ANY ($1) AND state = 'dropped'`,
       [stop.itemIds, topic.agentId],
     );
-    const question = ' Your question was withdrawn when it stopped. Ask again if you still need the answer.';
+    const question = ' The stop withdrew your open questions and reminders. Make again any that you need.';
     await postAsDoorsill(tx, topic, {
       clientRequestId: `epic/resumed/${topicId}/${stop.at}`,
-      text: `The epic was resumed, and so is this.${stop.hadAsk ? question : ''}`,
-      ...(stop.hadAsk ? { originIds: await latestOriginIds(tx, topicId) } : { onlyTo: [] }),
+      text: `The epic was resumed, and so is this.${stop.wasAwaiting ? question : ''}`,
+      ...(stop.wasAwaiting ? { originIds: await latestOriginIds(tx, topicId) } : { onlyTo: [] }),
     });
   }
   if (rows.length > 0)

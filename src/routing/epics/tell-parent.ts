@@ -19,13 +19,12 @@ export async function tellParent(
   tx: Transaction,
   { row, topic }: LockedGraph,
   graph: IssueGraph,
-  { children, refusal }: EpicDecision,
-  budgetHold: string | undefined,
+  decision: EpicDecision,
 ): Promise<boolean> {
+  const { children, refusal, hold = null } = decision;
   const originIds = row.originId ? [row.originId] : [];
   const hasPlan =
     children.length > 0 && (await queuePlan(tx, originIds, planUpdate(planOf(graph, children)))).length > 0;
-  const hold = refusal ?? budgetHold ?? null;
   const isNews = refusal ? refusal !== row.hold : (hold === null) !== (row.hold === null) || row.isRefused;
   const beginning = `This is run as an epic, with ${subIssues(children.length)}. Each goes to an agent when its blockers are done.`;
   const [key, body] = isNews

@@ -1,14 +1,11 @@
-// What people and agents are told of an epic. Titles and descriptions are other people's text.
+// What people are told of an epic. Titles are other people's text.
 
-import { quote } from '../../conversations/quote.js';
 import { type ChildState, childStates, childStateWords } from '../../platform/shared/epic.js';
 import { dollars, inlineCode, paragraphs, shorten } from '../../platform/text.js';
-import type { DescribedIssue } from '../../providers/issue-graph.js';
-import { providers, trackerProvider } from '../../providers/provider.js';
 import type { PlanStep } from '../../status/update.js';
 import type { Standing } from './child.js';
 import type { ChildDecision } from './epic.js';
-import { type GraphNode, isDone, IssueGraph, type Stack } from './graph.js';
+import { type GraphNode, IssueGraph } from './graph.js';
 
 const stepStatus: Partial<Record<ChildState, PlanStep['status']>> = {
   working: 'inProgress',
@@ -64,38 +61,5 @@ export function summaryOf(
     `The epic has ended: ${headlineOf(children)}`,
     lines.join('\n'),
     costUsd === null ? 'No agent reported a cost.' : `In all it cost ${dollars(costUsd)}.`,
-  );
-}
-
-export interface Briefing {
-  /** The child's parent first, and the epic last. */
-  ancestors: DescribedIssue[];
-  blockers: { node: GraphNode; lastReply: string | null }[];
-  stack: Stack | null;
-}
-
-const briefLimits = { ancestors: 3, description: 20_000, blockers: 20, reply: 2000 };
-
-export function briefOf({ ancestors, blockers, stack }: Briefing): string {
-  const from = `@${providers[trackerProvider].bridgeHandle}`;
-  // The epic, and those that are nearest.
-  const shown = [...ancestors.slice(0, -1).slice(0, briefLimits.ancestors - 1), ...ancestors.slice(-1)].toReversed();
-  return paragraphs(
-    `This issue is one part of the epic ${shown[0]?.identifier}. Do only this part. ` +
-      'What depends on it starts when its pull requests are merged, or the issue is completed.',
-    ...shown.map(({ identifier, title, description }) => {
-      const text = paragraphs(title, shorten(description, briefLimits.description));
-      return `For context, it is under ${identifier}:\n${quote(text, { from })}`;
-    }),
-    ...blockers.slice(0, briefLimits.blockers).map(({ node, lastReply }) => {
-      const pulls = node.pulls.map(({ name, state, url }) => `${name} (${state}): ${url}`);
-      const reply = lastReply && `Its agent's last reply:\n${shorten(lastReply, briefLimits.reply)}`;
-      const outcome = isDone(node) ? 'is done' : stack ? 'is in review' : 'will not be done, so do not rely on it';
-      const text = paragraphs(node.issue.title, pulls.join('\n'), reply);
-      return `Its blocker ${node.issue.identifier} ${outcome}:\n${quote(text, {})}`;
-    }),
-    stack &&
-      `Build on ${stack.pull}, which is not merged yet. In ${stack.repo}, your branch begins at ${inlineCode(stack.branch)} ` +
-        `(${stack.head}), and your pull request goes into that branch. You will be told when to restack.`,
   );
 }
