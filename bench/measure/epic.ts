@@ -60,8 +60,10 @@ async function finishEachIssue({ linear }: Deployment, agent: TestAgent, signal:
   while (!signal.aborted) {
     const turn = await agent.takeTurn(1);
     if (!turn) continue;
-    await agent.completeTurn(turn.id, 'Done.');
     const issue = linear.issues().find(({ identifier }) => identifier === turn.topic.name)!;
+    // Doorsill marks it as started, which would undo a Done in the same instant.
+    for (let tries = 0; issue.state.name === 'Todo' && tries < 500; tries++) await setTimeout(20);
+    await agent.completeTurn(turn.id, 'Done.');
     await linear.deliver(linear.updateIssue(issue, { state: 'Done' }));
   }
 }

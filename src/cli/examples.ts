@@ -38,6 +38,7 @@ export const examples: Record<string, string[]> = {
   'topic work': ['topic work ENG-123', 'topic work ENG-123 --repo acme/shop --repo acme/api --profile deep'],
   'topic files': ['topic files ENG-123', 'topic files ENG-123 --save files'],
   'topic post': ['topic post ENG-123 "Keep the old endpoint too."'],
+  'topic resend': ['topic resend ENG-123 MESSAGE_ID'],
   'topic pushes': ['topic pushes ENG-123'],
   'topic stop': ['topic stop ENG-123'],
   'topic interrupt': ['topic interrupt ENG-123'],

@@ -217,9 +217,13 @@ describe('lost access', () => {
 
   test('to one team does not hide the loss of another', async () => {
     const teams = ['OPS', 'SEC'].map((teamKey) => linear.createIssue({ teamKey }).team);
+    for (const { key } of teams) await admin.setRoute({ kind: 'team', name: key, profile: 'quick' });
     for (const { key } of teams) await deliver(linear.changePermissions({ removedTeams: [key] }));
     expect((await admin.listAlerts()).slice(0, 2).reverse()).toMatchObject(
-      teams.map(({ id }) => ({ message: expect.stringContaining(id), remedy: expect.stringContaining('team access') })),
+      teams.map(({ key }) => ({
+        message: expect.stringContaining(key),
+        remedy: expect.stringContaining('team access'),
+      })),
     );
   });
 });
