@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import type { Account } from '../accounts/account.js';
 import { managersBelowSupervisor } from '../accounts/agents.js';
 import { handOverFiles } from '../conversations/files/attachments.js';
@@ -32,12 +33,15 @@ export interface LeaseRequest extends LeaseTerms {
   ask(question: RepositoryQuestion): Promise<void>;
 }
 
+/** A lease holds its connection while it waits for Temporal. If that hangs, most of the pool stays free for the rest. */
+const leasing = pLimit(6);
+
 export async function leaseTurn(db: Database, request: LeaseRequest): Promise<LeasedTurn | undefined> {
   for (;;) {
     const work = await findTopicWithWork(db, request.agent.id, request.runnerId);
     if (work?.heldMs) request.onHeld(work.heldMs);
     if (!work || work.heldMs > 0) return undefined;
-    const turn = await transaction(db, (tx) => leaseTopic(tx, work.topicId, request));
+    const turn = await leasing(() => transaction(db, (tx) => leaseTopic(tx, work.topicId, request)));
     if (turn && 'served' in turn) await request.ask(turn);
     else if (turn) return turn;
     // Another caller took that topic first, or it has to wait.

@@ -1,6 +1,7 @@
 import type { RequestListener } from 'node:http';
+import { afterTrouble } from '../ingress/after-trouble.js';
 import { webhookHandler } from '../ingress/endpoint.js';
-import { webhookNoter } from '../ingress/last-seen.js';
+import { type NoteWebhook, webhookNoter } from '../ingress/last-seen.js';
 import type { Config } from '../platform/settings/config.js';
 import type { Secret } from '../platform/settings/secret.js';
 import { openSecret } from '../platform/settings/secrets.js';
@@ -17,7 +18,9 @@ export function openEndpoints(
   const warn = (message: string): void => log.warn(message);
   const linearSecret = openSecret(config.linear.webhookSecret, warn);
   const githubSecret = openSecret(config.github.webhookSecret, warn);
-  const telemetry = { log, metrics, note: webhookNoter(db) };
+  const noters = [webhookNoter(db), afterTrouble(db, temporal, log)];
+  const note: NoteWebhook = (provider, outcome) => noters.forEach((noter) => noter(provider, outcome));
+  const telemetry = { log, metrics, note };
   const linear = linearEndpoint(linearSecret, config.linear, db, temporal);
   const github = githubEndpoint(githubSecret, githubTriggers, db, temporal);
   return {

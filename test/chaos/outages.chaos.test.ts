@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, describe, expect, inject, test } from 'vitest';
+import { DoorsillClient } from '../../src/client/index.js';
 import { postCounted } from '../support/counted-webhook.js';
 import { faultyLink } from '../support/faulty-link.js';
 import { answeredOnce, linearStory } from '../support/linear-story.js';
@@ -85,6 +86,28 @@ test("while Temporal does not answer a webhook gets 503, and Linear's retry post
   await deliver(created);
   expect(texts(await answer(supervisor))).toEqual(['Please fix it.']);
   expect(await seen(created.sessionId)).toEqual(answeredOnce);
+});
+
+test('while Temporal hangs, polls leave Postgres to the rest, and a refused webhook is swept up once it is back', async () => {
+  const person = new DoorsillClient(doorsill.url, (await doorsill.admin.addUser({ handle: 'ada' })).token);
+  const agents = await Promise.all(Array.from({ length: 24 }, () => doorsill.addAgent()));
+  for (const { handle } of agents) await person.startTopic(handle, 'work', 'Begin.');
+  temporal.stall();
+  const polls = Promise.allSettled(agents.map((agent) => agent.takeTurn()));
+  const refused = postCounted(doorsill, linear.sign(delegation('Never sent again.')));
+
+  const inTransaction = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle in transaction'`;
+  const held = async () => (await doorsill.db.query(inTransaction)).rowCount;
+  await expect.poll(held).toBeGreaterThanOrEqual(6);
+  await doorsill.admin.listAgents();
+  expect(await held()).toBeLessThan(10);
+  expect(await refused).toMatchObject({ status: 503 });
+
+  const before = program.log.length;
+  temporal.restore();
+  await polls;
+  await expect.poll(() => program.log.slice(before).map(({ msg }) => msg)).toContain('Sweep ended');
+  expect(texts(await answer(supervisor))).toHaveLength(1);
 });
 
 test('/metrics answers while Postgres does not', async () => {

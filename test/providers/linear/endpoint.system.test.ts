@@ -113,6 +113,7 @@ describe('promise 1: a webhook answered 200 is held by Temporal, or was dropped 
     await expect
       .poll(() => doorsill.programs[0]!.log.find(({ deliveryId }) => deliveryId === webhook.deliveryId)?.msg)
       .toContain('clock skew');
+    await expect.poll(() => doorsill.admin.listAlerts()).toContainEqual(expect.objectContaining({ id: 'clock' }));
   });
 
   test.each([
