@@ -65,3 +65,12 @@ test('a message that was dropped still says so when the rest of its time is prun
   await pruneAfter(91);
   expect((await person.getTopic(topicId)).droppedMessageIds).toEqual([id]);
 });
+
+test('an item that was handed off is pruned, and so is its turn', async () => {
+  const { person, atWork } = await peopleScenes(doorsill);
+  const { topicId, turn } = await atWork(await doorsill.addAgent(undefined, { role: 'manager' }));
+  await person.handOff(topicId, (await doorsill.addAgent(undefined, { role: 'manager' })).handle);
+  await ended(`turn/${turn.id}`);
+  await pruneAfter(91);
+  expect(await person.listTurns(topicId)).toEqual([]);
+});
