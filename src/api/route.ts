@@ -37,6 +37,8 @@ export interface Route<
   /** The statuses of success. The first serves unless `handle` sets another, or returns nothing, which is 204. */
   statuses?: number[];
   answer?: z.ZodType<Answer>;
+  /** Its bodies are large and come often, so each caller's take turns. */
+  isHeavy?: true;
   /** `handle` writes server-sent events, in place of an answer. */
   streams?: true;
   /** `handle` reads the request's body as bytes, or writes the answer as bytes. */

@@ -3,8 +3,9 @@ import { onlyTopicOf } from '../accounts/account.js';
 import { Refusal } from '../platform/failures.js';
 import { parseOrRefuse } from '../platform/fields.js';
 import { runnerFileJsonSchema } from '../platform/settings/runner-schema.js';
+import { idOf } from './callers.js';
 import type { ApiDependencies } from './dependencies.js';
-import { readJson } from './limits.js';
+import { queueEachCaller, readJson } from './limits.js';
 import type { Route } from './route.js';
 import { routes } from './routes/index.js';
 
@@ -28,6 +29,8 @@ export function apiRouter(api: ApiDependencies): Router {
     router[method.toLowerCase() as 'get' | 'post' | 'put' | 'delete'](path, handlerFor(api, route));
   }
   routes.filter(({ bytes }) => bytes === 'request').forEach(add);
+  const takeTurn = queueEachCaller(async (request) => idOf(await api.callers.require('anyone', request)));
+  for (const { on } of routes.filter(({ isHeavy }) => isHeavy)) router.post(on.replace('POST ', ''), takeTurn);
   router.use(readJson);
   routes.filter(({ bytes }) => bytes !== 'request').forEach(add);
   return router;

@@ -1,7 +1,7 @@
 import type { Runner } from '../accounts/runner.js';
 import type { Ask } from '../conversations/ask.js';
 import type { PostedMessage, Said, Topic, TopicSummary, TopicWork } from '../conversations/topic.js';
-import type { LogEntry, TurnSummary } from '../turns/log-entry.js';
+import type { LogPage, TurnSummary } from '../turns/log-entry.js';
 import type { Push } from '../writes/gateway/push.js';
 import { FileCalls } from './file-calls.js';
 
@@ -92,12 +92,18 @@ export class TopicCalls extends FileCalls {
     return (await this.call<{ turns: TurnSummary[] }>('GET', ['topics', topicId, 'turns'])).turns;
   }
 
-  async readLog(turnId: string, after?: number): Promise<(LogEntry & { version: number })[]> {
-    return (
-      await this.call<{ entries: (LogEntry & { version: number })[] }>('GET', ['turns', turnId, 'log'], {
-        query: { after },
-      })
-    ).entries;
+  /** All that has changed since the version `after`, read a megabyte at a time. */
+  async readLog(turnId: string, after?: number): Promise<LogPage['entries']> {
+    const entries: LogPage['entries'] = [];
+    let page: string | undefined;
+    do {
+      const answer = await this.call<LogPage>('GET', ['turns', turnId, 'log'], {
+        query: { after, page, bytes: 1_000_000 },
+      });
+      entries.push(...answer.entries);
+      page = answer.nextPage;
+    } while (page);
+    return entries;
   }
 
   async listAsks(): Promise<(Ask & { topic: string })[]> {

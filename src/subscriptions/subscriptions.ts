@@ -32,16 +32,22 @@ export function removeSubscription(db: Database, agentId: string, id: string): P
 }
 
 export async function getSubscription(db: Queryable, agentId: string, id: string): Promise<Subscription> {
-  const [subscription] = await listSubscriptions(db, agentId, id);
+  const [subscription] = await listSubscriptions(db, agentId, { id });
   if (!subscription) throw noSuchSubscription(id);
   return subscription;
 }
 
-export async function listSubscriptions(db: Queryable, agentId: string, onlyId?: string): Promise<Subscription[]> {
+export async function listSubscriptions(
+  db: Queryable,
+  agentId: string,
+  { id, topicId, offset, limit }: { id?: string; topicId?: string; offset?: number; limit?: number } = {},
+): Promise<Subscription[]> {
   const { rows } = await db.query<SubscriptionRow>(
     `SELECT ${subscriptionColumns}
-     FROM ${withCursors} WHERE agent_id = $1 AND subscription.id = coalesce($2, subscription.id) ORDER BY created_at`,
-    [agentId, onlyId],
+     FROM ${withCursors} WHERE agent_id = $1 AND subscription.id = coalesce($2, subscription.id)
+       AND ($3::uuid IS NULL OR topic_id = $3)
+     ORDER BY created_at, subscription.id OFFSET $4 LIMIT $5`,
+    [agentId, id, topicId, offset, limit],
   );
   const limits = await findLimits(db, agentId);
   return rows

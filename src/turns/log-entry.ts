@@ -16,7 +16,18 @@ export type LogEntry = { key: string } & (
   { kind: 'reasoning' | 'narration' | 'output'; text: string } | { kind: 'plan'; steps: PlanStep[] } | ToolCall
 );
 
-export const logLimits = { entriesPerCall: 200, entriesPerTurn: 5000, characters: 64 * 1024 } as const;
+export const logLimits = {
+  entriesPerCall: 200,
+  entriesPerTurn: 5000,
+  characters: 64 * 1024,
+  bytes: 16_000_000,
+} as const;
+
+export interface LogPage {
+  entries: (LogEntry & { version: number })[];
+  /** Give it as `page` for the rest. */
+  nextPage?: string;
+}
 
 export interface TurnSummary {
   id: string;

@@ -4,10 +4,14 @@ import { type Database, type Queryable, theRow, transaction } from '../platform/
 import { waitingOriginIds } from '../status/audience.js';
 import { planUpdate } from '../status/update.js';
 import { queuePlan } from '../status/updates.js';
-import { type LogEntry, logLimits, type TurnSummary } from './log-entry.js';
+import { type LogEntry, logLimits, type LogPage, type TurnSummary } from './log-entry.js';
+import { fitInLog } from './log-room.js';
 import { proveAgentWorks } from './trials.js';
 import type { WorkflowsToWake } from './turn.js';
 import { getOwnTurn, lockTurn } from './turns.js';
+
+/** SQL over `turn_log`. An earlier release kept no size, and its compressed one stands in, since that costs no read. */
+const bytesSql = 'coalesce(bytes, pg_column_size(entry))';
 
 /** An entry replaces the one with its key, so a repeat is harmless. A turn that has ended still takes its last ones. */
 export function appendToLog(
@@ -20,11 +24,17 @@ export function appendToLog(
     const { topicId } = await getOwnTurn(tx, turnId, agentId);
     // Versions then rise in the order of commits, and the turn cannot end meanwhile.
     const isOpen = (await lockTurn(tx, turnId))?.state === 'open';
-    const latest = [...new Map(entries.map((entry) => [entry.key, entry])).values()];
+    const stored = await tx.query<{ bytes: number; bytesByKey: Record<string, number> }>(
+      `SELECT coalesce(sum(${bytesSql}), 0)::float8 AS bytes,
+         coalesce(json_object_agg(key, ${bytesSql}) FILTER (WHERE key = ANY ($2)), '{}') AS "bytesByKey"
+       FROM turn_log WHERE turn_id = $1`,
+      [turnId, entries.map(({ key }) => key)],
+    );
     await tx.query(
-      `INSERT INTO turn_log (turn_id, key, entry) SELECT $1, entry ->> 'key', entry FROM jsonb_array_elements($2) entry
-       ON CONFLICT (turn_id, key) DO UPDATE SET entry = excluded.entry, version = excluded.version`,
-      [turnId, JSON.stringify(latest)],
+      `INSERT INTO turn_log (turn_id, key, entry, bytes)
+       SELECT $1, entry ->> 'key', entry, bytes FROM jsonb_to_recordset($2) AS kept (entry jsonb, bytes integer)
+       ON CONFLICT (turn_id, key) DO UPDATE SET entry = excluded.entry, version = excluded.version, bytes = excluded.bytes`,
+      [turnId, JSON.stringify(fitInLog(entries, theRow(stored)))],
     );
     const { count } = theRow(
       await tx.query<{ count: number }>('SELECT count(*)::int FROM turn_log WHERE turn_id = $1', [turnId]),
@@ -54,19 +64,29 @@ async function justServed(db: Queryable, turnId: string): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-/** Those that have changed since `afterVersion`, in the order in which each first came. */
+/**
+ * Those that have changed since the version `after`, in the order in which each first came. All the pages of one read
+ * end at the same version, so that the next read, from the highest that was seen, misses nothing.
+ */
 export async function readLog(
   db: Queryable,
   turnId: string,
-  afterVersion: number,
-): Promise<(LogEntry & { version: number })[]> {
-  const { rows } = await db.query<{ entry: LogEntry; version: number }>(
-    'SELECT entry, version::float8 FROM turn_log WHERE turn_id = $1 AND version > $2::bigint ORDER BY position',
-    [turnId, afterVersion],
+  { after, page, bytes }: { after: number; page?: string; bytes: number },
+): Promise<LogPage> {
+  const [position = 0, lastVersion] = page?.split('-') ?? [];
+  const { rows } = await db.query<{ entry: LogEntry; version: number; page: string; isLast: boolean }>(
+    `SELECT entry, version::float8, position || '-' || last_version AS page, position = last_position AS "isLast"
+     FROM (SELECT *, sum(${bytesSql}) OVER (ORDER BY position) - ${bytesSql} AS bytes_before,
+         max(version) OVER () AS last_version, max(position) OVER () AS last_position
+       FROM turn_log WHERE turn_id = $1 AND version > $2::bigint AND position > $3 AND version <= coalesce($4, version)) changed
+     WHERE bytes_before < $5 ORDER BY position`,
+    [turnId, after, position, lastVersion, bytes],
   );
-  if (rows.length === 0 && (await db.query('SELECT FROM turns WHERE id = $1', [turnId])).rowCount === 0)
+  const last = rows.at(-1);
+  if (!last && (await db.query('SELECT FROM turns WHERE id = $1', [turnId])).rowCount === 0)
     throw new Refusal('not-found', `There is no turn ${turnId}.`);
-  return rows.map(({ entry, version }) => ({ ...entry, version }));
+  const entries = rows.map(({ entry, version }) => ({ ...entry, version }));
+  return !last || last.isLast ? { entries } : { entries, nextPage: last.page };
 }
 
 /** Newest first. */

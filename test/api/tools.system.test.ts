@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Subscription } from '../../src/client/index.js';
 import { gists, quietDeployment } from '../support/forge-scenes.js';
+import { allInProject } from '../support/forge-subjects.js';
 import { peopleScenes, refusal } from '../support/people.js';
 import { connectMcp, mcpText, toolClients } from '../support/tool-clients.js';
 import { nextTurn, texts } from '../support/turn-scenes.js';
@@ -121,7 +122,7 @@ describe.each(['MCP', 'HTTP'] as const)('by %s', (way) => {
 });
 
 describe('the MCP server', () => {
-  test('lists nineteen tools with the fields that each needs, and records that the conversation has them', async () => {
+  test('lists its tools with the fields that each needs, and records that the conversation has them', async () => {
     const { agent, topicId } = await atRest();
     const { tools } = await (await connectMcp(agent, topicId)).listTools();
     expect(Object.fromEntries(tools.map(({ name, inputSchema }) => [name, inputSchema.required ?? []]))).toEqual({
@@ -132,6 +133,7 @@ describe('the MCP server', () => {
       subscribe_container: ['repo', 'kind'],
       unsubscribe: ['subscriptionId'],
       list_subscriptions: [],
+      propose_epic: [],
       read_artifact: ['repo'],
       read_check_log: ['repo', 'checkId'],
       create_issue: ['repo', 'title'],
@@ -245,4 +247,15 @@ describe('read_check_log', () => {
     const unknown = supervisor.useTool('read_check_log', { repo: newRepo(), checkId: '1' });
     await expect(unknown).rejects.toMatchObject(refusal(400, /^checkId: .* has no such check run/));
   });
+});
+
+test('list_subscriptions gives fifty at a time', async () => {
+  const agent = await doorsill.addAgent();
+  const projects = Array.from({ length: 51 }, (_, index) => doorsill.linear.createProject(`Project ${index}`));
+  const made = await Promise.all(projects.map((project) => agent.subscribe(allInProject(project))));
+  const first = await agent.useTool('list_subscriptions');
+  const second = await agent.useTool('list_subscriptions', { offset: first.nextOffset });
+  expect([first.subscriptions.length, second.nextOffset]).toEqual([50, undefined]);
+  const ids = (subscriptions) => new Set(subscriptions.map(({ id }) => id));
+  expect(ids([...first.subscriptions, ...second.subscriptions])).toEqual(ids(made));
 });

@@ -133,6 +133,23 @@ describe('the turn log', () => {
     await expect(agent.appendToLog(turn.id, [thought('more')])).rejects.toMatchObject(refusal(400, /at most 5000/));
     await agent.appendToLog(turn.id, [thought('long')]);
   });
+
+  test('calls that come together all land until it is full, which it says, and it is read in pages', async () => {
+    const { agent, turn } = await atWork();
+    const large = (call) => Array.from({ length: 10 }, (_, index) => thought(`${call}-${index}`, 'x'.repeat(60_000)));
+    await Promise.all(Array.from({ length: 30 }, (_, call) => agent.appendToLog(turn.id, large(call))));
+
+    const entries = await person.readLog(turn.id);
+    expect(new Set(entries.map(({ key }) => key)).size).toBe(Math.floor(logLimits.bytes / 60_050) + 1);
+    expect(entries.at(-1)).toMatchObject({ key: 'full', text: expect.stringContaining('The log is full') });
+    const page = await fetch(`${doorsill.url}/api/v1/turns/${turn.id}/log?bytes=100000`, {
+      headers: { Authorization: `Bearer ${person.token}` },
+    });
+    expect(await page.json()).toEqual({ entries: entries.slice(0, 2), nextPage: expect.any(String) });
+    // What takes no more room is still taken.
+    await agent.appendToLog(turn.id, [thought(entries[0].key, 'Shorter.')]);
+    expect(await person.readLog(turn.id, entries.at(-1).version)).toMatchObject([{ text: 'Shorter.' }]);
+  });
 });
 
 test("a removed agent's parent is told what was said before the work that it inherits, and of no idle topic", async () => {

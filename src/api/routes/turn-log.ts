@@ -31,11 +31,15 @@ function entryOf<Text extends z.ZodType<string>, More extends z.ZodRawShape>(tex
 
 const cutText = outsideText.transform((text) => shorten(text, logLimits.characters));
 
+/** With the note that it is full. */
+const wholeLog = logLimits.bytes + 1;
+
 export const turnLogRoutes: Route[] = [
   route({
     on: 'POST /turns/:id/log',
     summary: "Add to a turn's log. An entry replaces the one with its key.",
     access: 'agent',
+    isHeavy: true,
     params: idPath,
     body: z.object({ entries: z.array(entryOf(cutText, {})).max(logLimits.entriesPerCall) }),
     answer: answers.nothing,
@@ -50,9 +54,22 @@ export const turnLogRoutes: Route[] = [
     summary: "Read a turn's log, or what has changed in it after a version.",
     access: 'person',
     params: idPath,
-    query: z.object({ after: z.coerce.number().int().min(0).default(0) }),
-    answer: z.object({ entries: z.array(entryOf(z.string(), { version: z.int() })) }),
-    handle: async ({ api, params, query }) => ({ entries: await readLog(api.db, params.id, query.after) }),
+    query: z.object({
+      after: z.coerce.number().int().min(0).default(0),
+      bytes: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .max(wholeLog)
+        .default(wholeLog)
+        .describe('A page ends once it has this many.'),
+      page: z
+        .string()
+        .regex(/^\d{1,18}-\d{1,18}$/, 'Give the nextPage of the last answer.')
+        .optional(),
+    }),
+    answer: z.object({ entries: z.array(entryOf(z.string(), { version: z.int() })), nextPage: z.string().optional() }),
+    handle: ({ api, params, query }) => readLog(api.db, params.id, query),
   }),
 
   route({

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { tokenOpens } from '../../accounts/account.js';
 import { parseOrRefuse } from '../../platform/fields.js';
 import { listSubscriptions } from '../../subscriptions/subscriptions.js';
 import * as answers from '../answers.js';
@@ -9,6 +8,7 @@ import { artifactFields, artifactNamed, placeNamed, repo, topicId } from './fiel
 import { type Tool, tool } from './tool.js';
 
 const quotes = 'GitHub or Linear';
+const pageSize = 50;
 
 export const subscriptionTools: Tool[] = [
   tool({
@@ -75,13 +75,30 @@ export const subscriptionTools: Tool[] = [
 
   tool({
     name: 'list_subscriptions',
-    description: 'List all that you are subscribed to, in every topic, each with its last known state.',
-    input: z.object({}),
-    result: z.object({ subscriptions: z.array(answers.subscription) }),
+    description:
+      `List what you are subscribed to, in every topic, each with its last known state: the oldest ${pageSize} first. ` +
+      'If there are more, call it again with nextOffset as offset.',
+    input: z.object({
+      offset: z.coerce
+        .number()
+        .int()
+        .min(0)
+        .max(2 ** 31 - 1)
+        .default(0),
+    }),
+    result: z.object({ subscriptions: z.array(answers.subscription), nextOffset: z.int().optional() }),
     readOnly: true,
     quotes,
-    run: async ({ api, agent }) => ({
-      subscriptions: (await listSubscriptions(api.db, agent.id)).filter((one) => tokenOpens(agent, one.topicId)),
-    }),
+    async run({ api, agent, input: { offset } }) {
+      const found = await listSubscriptions(api.db, agent.id, {
+        topicId: agent.onlyTopicId,
+        offset,
+        limit: pageSize + 1,
+      });
+      return {
+        subscriptions: found.slice(0, pageSize),
+        ...(found.length > pageSize && { nextOffset: offset + pageSize }),
+      };
+    },
   }),
 ];
