@@ -18,6 +18,8 @@ export interface HostedRepository {
   /** Runs git in the bare repository. */
   git: (...words: string[]) => Promise<string>;
   tipOf: (branch: string) => string | undefined;
+  /** Merges a branch into main. */
+  merge: (branch: string) => Promise<void>;
   /** Puts a commit's files in a directory that the next call reuses. */
   checkOut: (sha: string) => Promise<string>;
 }
@@ -41,7 +43,13 @@ export async function hostRepository(
   await git(clone, ['add', '--all']);
   await git(clone, ['commit', '--message', 'Make links from product names']);
   await git(clone, ['push', 'origin', 'HEAD:main']);
-  await git(origin, ['worktree', 'add', '--detach', checkout]);
+  const merging = join(directory, 'merging');
+  for (const path of [checkout, merging]) await git(origin, ['worktree', 'add', '--detach', path]);
+
+  async function merge(branch: string): Promise<void> {
+    await git(merging, ['merge', '--no-edit', branch]);
+    await git(merging, ['update-ref', 'refs/heads/main', 'HEAD']);
+  }
 
   function tipOf(branch: string): string | undefined {
     const words = ['-C', origin, 'rev-parse', '--quiet', '--verify', `refs/heads/${branch}`];
@@ -54,6 +62,7 @@ export async function hostRepository(
     environment,
     git: (...words) => git(origin, words),
     tipOf,
+    merge,
     checkOut: (sha) => git(checkout, ['checkout', '--detach', sha]).then(() => checkout),
   };
 }

@@ -8,3 +8,10 @@ export const lines = {
   followUp: 'Thanks! What went in, in the end?',
   longRequest: 'Now run the slow job over the whole catalogue.',
 } as const;
+
+/** The epic's sub-issues. The last is blocked by the others, and its code imports theirs. */
+export const epicParts = {
+  tax: { title: 'Add tax to a price', description: 'The rate is 20%.' },
+  euros: { title: 'Write a price in euros', description: 'Prices are kept in cents.' },
+  label: { title: 'Put the price on the label', description: 'It is with tax, and in euros.' },
+} as const;

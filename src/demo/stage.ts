@@ -47,7 +47,13 @@ export async function setStage(
   teardown.add(() => Promise.all([linear.close(), github.close()]));
   const repository = await hostRepository(github, directory, workEnvironment(environment, directory, 'bob'));
 
-  const settings = { ...environment, ...linearSettings(linear), ...signInSettings(linear), ...githubSettings(github) };
+  const settings = {
+    ...environment,
+    ...linearSettings(linear),
+    ...signInSettings(linear),
+    ...githubSettings(github),
+    LINEAR_EPIC_LABEL: 'Epic',
+  };
   const { url, link, temporalUiUrl, ended, admin } = await startDoorsill(settings, directory, log, teardown, report);
   const background = new Background(teardown);
   background.watch('The worker', ended);

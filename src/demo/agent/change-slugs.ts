@@ -60,7 +60,7 @@ function addSteps(work: Work, before: string, steps: string[]): Promise<void> {
   return work.edit(source, (text) => text.replace(before, () => [...steps, before].join('\n    ')));
 }
 
-async function push(work: Work, message: string): Promise<string> {
+export async function push(work: Work, message: string): Promise<string> {
   await work.run('git', 'add', '--all');
   await work.run('git', 'commit', '-m', message);
   await work.run('git', 'push', '-u', 'origin', 'HEAD');

@@ -1,5 +1,6 @@
-import { lines } from '../lines.js';
+import { epicParts, lines } from '../lines.js';
 import { answerReview, askFirst, fixCheck, openPullRequest, plan, pullRequestIn } from './change-slugs.js';
+import { buildPart, parts } from './price-labels.js';
 import type { Work } from './work.js';
 
 /** Resolves with the turn's reply. */
@@ -16,6 +17,7 @@ const scenes: [cue: string, scene: Scene][] = [
   ['checks failed on commit', fixCheck],
   [lines.answer, openPullRequest],
   [lines.description, askFirst],
+  ...parts.map((part): [string, Scene] => [epicParts[part].description, (work) => buildPart(work, part)]),
   ['It was merged', wrapUp],
   ['New message:', async () => unscripted],
   ['handed this topic to you', async () => unscripted],
@@ -36,7 +38,8 @@ async function handOff(work: Work): Promise<string> {
   return '';
 }
 
-async function wrapUp(work: Work): Promise<string> {
+async function wrapUp(work: Work, prompt: string): Promise<string> {
+  if (parts.some((part) => prompt.includes(epicParts[part].title))) return 'It is merged.';
   await work.plan(plan, plan.length);
   return 'It is merged. "Crème Brûlée" is now at /creme-brulee.';
 }

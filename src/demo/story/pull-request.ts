@@ -69,10 +69,9 @@ export async function loseReview(story: Story, pull: ArtifactView): Promise<void
 }
 
 export async function merge(story: Story, pull: ArtifactView): Promise<void> {
-  const { narrator, github, repository } = story;
+  const { narrator } = story;
   narrator.chapter('A person merges');
-  await repository.git('fetch', '.', `${pull.branch}:main`);
-  await story.fromGitHub(github.merge(pull, { by: 'bob' }));
+  await mergeAsBob(story, pull);
   narrator.did('Bob merges the pull request.');
   await narrator.sees(
     'Linear is told.',
@@ -87,6 +86,11 @@ export async function merge(story: Story, pull: ArtifactView): Promise<void> {
     },
     ({ text }) => text,
   );
+}
+
+export async function mergeAsBob({ github, repository, fromGitHub }: Story, pull: ArtifactView): Promise<void> {
+  await repository.merge(String(pull.branch));
+  await fromGitHub(github.merge(pull, { by: 'bob' }));
 }
 
 async function seePassing(story: Story, run: number, claim: string): Promise<void> {
