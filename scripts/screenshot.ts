@@ -8,13 +8,18 @@ import { newPage, shown, signInBy, widths } from '../test/support/browsing.js';
 import { launchChromium } from '../test/support/chromium.js';
 import { Deployment } from '../test/support/deployment.js';
 import { startServices } from '../test/support/services.js';
+import { epicSettings } from '../test/support/epic-scenes.js';
 import { showcase } from '../test/support/showcase.js';
 import { longLease } from '../test/support/turn-scenes.js';
 
 const [directory] = process.argv.slice(2);
 const browser = await launchChromium();
 const services = await startServices();
-const doorsill = await Deployment.create(services, { ...longLease, TEMPORAL_UI_URL: 'https://temporal.example.com' });
+const doorsill = await Deployment.create(services, {
+  ...longLease,
+  ...epicSettings,
+  TEMPORAL_UI_URL: 'https://temporal.example.com',
+});
 try {
   await (await doorsill.start('start', signInSettings(doorsill.linear))).logged('Sweep ended');
   const { pages } = await showcase(doorsill);

@@ -14,6 +14,8 @@ import { Page } from './shell/page.js';
 import { Shell } from './shell/shell.js';
 import { TopicPage } from './topic/topic-page.js';
 
+const EpicPage = lazy(() => import('./epics/epic-page.js'));
+const EpicsPage = lazy(() => import('./epics/epics-page.js'));
 const InsightsPage = lazy(() => import('./insights/insights-page.js'));
 const OperationsPage = lazy(() => import('./operations/operations-page.js'));
 
@@ -45,6 +47,8 @@ function Pages({ isAdmin }: { isAdmin: boolean }): ReactNode {
       <Route path="/channels/:channel/topics/:id">{topic}</Route>
       <Route path="/topics/:id">{topic}</Route>
       <Route path="/channels/:id">{({ id }) => <ChannelPage key={id} id={id} />}</Route>
+      <Route path="/epics" component={EpicsPage} />
+      <Route path="/epics/:issue">{({ issue }) => <EpicPage key={issue} issue={issue} />}</Route>
       <Route path="/insights" component={InsightsPage} />
       <Route path="/account" component={AccountPage} />
       <Route path="/operations/*?">

@@ -4,6 +4,7 @@ import { raiseAlert } from '../../src/platform/raise-alert.js';
 import { webhooksMissed } from '../../src/routing/lost-work.js';
 import type { Deployment, TestAgent } from './deployment.js';
 import type { AnyWebhook } from './forge-subjects.js';
+import { showcaseEpic } from './showcase-epic.js';
 import { nextTurn, turnScenes } from './turn-scenes.js';
 
 const slugBefore = `export function slug(name: string) {\n  return name\n    .toLowerCase()\n    .replace(/[^a-z0-9]+/g, '-');\n}\n`;
@@ -39,6 +40,7 @@ const usage = (costUsd: number): UsageReport => ({
   model: 'large-2',
 });
 
+/** The deployment needs `epicSettings`. */
 export async function showcase(deployment: Deployment) {
   const { admin, linear, github, temporal, db } = deployment;
   const { issueOwnedBy, setFailedAttempts, outcomeOf } = turnScenes(deployment);
@@ -69,6 +71,8 @@ export async function showcase(deployment: Deployment) {
   const platform = await deployment.addAgent('platform');
   await supervisor.takeTurn();
   await admin.setRoute({ kind: 'team', name: 'ENG', to: 'storefront' });
+
+  const epicPages = await showcaseEpic(deployment, deliver);
 
   const done = await delegate(storefront, 'Cart badge is off by one', 'It counts a removed item until you reload.');
   await storefront.reportUsage(done.id, usage(0.31));
@@ -153,6 +157,7 @@ export async function showcase(deployment: Deployment) {
     budget: `/topics/${tuning.topic.id}`,
     home: '/',
     channel: `/channels/${storefront.homeChannelId}`,
+    ...epicPages,
     insights: '/insights',
     account: '/account',
     health: '/operations',

@@ -5,13 +5,18 @@ import { signInSettings } from '../../src/demo/stand-in-settings.js';
 import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
 import { flaws, newPage, shown, signInBy, widths } from '../support/browsing.js';
 import { launchChromium } from '../support/chromium.js';
+import { epicSettings } from '../support/epic-scenes.js';
 import { showcase } from '../support/showcase.js';
 import { longLease, nextTurn, turnScenes } from '../support/turn-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
 
 const browser = await launchChromium();
 afterAll(() => browser.close());
-const doorsill = await idleDeployment({ ...longLease, TEMPORAL_UI_URL: 'https://temporal.example.com' });
+const doorsill = await idleDeployment({
+  ...longLease,
+  ...epicSettings,
+  TEMPORAL_UI_URL: 'https://temporal.example.com',
+});
 await (await doorsill.start('start', signInSettings(doorsill.linear))).logged('Sweep ended');
 const { url, admin, linear, github } = doorsill;
 const { pages, deliver } = await showcase(doorsill);
@@ -58,6 +63,54 @@ test("a phone's menu leads to search, and neither has a serious flaw", async () 
   expect(await flaws(page)).toEqual([]);
   await page.keyboard.press('Escape');
   await dialog.waitFor({ state: 'hidden' });
+});
+
+test("a sub-issue's topic leads to its epic's graph, which follows what is done there and in Linear", async () => {
+  await visit(pages['sub-issue']);
+  await press('What the agent was given with it');
+  expect(await page.locator('.notice .folded').innerText()).toMatch(/One-page checkout/);
+  expect(await page.getByRole('log').innerText()).not.toContain('<quote-');
+  await main.getByRole('link', { name: /^Part of the epic/ }).click();
+
+  const row = (title: string) => main.getByRole('listitem').filter({ has: page.getByRole('heading', { name: title }) });
+  const textOf = (title: string) => expect.poll(() => row(title).innerText());
+  await textOf('Pay by card').toMatch(/Failed[^]*closed without a merge[^]*Part of[^]*acme\/checkout#\d[^]*\$1\.20/);
+  await textOf('Sign the contract').toContain('Outside this epic');
+  await textOf('Switch the shop').toMatch(/Blocked\s+Waits for ENG-\d+, ENG-\d+, ENG-\d+$/);
+  expect(await main.getByRole('button', { name: /^Go on without it/ }).count()).toBe(2);
+
+  await main.getByLabel('Show').selectOption('blocked');
+  await row('Sign the contract').waitFor({ state: 'hidden' });
+  await row('Pay by wallet').getByTitle('Sign the contract').press('Enter');
+  expect(await page.locator('li:focus').innerText()).toContain('Sign the contract');
+
+  await row('Pay by card')
+    .getByRole('button', { name: /^Go on without it/ })
+    .press('Enter');
+  await press('Go on without it', dialog);
+  await textOf('Pay by card').toContain('Left out');
+  const issue = (title: string) => linear.issues().find((one) => one.title === title)!;
+  await deliver(linear.updateIssue(issue('Write the legal wording'), { state: 'Done' }));
+  await textOf('Switch the shop').toMatch(/Waits for ENG-\d+, ENG-\d+\s+After ENG-\d+$/);
+
+  await main.getByRole('link', { name: 'Topic', exact: true }).click();
+  await main.getByText('No longer waiting for an answer').waitFor();
+  await main.getByRole('button', { name: 'Stop', exact: true }).waitFor();
+  await expect.poll(() => page.locator('.topic-usage').innerText()).toContain('$3.60 of $20.00');
+  await deliver(linear.updateIssue(issue('One-page checkout'), { state: 'Done' }));
+  await page
+    .locator('.notice', { hasText: 'The epic has ended' })
+    .getByRole('link', { name: 'acme/checkout#1' })
+    .waitFor();
+  await visit('/epics/ENG-9999');
+  await main.getByText('There is no such epic').waitFor();
+});
+
+test('a blocked issue says that a message would start it, and Start anyway ends its wait', async () => {
+  await visit(pages.blocked);
+  await main.getByText('A message from you starts it anyway.').waitFor();
+  await press('Start anyway');
+  await expect.poll(() => admin.listWaits({ kind: 'blocked' })).toEqual([]);
 });
 
 test('an overdue subscription is listed with its agent and its wait', async () => {

@@ -4,7 +4,16 @@ import express, { type Request, type RequestHandler, type Response, Router } fro
 import { Unavailable } from '../../platform/failures.js';
 import { packageFile } from '../../platform/package-file.js';
 
-const pages = ['/', '/sign-in', '/account', '/insights', '/channels/*rest', '/topics/:id', '/operations{/*rest}'];
+const pages = [
+  '/',
+  '/sign-in',
+  '/account',
+  '/epics{/:issue}',
+  '/insights',
+  '/channels/*rest',
+  '/topics/:id',
+  '/operations{/*rest}',
+];
 
 const forPrograms = /^\/(api|mcp|git|assets|webhooks)(\/|$)/;
 

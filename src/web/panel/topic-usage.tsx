@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { TopicSummary, TurnSummary, Usage } from '../../client/index.js';
+import { useOwnEpic } from '../epics/queries.js';
 import { Section } from '../parts/section.js';
 import { useMe } from '../shell/me.js';
 import { costWords, tokenWords } from '../usage/amounts.js';
@@ -11,6 +12,7 @@ const isUnknown = (usage: Usage): boolean => Object.values(usage).every((value) 
 export function TopicUsage({ topic, turns }: { topic: TopicSummary; turns: TurnSummary[] }): ReactNode {
   const { id, usage, budgetUsd } = topic;
   const { admin } = useMe();
+  const epic = useOwnEpic(id);
   const isLowerBound = topic.turnsWithoutCost > 0;
   // Usage outlives the turns, which are pruned.
   const isUnused = turns.length === 0 && isUnknown(usage);
@@ -18,8 +20,8 @@ export function TopicUsage({ topic, turns }: { topic: TopicSummary; turns: TurnS
     <Section title="Usage">
       <div className="card topic-usage">
         <div className="row-body">
-          <Spending costUsd={usage.costUsd} {...{ isUnused, isLowerBound, budgetUsd }} />
-          {!isUnused && <small>{tokenWords(usage)}</small>}
+          <Spending costUsd={(epic ?? usage).costUsd} isUnused={isUnused && !epic} {...{ isLowerBound, budgetUsd }} />
+          {epic ? <small>With its sub-issues</small> : !isUnused && <small>{tokenWords(usage)}</small>}
         </div>
         {admin && (
           <TopicBudgetButton topicId={id} className="button quiet">

@@ -52,6 +52,12 @@ export const verdictLooks: Record<'approved' | 'changes_requested' | 'commented'
   dismissed: ['had a review dismissed', 'muted', CircleSlash],
 };
 
+export const pullLooks: Record<'open' | 'closed' | 'merged', Look> = {
+  open: ['Open', 'good', GitPullRequest],
+  closed: ['Closed', 'bad', GitPullRequestClosed],
+  merged: ['Merged', 'merged', GitMerge],
+};
+
 export function artifactLook({ scope, kind, current }: Pick<WatchedArtifact, 'scope' | 'kind' | 'current'>): Look {
   const { state, stateName, draft, gone } = current;
   if (scope === 'container') return ['New ones', 'muted', Radar];
@@ -61,7 +67,6 @@ export function artifactLook({ scope, kind, current }: Pick<WatchedArtifact, 'sc
       ? [stateName ?? 'Closed', 'merged', CircleCheck]
       : [stateName ?? 'Open', 'good', CircleDot];
   }
-  if (state === 'merged') return ['Merged', 'merged', GitMerge];
-  if (state === 'closed') return ['Closed', 'bad', GitPullRequestClosed];
-  return draft ? ['Draft', 'muted', GitPullRequestDraft] : ['Open', 'good', GitPullRequest];
+  if (state === 'merged' || state === 'closed') return pullLooks[state];
+  return draft ? ['Draft', 'muted', GitPullRequestDraft] : pullLooks.open;
 }

@@ -53,6 +53,7 @@ export function useResults(search: string): Results {
     .map(({ id, name }) => ({ href: `/channels/${id}`, Icon: Hash, text: name, where: 'Channel' }));
   const pages = Object.entries({
     '/': 'Needs you',
+    '/epics': 'Epics',
     '/insights': 'Insights',
     '/account': 'Account',
     ...(useMe().admin && operationsTabs),

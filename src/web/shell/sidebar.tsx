@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { Activity, ChartColumn, Inbox, Keyboard, Search, SquarePen } from 'lucide-react';
+import { Activity, ChartColumn, Inbox, Keyboard, Network, Search, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import logo from '../logo.svg';
@@ -48,6 +48,10 @@ export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
         <Inbox />
         <span className="grow">Needs you</span>
         {needs > 0 && <span className="count warn">{needs}</span>}
+      </NavLink>
+      <NavLink href="/epics" isCurrent={path.startsWith('/epics')}>
+        <Network />
+        <span className="grow">Epics</span>
       </NavLink>
       <NavLink href="/insights">
         <ChartColumn />

@@ -6,6 +6,8 @@ import type { TopicSummary } from '../../client/index.js';
 import { api, hasStatus } from '../data/client.js';
 import { useMessages } from '../data/messages.js';
 import { useTopic } from '../data/queries.js';
+import { EpicLinks } from '../epics/epic-links.js';
+import { useOwnEpic } from '../epics/queries.js';
 import { TopicFiles, useTopicFiles } from '../files/topic-files.js';
 import { Panel } from '../panel/panel.js';
 import { usePanel } from '../panel/use-panel.js';
@@ -50,6 +52,7 @@ export function TopicPage({ id }: { id: string }): ReactNode {
           <TopicBar topic={topic} hasPanel={hasPanel} togglePanel={togglePanel} />
           <div className="topic" data-panel={hasPanel}>
             <div className="conversation">
+              <EpicLinks topicId={id} />
               <div className="thread" ref={scroller} tabIndex={0} role="region" aria-label="Conversation">
                 <Loaded query={messages.query}>
                   {(stretch) => (
@@ -70,6 +73,7 @@ export function TopicPage({ id }: { id: string }): ReactNode {
 function TopicBar(props: { topic: TopicSummary; hasPanel: boolean; togglePanel: () => void }): ReactNode {
   const { id, title, agent, channel, channelId, working, asking, inbox, held, waiting } = props.topic;
   const name = topicName(props.topic.name);
+  const epic = useOwnEpic(id);
   const [isHandingOff, setHandingOff] = useState(false);
   const heading = (
     <>
@@ -83,7 +87,7 @@ function TopicBar(props: { topic: TopicSummary; hasPanel: boolean; togglePanel: 
   );
   const actions = (
     <>
-      {held !== 'stopped' && (working || asking || inbox.pending > 0 || waiting?.scope === 'topic') && (
+      {held !== 'stopped' && (epic || working || asking || inbox.pending > 0 || waiting?.scope === 'topic') && (
         <ActionButton act={() => api.stopTopic(id)}>
           <Square className="stop" /> Stop
         </ActionButton>

@@ -51,6 +51,7 @@ function describe(topic: TopicSummary, offline: string[]): ReactNode {
   }
   if (held === 'cap') return 'Held after too many automatic turns. A message from you resumes it.';
   if (held === 'stopped') return 'Stopped. A message from you resumes it.';
+  if (waiting?.kind === 'blocked') return 'A message from you starts it anyway.';
   if (waiting)
     return `Messages are kept until the wait is over.${offline.length > 0 ? ` ${subject(offline)} also offline.` : ''}`;
   if (offline.length > 0)
