@@ -1,3 +1,4 @@
+import type { EpicSummary } from '../client/index.js';
 import { childStateWords } from '../platform/shared/epic.js';
 import { dollars, paragraphs, shorten } from '../platform/text.js';
 import { callServer } from './call-server.js';
@@ -18,12 +19,12 @@ export async function list(flags: OutputFlags): Promise<void> {
 
 export async function show(issue: string, flags: OutputFlags): Promise<void> {
   const epic = await callServer((client) => client.getEpic(issue));
-  const names = new Map(epic.issues.map(({ id, identifier }) => [id, identifier]));
+  const names = new Map([...epic.issues, epic].map(({ id, identifier }) => [id, identifier]));
   const rows = epic.issues.map((one) => [
     one.identifier,
     childStateWords[one.state],
-    names.get(one.parentId ?? '') ?? '',
-    one.blockerIds.map((id) => names.get(id) ?? epic.identifier).join(', '),
+    (one.parentId !== epic.id && names.get(one.parentId ?? '')) || '',
+    one.blockerIds.map((id) => names.get(id) ?? id).join(', '),
     one.pulls.map(({ name }) => name).join(', ') + (one.stackedOn ? ` on ${one.stackedOn}` : ''),
     costOf(one),
     shorten(one.title, 40),
@@ -35,7 +36,7 @@ export async function show(issue: string, flags: OutputFlags): Promise<void> {
   const heading = [
     `${epic.identifier} ${epic.title} (${epic.state})`,
     epic.headline,
-    epic.costUsd !== null && `It has cost ${dollars(epic.costUsd)}${budget}.`,
+    epic.costUsd !== null && `It has cost ${costOf(epic)}${budget}.`,
     epic.hold && `Nothing new starts. ${epic.hold}`,
     epic.trouble && `Doorsill keeps trying: ${epic.trouble}`,
   ];
@@ -48,6 +49,6 @@ export async function skip(issue: string, child: string): Promise<void> {
   console.log(`${issue} goes on without ${child}.`);
 }
 
-function costOf({ costUsd }: { costUsd: number | null }): string {
-  return costUsd === null ? '' : dollars(costUsd);
+function costOf({ costUsd, hasUnknownCost }: Pick<EpicSummary, 'costUsd' | 'hasUnknownCost'>): string {
+  return costUsd === null ? '' : `${hasUnknownCost ? 'at least ' : ''}${dollars(costUsd)}`;
 }

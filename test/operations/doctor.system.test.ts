@@ -141,6 +141,7 @@ test('an installation that has decayed is told of each thing', async () => {
   await fetch(github.webhookUrl!, { method: 'POST', ...github.sign(github.ping()[0]!), body: '{}' });
   await linear.deliver(linear.delegate(linear.createIssue()), { timestamp: Date.now() - 600_000 });
   await webhooksNoted(4);
+  await expect.poll(async () => (await db.query(`DELETE FROM alerts WHERE id = 'clock'`)).rowCount).toBe(1);
   await db.query(`
     UPDATE inbox_items SET created_at = now() - interval '1 hour';
     UPDATE inbox_items SET state = 'parked' WHERE position = 2;

@@ -148,10 +148,10 @@ describe('an epic', () => {
 
     expect(await shows(sessionId, 'The epic has ended: 4 of 4')).toBe('complete');
     expect(responses(sessionId)).toEqual([
-      expect.stringMatching(new RegExp(`${last.pull.url}[^]*In all it cost \\$1.50`)),
+      expect.stringMatching(new RegExp(`${last.pull.url}[^]*In all it cost at least \\$1.50`)),
     ]);
     expect(Object.values(issues).map((issue) => linear.sessionIds(issue).length)).toEqual([1, 1, 1, 1, 1]);
-    expect(await epic.read()).toMatchObject({ state: 'ended', costUsd: 1.5 });
+    expect(await epic.read()).toMatchObject({ state: 'ended', costUsd: 1.5, hasUnknownCost: true });
     await expect
       .poll(() => linear.session(sessionId).plan.map(({ status }) => status))
       .toEqual(Array(4).fill('completed'));

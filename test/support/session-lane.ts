@@ -47,6 +47,7 @@ export async function sessionLane(settings: Settings = {}, moreOrigins: OriginAd
     db,
     forges,
     origins: [...origins, ...moreOrigins],
+    epics: config.epics,
     publicUrl,
     log: pino({ enabled: false }),
     metrics: createMetrics(),

@@ -9,6 +9,10 @@ import { ownId, pageSize } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const [text, amount] = [z.string(), z.number().nullable()];
+const cost = {
+  costUsd: amount,
+  hasUnknownCost: z.boolean().describe('Some turn reported none, so costUsd is a lower bound.'),
+};
 const issueName = z.string().regex(/^[\w-]{1,64}$/, 'Give an issue, such as ENG-1.');
 const epicPath = z.object({ issue: issueName });
 
@@ -22,7 +26,7 @@ const summary = z.object({
   headline: text.nullable().describe('Null until its sub-issues have been read.'),
   hold: text.nullable().describe('Why nothing new starts.'),
   trouble: text.nullable().describe('Why a provider could not be called. Doorsill keeps trying.'),
-  costUsd: amount,
+  ...cost,
   budgetUsd: amount,
   startedAt: time,
   endedAt: time.nullable(),
@@ -42,7 +46,7 @@ const epicIssue = z.object({
   topic: topic.nullable(),
   pulls: z.array(z.object({ name: text, url: text, state: z.enum(['open', 'closed', 'merged']) })),
   stackedOn: text.nullable(),
-  costUsd: amount,
+  ...cost,
 });
 
 export const epicRoutes: Route[] = [

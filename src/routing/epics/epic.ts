@@ -109,10 +109,16 @@ function refuseCycle(graph: IssueGraph, isOpen: (id: string) => boolean): string
 
 /** A person who cancels an issue that holds nothing has already decided. */
 function isInDoubt(graph: IssueGraph, { id, state }: ChildDecision, all: ChildDecision[]): boolean {
+  return graph.get(id)?.issue.state === 'cancelled' && state === 'cancelled'
+    ? heldBy(graph, id, all).length > 0
+    : state === 'failed';
+}
+
+/** Those that wait for the child itself, for a parent of it, or for what is under it. */
+export function heldBy(graph: IssueGraph, id: string, all: ChildDecision[]): ChildDecision[] {
   const node = graph.get(id);
-  if (state !== 'cancelled' || node?.issue.state !== 'cancelled') return state === 'failed';
-  const affected = [node, ...graph.ancestorsOf(node), ...graph.descendantsOf(id)].map(({ issue }) => issue.id);
-  return all.some(({ waitsFor }) => waitsFor.some((one) => affected.includes(one)));
+  const affected = node ? [node, ...graph.ancestorsOf(node), ...graph.descendantsOf(id)] : [];
+  return all.filter(({ waitsFor }) => affected.some(({ issue }) => waitsFor.includes(issue.id)));
 }
 
 function inOrder(graph: IssueGraph, children: ChildDecision[]): ChildDecision[] {

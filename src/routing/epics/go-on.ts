@@ -10,7 +10,7 @@ import { inlineCode } from '../../platform/text.js';
 import { askAsDoorsill } from '../../turns/ask-as-doorsill.js';
 import type { WorkflowsToWake } from '../../turns/turn.js';
 import { standingOf } from './child.js';
-import type { EpicDecision } from './epic.js';
+import { type EpicDecision, heldBy } from './epic.js';
 import { IssueGraph } from './graph.js';
 import { type LockedGraph, lockGraph } from './graphs.js';
 import { loadGraph, type StoredNode, updateNode } from './nodes.js';
@@ -44,7 +44,7 @@ export async function askAboutChildren(
   const next = children.find(({ id }) => inDoubt.includes(id) && stateOf(id) === 'abandoned');
   if (!next || inDoubt.some((id) => stateOf(id) === 'open')) return moot.length > 0;
 
-  const held = children.filter(({ waitsFor }) => waitsFor.includes(next.id)).map(({ id }) => graph.nameOf(id));
+  const held = heldBy(graph, next.id, children).map(({ id }) => graph.nameOf(id));
   const text = [
     `${graph.nameOf(next.id)} ${inlineCode(graph.get(next.id)?.issue.title ?? '')} is not getting done. ${next.reason}`,
     held.length > 0 ? `It holds ${held.join(', ')}.` : [],

@@ -15,6 +15,7 @@ import { msAgoSql } from './graphs.js';
 
 export interface StoredNode extends GraphNode {
   costUsd: number | null;
+  hasUnknownCost: boolean;
   startAskedAt: Date | null;
   triedMsAgo: number | null;
   ask: Pick<Ask, 'id' | 'state' | 'answers'> | null;
@@ -25,6 +26,10 @@ type NodeRow = Omit<StoredNode, 'pulls' | 'start' | 'isTakenElsewhere'> & {
   isStartedElsewhere: boolean;
 };
 
+/** SQL: a turn in the topic reported no cost, so that a total is only a lower bound. */
+export const hasUnknownCostSql = (topicId: string): string =>
+  `EXISTS (SELECT FROM turn_usage WHERE turn_usage.topic_id = ${topicId} AND turn_usage.cost_usd IS NULL)`;
+
 export async function loadGraph(db: Queryable, id: string): Promise<IssueGraph<StoredNode>> {
   const { rows } = await db.query<NodeRow>(
     prepared(`SELECT facts AS issue, is_skipped AS "isSkipped", refusal, stack, stack_check AS "stackCheck",
@@ -33,6 +38,7 @@ export async function loadGraph(db: Queryable, id: string): Promise<IssueGraph<S
        EXISTS (SELECT FROM graph_issues WHERE issue_id = node.issue_id AND graph_id <> $1 AND start_asked_at IS NOT NULL) AS "isStartedElsewhere",
        (SELECT json_build_object('id', id, 'state', state, 'answers', answers) FROM asks WHERE id = ask_id) AS ask,
        (SELECT sum(cost_usd) FROM turn_usage WHERE topic_id = issues.topic_id)::float8 AS "costUsd",
+       ${hasUnknownCostSql('issues.topic_id')} AS "hasUnknownCost",
        (SELECT json_build_object('id', id,
            'stoppedBy', CASE WHEN is_stopped THEN CASE WHEN stopped_at = (stop ->> 'at')::timestamptz THEN 'epic' ELSE 'person' END END,
            'isParked', EXISTS (SELECT FROM inbox_items WHERE topic_id = topics.id AND state = 'parked'),

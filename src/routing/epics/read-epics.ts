@@ -2,12 +2,15 @@ import { topicJson } from '../../conversations/topics.js';
 import { Refusal } from '../../platform/failures.js';
 import type { Queryable } from '../../platform/postgres/database.js';
 import { topicCostSql, topicLimitSql } from '../../turns/budgets.js';
+import { hasUnknownCostSql } from './nodes.js';
 import type { Epic, EpicIssue, EpicSummary } from './view.js';
 
 const selectEpics = `SELECT json_build_object('id', graph.issue_id, 'identifier', coalesce(identifier, graph.issue_id),
     'title', coalesce(title, ''), 'url', url, 'topic', ${topicJson}, 'headline', headline, 'hold', hold, 'trouble', trouble,
     'state', CASE WHEN state <> 'running' THEN state WHEN is_stopped THEN 'stopped' WHEN is_refused THEN 'refused' ELSE state END,
     'costUsd', CASE WHEN state = 'ended' THEN cost_usd ELSE ${topicCostSql('graph.topic_id')} END,
+    'hasUnknownCost', EXISTS (SELECT FROM graph_issues node JOIN issues part ON part.id = node.issue_id
+      WHERE graph_id = graph.issue_id AND shown -> 'isOutside' IS DISTINCT FROM 'true' AND ${hasUnknownCostSql('part.topic_id')}),
     'budgetUsd', ${topicLimitSql('graph.topic_id', 'NULL')}, 'startedAt', graph.created_at, 'endedAt', ended_at) AS epic
   FROM issue_graphs graph JOIN topics ON topics.id = graph.topic_id JOIN issues ON issues.id = graph.issue_id
   WHERE state <> 'blocked'`;
@@ -40,6 +43,7 @@ export async function getEpic(db: Queryable, name: string): Promise<Epic> {
     `SELECT (shown - 'rank') || jsonb_build_object('id', issue_id, 'identifier', facts -> 'identifier', 'title', facts -> 'title',
        'url', facts -> 'url', 'parentId', facts -> 'parentId', 'stackedOn', stack -> 'pull',
        'topic', (SELECT ${topicJson} FROM topics WHERE id = issues.topic_id),
+       'hasUnknownCost', ${hasUnknownCostSql('issues.topic_id')},
        'costUsd', (SELECT sum(cost_usd) FROM turn_usage WHERE topic_id = issues.topic_id)) AS issue
      FROM graph_issues LEFT JOIN issues ON issues.id = issue_id
      WHERE graph_id = $1 AND shown IS NOT NULL AND facts IS NOT NULL ORDER BY shown -> 'rank'`,

@@ -18,6 +18,8 @@ export interface EpicSummary {
   /** Why a provider could not be called, while Doorsill keeps trying. */
   trouble: string | null;
   costUsd: number | null;
+  /** Some turn reported no cost, so `costUsd` is a lower bound. */
+  hasUnknownCost: boolean;
   budgetUsd: number | null;
   startedAt: string;
   endedAt: string | null;
@@ -29,6 +31,8 @@ export interface EpicIssue
   /** The pull request that it is on top of. */
   stackedOn: string | null;
   costUsd: number | null;
+  /** Some turn reported no cost, so `costUsd` is a lower bound. */
+  hasUnknownCost: boolean;
 }
 
 export interface Epic extends EpicSummary {

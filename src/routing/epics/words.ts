@@ -46,20 +46,30 @@ export function planOf(graph: IssueGraph, children: ChildDecision[]): PlanStep[]
 
 /** `costUsd` is null where no turn reported one. */
 export function summaryOf(
-  graph: IssueGraph<GraphNode & { costUsd: number | null }>,
+  graph: IssueGraph<GraphNode & { costUsd: number | null; hasUnknownCost: boolean }>,
   children: ChildDecision[],
   costUsd: number | null,
 ): string {
+  const root = graph.get(graph.rootId);
+  const amount = (usd: number, isLowerBound: boolean): string => `${isLowerBound ? 'at least ' : ''}${dollars(usd)}`;
   const lines = children.map(({ id, state }) => {
     const node = graph.get(id);
     const pulls = node?.pulls.map((pull) => `[${pull.name}](${pull.url}) ${pull.state}`) ?? [];
-    const cost = typeof node?.costUsd === 'number' ? dollars(node.costUsd) : [];
+    const cost = typeof node?.costUsd === 'number' ? amount(node.costUsd, node.hasUnknownCost) : [];
     const facts = [childStateWords[state].toLowerCase(), pulls, cost].flat().join(', ');
     return `- ${graph.nameOf(id)} ${inlineCode(shorten(node?.issue.title ?? '', 100))}: ${facts}`;
   });
   return paragraphs(
     `The epic has ended: ${headlineOf(children)}`,
+    root?.issue.state === 'completed' && !children.every(isSettled)
+      ? `${root.issue.identifier} was completed, so nothing more is started. This is how its sub-issues stood then.`
+      : undefined,
     lines.join('\n'),
-    costUsd === null ? 'No agent reported a cost.' : `In all it cost ${dollars(costUsd)}.`,
+    costUsd === null
+      ? 'No agent reported a cost.'
+      : `In all it cost ${amount(
+          costUsd,
+          [root, ...graph.members].some((node) => node?.hasUnknownCost),
+        )}.`,
   );
 }

@@ -95,7 +95,7 @@ function Overview({ epic }: { epic: Epic }): ReactNode {
         )}
       </div>
       <div className="epic-facts">
-        <Spending {...{ costUsd, budgetUsd, isUnused }} isLowerBound={false} />
+        <Spending {...{ costUsd, budgetUsd, isUnused }} isLowerBound={epic.hasUnknownCost} />
         {admin && state !== 'ended' && (
           <TopicBudgetButton topicId={topic.id} className="button quiet">
             Budget

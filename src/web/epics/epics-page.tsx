@@ -8,9 +8,9 @@ import { Loaded } from '../parts/loaded.js';
 import { Rows } from '../parts/section.js';
 import { Ago } from '../parts/time.js';
 import { Page } from '../shell/page.js';
-import { dollars } from '../usage/amounts.js';
 import { epicLook } from './looks.js';
 import { epicPath, useEpics } from './queries.js';
+import { costWords } from '../usage/amounts.js';
 
 /** The most that the server lists. */
 const limit = 500;
@@ -48,7 +48,7 @@ function EpicRow({ epic }: { epic: EpicSummary }): ReactNode {
       </span>
       <span className="row-facts">
         <Badge look={epicLook(epic)} />
-        {epic.costUsd !== null && <small>{dollars(epic.costUsd)}</small>}
+        {epic.costUsd !== null && <small>{costWords(epic.costUsd, epic.hasUnknownCost)}</small>}
         <Ago at={epic.endedAt ?? epic.startedAt} />
       </span>
     </Link>

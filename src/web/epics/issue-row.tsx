@@ -10,10 +10,10 @@ import { Badge, Mark } from '../parts/badge.js';
 import { pullLooks } from '../parts/forge-looks.js';
 import { OutsideLink } from '../parts/outside-link.js';
 import { Sentence } from '../text/sentence.js';
-import { dollars } from '../usage/amounts.js';
 import { childLook } from './looks.js';
 import { isUnderWay } from './queries.js';
 import { Related } from './related.js';
+import { costWords } from '../usage/amounts.js';
 
 interface Props {
   epic: Epic;
@@ -60,7 +60,7 @@ export function IssueRow({ epic, issue, goTo }: Props): ReactNode {
             <MessagesSquare /> Topic
           </Link>
         )}
-        {costUsd !== null && <span>{dollars(costUsd)}</span>}
+        {costUsd !== null && <span>{costWords(costUsd, issue.hasUnknownCost)}</span>}
         {canSkip(state) && !isOutside && isUnderWay(epic) && (
           <ActionButton
             act={() => api.skipChild(epic.id, id)}
