@@ -30,7 +30,7 @@ export class TopicCalls extends FileCalls {
     return (await this.call<{ messages: PostedMessage[] }>('GET', ['topics', topicId, 'messages'], { query })).messages;
   }
 
-  /** `keepAsk` says whether the agent's question stays open. By default it does if the text mentions only others. */
+  /** A person's message closes the agent's question, unless `keepAsk` is set. */
   postMessage(
     topicId: string,
     text: string,

@@ -3,7 +3,6 @@ import { namedAgent } from '../accounts/agents.js';
 import { addMember } from '../accounts/channels.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, transaction, type Transaction } from '../platform/postgres/database.js';
-import { isForOthers } from '../platform/shared/mentions.js';
 import { abandonAsks } from './asks.js';
 import { postOwnMessage } from './messages.js';
 import { chooseWork } from './topic-work.js';
@@ -17,7 +16,7 @@ export type Where =
 export interface Saying {
   text: string;
   requestId: string;
-  /** Whether the agent's question stays open. If left out, it does when the message is for somebody else. */
+  /** Leaves the agent's question open, which a person's message otherwise closes. */
   keepAsk?: boolean;
 }
 
@@ -44,7 +43,7 @@ export function say(
       await chooseWork(tx, topic, author, where);
     }
     // The agent hears this in place of an answer, and can ask again.
-    if (outcome === 'posted' && author.kind === 'user' && !(keepAsk ?? isForOthers(text, topic.agent)))
+    if (outcome === 'posted' && author.kind === 'user' && !keepAsk)
       await abandonAsks(tx, { topicId, agentId: topic.agentId, turnId: null });
     return { id, topicId };
   });

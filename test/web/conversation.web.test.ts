@@ -193,7 +193,6 @@ test('a message closes an ask only after a warning, and not if it is for a colle
   const { agent, topicId } = await atRest();
   const { askId } = await agent.useTool<{ askId: string }>('ask', { questions: [{ text: 'Which?' }] }, topicId);
   await visit(`/topics/${topicId}`);
-  await person.postMessage(topicId, '@carol do you know?');
   await write(`@${person.handle} I do not.`);
   await composer.fill('Let me think.');
   await textOf(status).toContain(`Sending this closes the question of @${agent.handle}`);
@@ -203,6 +202,13 @@ test('a message closes an ask only after a warning, and not if it is for a colle
   await write('Let me think.');
   expect((await agent.getAsk(askId)).state).toBe('open');
   await write('Never mind.');
+  expect((await agent.getAsk(askId)).state).toBe('abandoned');
+});
+
+test("a program's message closes an ask whomever it mentions", async () => {
+  const { agent, topicId } = await atRest();
+  const { askId } = await agent.useTool<{ askId: string }>('ask', { questions: [{ text: 'Which?' }] }, topicId);
+  await person.postMessage(topicId, '@carol knows.');
   expect((await agent.getAsk(askId)).state).toBe('abandoned');
 });
 

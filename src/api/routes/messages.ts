@@ -35,7 +35,7 @@ export const messageRoutes: Route[] = [
     params: idPath,
     body: said.extend({
       keepAsk: optional(z.boolean()).describe(
-        "Whether the agent's open question stays open. If left out, it does when the message mentions only others.",
+        "Leave the agent's question open. Otherwise a person's message closes it.",
       ),
     }),
     answer: posted,
