@@ -37,8 +37,11 @@ SELECT issue.id, name FROM linear_issues issue JOIN topics ON topics.id = topic_
 WHERE name <> identifier AND name ~ '^\w+-\d+$';
 
 -- Lower case, with no accents. The unaccent extension is not on every server. `platform/shared/search.ts` does the same.
-CREATE FUNCTION folded(said text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-  SELECT translate(lower(normalize(regexp_replace(normalize(said, NFD), '[\u0300-\u036f]', '', 'g'), NFC)), 'øłđ', 'old')
-$$;
+CREATE FUNCTION folded(said text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  -- In any other encoding, `normalize` fails, and no message could be stored.
+  IF getdatabaseencoding() <> 'UTF8' THEN RETURN lower(said); END IF;
+  RETURN translate(lower(normalize(regexp_replace(normalize(said, NFD), '[\u0300-\u036f]', '', 'g'), NFC)), 'øłđ', 'old');
+END $$;
 CREATE INDEX messages_by_folded_words ON messages USING gin (to_tsvector('simple', folded(searchable(text))));
 DROP INDEX messages_by_words;
