@@ -4,13 +4,13 @@ import axe from 'axe-core';
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
-import { signInSettings } from '../../src/demo/stand-in-settings.js';
+import { linearSettings, signInSettings } from '../../src/demo/stand-in-settings.js';
 import { flaws, newPage, shown, signInBy, widths } from '../support/browsing.js';
 import { launchChromium } from '../support/chromium.js';
 import { faultyLink } from '../support/faulty-link.js';
 import { forgeScenes } from '../support/forge-scenes.js';
 import { startReverseProxy } from '../support/reverse-proxy.js';
-import { longLease, nextTurn } from '../support/turn-scenes.js';
+import { longLease, nextTurn, turnScenes } from '../support/turn-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
 import { Visitor } from '../support/visitor.js';
 
@@ -21,7 +21,9 @@ const [browser, proxy, temporalLink] = await Promise.all([
 ]);
 afterAll(() => Promise.all([browser.close(), proxy.close()]).finally(() => temporalLink.close()));
 const doorsill = await idleDeployment({ ...longLease, DOORSILL_PUBLIC_URL: proxy.url });
-const beforePublicUrl = doorsill.run(['serve'], { DOORSILL_PUBLIC_URL: 'http://localhost' });
+// Linear needs a public URL, so a Doorsill that has none has no Linear either.
+const unset = ['DOORSILL_PUBLIC_URL', ...Object.keys(linearSettings(doorsill.linear))].map((name) => [name, '']);
+const beforePublicUrl = doorsill.run(['serve'], Object.fromEntries(unset));
 const settings = { ...signInSettings(doorsill.linear), TEMPORAL_ADDRESS: temporalLink.address };
 await (await doorsill.start('start', settings)).logged('Sweep ended');
 proxy.leadTo(doorsill.url);
@@ -58,20 +60,31 @@ async function expectNoFlaws(): Promise<void> {
 
 describe('a second click', () => {
   /** Clicks, and clicks the same spot again once the page has changed. No time passes for the guard in between. */
-  async function clickTwice(target: Locator, arrived: () => Promise<unknown>): Promise<void> {
+  async function clickTwice(
+    target: Locator,
+    arrived: () => Promise<unknown>,
+    by: 'mouse' | 'touch' = 'mouse',
+  ): Promise<void> {
     const { x, y, width, height } = (await target.boundingBox())!;
-    const animations = await page.context().newCDPSession(page);
+    const devTools = await page.context().newCDPSession(page);
+    const at = { x: x + width / 2, y: y + height / 2 };
+    async function click(): Promise<void> {
+      if (by === 'mouse') return page.mouse.click(at.x, at.y);
+      await devTools.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [at] });
+      await devTools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    }
     await target.click({ trial: true });
+    if (by === 'touch') await page.mouse.move(0, 0);
     // The guard lasts as long as an animation, so this holds it for the second click.
-    await animations.send('Animation.setPlaybackRate', { playbackRate: 0 });
-    await page.mouse.click(x + width / 2, y + height / 2);
+    await devTools.send('Animation.setPlaybackRate', { playbackRate: 0 });
+    await click();
     await arrived();
-    await page.mouse.click(x + width / 2, y + height / 2);
-    await animations.send('Animation.setPlaybackRate', { playbackRate: 1 });
-    await animations.detach();
+    await click();
+    await devTools.send('Animation.setPlaybackRate', { playbackRate: 1 });
+    await devTools.detach();
   }
 
-  test('does not grant the permission that has moved under the pointer, and a later one does', async () => {
+  test('grants no second permission, and the next stays put until the mouse leaves the list', async () => {
     const options = [{ value: 'allow', label: 'Allow once' }, { value: 'deny' }];
     for (const [agent, command] of [
       [supervisor, 'npm test'],
@@ -83,13 +96,38 @@ describe('a second click', () => {
     await visit('/');
     const allow = button('Allow once');
     await expect.poll(() => allow.count()).toBe(2);
-    const place = await allow.first().boundingBox();
+    const [first, second] = [await allow.first().boundingBox(), await allow.last().boundingBox()];
     await clickTwice(allow.first(), () => expect.poll(() => allow.count()).toBe(1));
-    expect(await allow.boundingBox()).toEqual(place);
-    // This click waits out the guard. If the second had counted, there would be nothing left to deny.
+    expect(await allow.boundingBox()).toEqual(second);
+    await page.mouse.move(0, 0);
+    await expect.poll(() => allow.boundingBox()).toEqual(first);
+    // If the second click had counted, there would be nothing left to deny.
     const [left] = await admin.listAsks();
     await button('deny').click();
     await expect.poll(async () => (await billing.getAsk(left!.id)).answers).toEqual(['deny']);
+  });
+
+  test('retries no second item, be it by a mouse, for which the rows stay, or a finger, for which they close up', async () => {
+    const { setFailedAttempts, outcomeOf } = turnScenes(doorsill);
+    const agent = await doorsill.addAgent('failing');
+    for (const name of ['One', 'Two', 'Three']) {
+      await bob.startTopic(agent.handle, name, 'Try.');
+      const turn = await nextTurn(agent);
+      await setFailedAttempts(agent, 4);
+      await agent.failTurn(turn.id, 'Out of credit.');
+      await outcomeOf(turn);
+    }
+    await visit('/');
+    const retry = button('Retry');
+    const [first, second] = [await retry.first().boundingBox(), await retry.nth(1).boundingBox()];
+    await clickTwice(retry.first(), () => expect.poll(() => retry.count()).toBe(2));
+    expect(await retry.first().boundingBox()).toEqual(second);
+    await page.mouse.move(0, 0);
+
+    await clickTwice(retry.first(), () => expect.poll(() => retry.count()).toBe(1), 'touch');
+    expect(await retry.boundingBox()).toEqual(first);
+    await retry.click({ trial: true });
+    expect(await admin.listParked()).toMatchObject([{ topic: { name: 'Three' } }]);
   });
 
   test("closes neither the dialog that the first opened, nor the one with an agent's token", async () => {
@@ -260,9 +298,11 @@ describe.concurrent('in separate browsers', () => {
   test('a sign-in from before the public URL was set still serves', async ({ expect }) => {
     const { url } = await beforePublicUrl.logged('Doorsill is ready');
     const tab = await newPage(browser);
-    await signInBy(tab, `${String(url)}/sign-in${new URL(await admin.makeSignInLink('bob')).hash}`);
-    await visit('/account', tab);
-    expect(await tab.getByRole('heading', { level: 1 }).innerText()).toBe('Account');
+    await signInBy(tab, `${String(url)}/sign-in${new URL(await admin.makeSignInLink('root')).hash}`);
+    for (const address of [proxy.url, `${doorsill.url}${new URL(proxy.url).pathname}`]) {
+      await tab.goto(`${address}/account`);
+      expect(await tab.getByRole('heading', { level: 1 }).innerText()).toBe('Account');
+    }
     await tab.context().close();
   });
 

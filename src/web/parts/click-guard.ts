@@ -1,12 +1,15 @@
 // Rows close up, dialogs open and buttons change their words, often between the two halves of a double click.
 // Whatever takes another control's place ignores the pointer for a moment, on every page. The keyboard is not held up.
+import { holdRows } from './hold-rows.js';
 import { guardMs, type Place, placeTracker } from './places.js';
+
+const controls = 'button, a[href], [role=option], label:has([type=checkbox])';
 
 const topDialog = (): Element | undefined => [...document.querySelectorAll('dialog[open]')].at(-1);
 
 /** The controls that a click can reach now. An open dialog hides the rest. */
 function measure(): Place<Element>[] {
-  return [...(topDialog() ?? document).querySelectorAll('button, a[href], [role=option]')].flatMap((control) => {
+  return [...(topDialog() ?? document).querySelectorAll(controls)].flatMap((control) => {
     const { left, top, right, bottom } = control.getBoundingClientRect();
     // The words of other controls hold counts and times, which change while they go on doing the same.
     const meaning =
@@ -23,8 +26,10 @@ export function guardClicks(): void {
   const newcomers = placeTracker<Element>();
   let places: Place<Element>[] = [];
   let dialog: Element | undefined;
+  const keepRoom = holdRows(onChange);
 
   function onChange(): void {
+    keepRoom();
     const [before, dialogBefore] = [places, dialog];
     [places, dialog] = [measure(), topDialog()];
     for (const control of newcomers(before, places, performance.now())) ignorePointer(control);
