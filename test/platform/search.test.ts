@@ -15,3 +15,7 @@ test('an excerpt begins just before the first word that was sought, and has no t
   const message = `${'filler '.repeat(50)}<title>the (Café) shut</title>${' more'.repeat(50)}`;
   expect(excerptOf(message, 'cafe')).toBe(`filler filler filler the (Café) shut${' more'.repeat(18)}`);
 });
+
+test('an excerpt has no marks of code or bold', () => {
+  expect(excerptOf('Run **all** of `npm test`:\n```sh\nls *.ts\n```', 'run')).toBe('Run all of npm test: ls *.ts');
+});

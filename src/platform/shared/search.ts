@@ -26,11 +26,12 @@ export function wordFinder(sought: string): (word: string) => boolean {
   return (word) => starts.some((start) => folded(word).startsWith(start));
 }
 
-/** A line's worth of a message, from just before its first word that was sought. Tags are left out, as in the index. */
+/** A line's worth of a message, from just before its first word that was sought. It has no tags, and no marks of code or bold. */
 export function excerptOf(message: string, sought: string): string {
   const isSought = wordFinder(sought);
   const runs = message
     .replace(/<\/?[a-z][^<>]*>/gi, ' ')
+    .replace(/^```\w*$|`+|\*\*/gm, '')
     .trim()
     .split(/\s+/);
   const from = Math.max(runs.findIndex((run) => splitAtWords(run).some(isSought)) - 4, 0);

@@ -50,6 +50,7 @@ export function Chart({ title, series, bars }: Props): ReactNode {
           <XAxis
             {...axis}
             dataKey="since"
+            interval="equidistantPreserveStart"
             minTickGap={28}
             tickFormatter={(since: string) => day.format(new Date(since))}
           />

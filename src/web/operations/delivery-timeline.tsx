@@ -27,7 +27,7 @@ function Timeline(delivery: Delivery): ReactNode {
   const { id, summary, outcome, cause, startedAt, timeline, topicIds } = delivery;
   const hint = (
     <>
-      From {providerName(delivery)}, <Ago at={startedAt} />. <code>{id}</code>
+      From {providerName(delivery)}, <Ago at={startedAt} />. Delivery ID: <code>{id}</code>
     </>
   );
   return (

@@ -113,7 +113,7 @@ function Runners(): ReactNode {
         {(all) => (
           <Rows
             of={all.map((runner) => ({ ...runner, id: `${runner.agent}/${runner.id}` }))}
-            none="None is running. Start one with doorsill run."
+            none={<Sentence text="None is running. Start one with `doorsill run`." />}
           >
             {({ agent, name, repos, profiles }) => (
               <div className="row-body">
