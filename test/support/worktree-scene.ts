@@ -45,7 +45,7 @@ export function worktreeScene(options = {}, files?) {
     signal = never,
     of = topic,
     isHeard = true,
-    base = undefined,
+    base = '',
   } = {}) {
     const surroundings = await on;
     const log = { write: (_kind, text) => (told.output += text) };

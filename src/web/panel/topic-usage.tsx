@@ -13,7 +13,7 @@ export function TopicUsage({ topic, turns }: { topic: TopicSummary; turns: TurnS
   const { id, usage, budgetUsd } = topic;
   const { admin } = useMe();
   const epic = useOwnEpic(id);
-  const isLowerBound = topic.turnsWithoutCost > 0;
+  const isLowerBound = epic ? epic.hasUnknownCost : topic.turnsWithoutCost > 0;
   // Usage outlives the turns, which are pruned.
   const isUnused = turns.length === 0 && isUnknown(usage);
   return (
