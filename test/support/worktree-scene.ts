@@ -39,14 +39,7 @@ export function worktreeScene(options = {}, files?) {
   }
   const first = runner();
 
-  async function look({
-    on = first,
-    agent = 'idle',
-    signal = never,
-    of = topic,
-    isHeard = true,
-    base = '',
-  } = {}) {
+  async function look({ on = first, agent = 'idle', signal = never, of = topic, isHeard = true, base = '' } = {}) {
     const surroundings = await on;
     const log = { write: (_kind, text) => (told.output += text) };
     const preparing = { turn: { id: randomUUID(), topic: of }, agent, log, signal };
