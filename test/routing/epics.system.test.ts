@@ -266,6 +266,8 @@ describe('an epic', () => {
     const sessionId = await epic.delegate();
     await epic.nextPrompt();
     await epic.nextPrompt();
+    // Linear has no conditional update, so marking it as started would undo a Done in the same instant.
+    await expect.poll(() => linear.issue(epic.issues.finished).state).toBe('In Progress');
     await stop(sessionId);
     await epic.shows({ a: 'stopped', finished: 'stopped' });
     linear.updateIssue(epic.issues.finished, { state: 'Done' });
