@@ -7,7 +7,7 @@ import type { OriginEvent } from '../providers/origin-event.js';
 import { advanceEpic } from '../routing/epics/advance-epic.js';
 import { advanceBlocked } from '../routing/epics/blockers.js';
 import { noteIssueChange, noteTrouble } from '../routing/epics/graphs.js';
-import type { NextSteps } from '../routing/epics/next-steps.js';
+import type { Advance, NextSteps } from '../routing/epics/next-steps.js';
 import { readGraph } from '../routing/epics/read-graph.js';
 import { restackChildren } from '../routing/epics/restack.js';
 import { startChildren } from '../routing/epics/start-children.js';
@@ -34,7 +34,7 @@ export function createEpicActivities({ db, temporal, forges, epics: settings, lo
   const reader = { db, graphs: forges.tracker.graphs };
   const wake = (toWake: WorkflowsToWake): Promise<void> => wakeWorkflows(db, temporal, toWake);
 
-  async function advanced({ next, toWake }: { next: NextSteps; toWake: WorkflowsToWake }): Promise<NextSteps> {
+  async function advanced({ next, toWake }: Advance): Promise<NextSteps> {
     await wake(toWake);
     return next;
   }

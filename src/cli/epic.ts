@@ -1,6 +1,6 @@
 import type { EpicSummary } from '../client/index.js';
 import { childStateWords } from '../platform/shared/epic.js';
-import { dollars, paragraphs, shorten } from '../platform/text.js';
+import { dollars, paragraphs, shorten, totalInDollars } from '../platform/text.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, print, printList, tableText } from './print.js';
 
@@ -50,5 +50,5 @@ export async function skip(issue: string, child: string): Promise<void> {
 }
 
 function costOf({ costUsd, hasUnknownCost }: Pick<EpicSummary, 'costUsd' | 'hasUnknownCost'>): string {
-  return costUsd === null ? '' : `${hasUnknownCost ? 'at least ' : ''}${dollars(costUsd)}`;
+  return costUsd === null ? '' : totalInDollars(costUsd, hasUnknownCost);
 }

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { UsageQuery, UsageRow } from '../client/index.js';
-import { dollars } from '../platform/text.js';
+import { totalInDollars } from '../platform/text.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, printList } from './print.js';
 
@@ -45,5 +45,5 @@ export function asTime(text: string | undefined): string | undefined {
 
 function cost({ costUsd, turnsWithoutCost }: UsageRow): string {
   if (costUsd === null) return 'unknown';
-  return `${turnsWithoutCost > 0 ? 'at least ' : ''}${dollars(costUsd)}`;
+  return totalInDollars(costUsd, turnsWithoutCost > 0);
 }

@@ -39,3 +39,8 @@ export function utcMinute(time: string | Date): string {
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
 }
+
+/** A total is only a lower bound if some of its turns reported no cost. */
+export function totalInDollars(amount: number, isLowerBound: boolean): string {
+  return `${isLowerBound ? 'at least ' : ''}${dollars(amount)}`;
+}

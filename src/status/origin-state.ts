@@ -1,4 +1,4 @@
-import { prepared, type Queryable, theRow } from '../platform/postgres/database.js';
+import { msAgoSql, prepared, type Queryable, theRow } from '../platform/postgres/database.js';
 import type { Thread } from '../providers/origin-event.js';
 import type { Provider } from '../providers/provider.js';
 import type { DueUpdate, OriginState } from './next-move.js';
@@ -27,8 +27,6 @@ type StoredRow = Omit<OriginRow, 'due' | 'last' | 'shownAsk'> & {
   shownAsk: StoredUpdate | null;
 };
 
-const msSince = (column: string): string => `extract(epoch FROM clock_timestamp() - ${column}) * 1000`;
-
 /** One statement, so that it sees a turn's end and its answer together or not at all. */
 export async function readOriginState(db: Queryable, originId: string): Promise<OriginRow> {
   const result = await db.query<StoredRow>(
@@ -36,12 +34,12 @@ export async function readOriginState(db: Queryable, originId: string): Promise<
      SELECT issue_id AS "issueId", thread, provider, clock_timestamp()::text AS now,
        (SELECT json_build_object('id', id, 'channelId', channel_id) FROM topics WHERE id = origin.topic_id) AS topic,
        (SELECT coalesce(json_agg(json_build_object('cause', cause, 'kind', kind, 'body', body, 'detail', detail,
-           'hasFailed', has_failed, 'unsettledMs', greatest(-${msSince('unsettled_until')}, 0), 'sentMsAgo', ${msSince('sent_at')}, 'overtaken', EXISTS (
+           'hasFailed', has_failed, 'unsettledMs', greatest(-${msAgoSql('unsettled_until')}, 0), 'sentMsAgo', ${msAgoSql('sent_at')}, 'overtaken', EXISTS (
              SELECT FROM updates later WHERE later.position > due.position AND later.${closesSql}
                AND later.state <> 'skipped')) ORDER BY position), '[]')
          FROM updates due WHERE state = 'due') AS due,
        (SELECT json_build_object('cause', cause, 'kind', kind, 'wasSent', state = 'sent',
-           'msAgo', ${msSince('sent_at')}) FROM updates
+           'msAgo', ${msAgoSql('sent_at')}) FROM updates
          WHERE sent_at IS NOT NULL AND state <> 'due' AND ${setsStateSql}
          ORDER BY sent_at DESC LIMIT 1) AS last,
        (SELECT json_build_object('agent', handle, 'turnId', turns.id,

@@ -98,8 +98,10 @@ export function turnStarted(turnId: string, agent: string, attempt: number): Sta
   return { cause: `started/${turnId}`, kind: 'working', body, detail: { action: 'Working', turnId } };
 }
 
+export const mostPlanSteps = 100;
+
 export function planUpdate(steps: PlanStep[]): StatusUpdate {
-  const shown = steps.filter(({ content }) => content.trim() !== '').slice(0, 100);
+  const shown = steps.filter(({ content }) => content.trim() !== '').slice(0, mostPlanSteps);
   return {
     cause: 'plan',
     kind: 'plan',

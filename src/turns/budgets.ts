@@ -31,9 +31,11 @@ export const topicCostSql = (topicId: string): string =>
   `(SELECT sum(cost_usd) FROM turn_usage WHERE turn_usage.topic_id = ANY (
     ARRAY(SELECT child.id FROM topics child WHERE child.epic_topic_id = ${topicId}) || ${topicId}::uuid))`;
 
+const spendingSql = (topicId: string, agentId: string): string =>
+  `SELECT ${topicCostSql(topicId)}::float8 AS spent, ${topicLimitSql(topicId, agentId)}::float8 AS limit`;
+
 export async function readTopicSpending(db: Queryable, topicId: string, agentId?: string): Promise<Spending> {
-  const query = `SELECT ${topicCostSql('$1')}::float8 AS spent, ${topicLimitSql('$1', '$2')}::float8 AS limit`;
-  return theRow(await db.query<Spending>(query, [topicId, agentId]));
+  return theRow(await db.query<Spending>(spendingSql('$1', '$2'), [topicId, agentId]));
 }
 
 /**
@@ -132,14 +134,14 @@ export function setTopicBudget(db: Database, topicId: string, usd: number | null
 
 /** A limit that was lowered needs nothing here: it is met when the topic's next turn would begin. */
 export async function endCoveredTopicWaits(tx: Transaction): Promise<void> {
-  const { rows } = await tx.query<{ id: string; topicId: string; agentId: string; epicTopicId: string | null }>(
-    `SELECT waits.id, topic_id AS "topicId", agent_id AS "agentId", epic_topic_id AS "epicTopicId"
-     FROM waits JOIN topics ON topics.id = topic_id WHERE kind = 'budget'`,
+  const { rows } = await tx.query<{ id: string; topicId: string; own: Spending; epic: Spending }>(
+    `SELECT waits.id, topic_id AS "topicId", to_json(own) AS own, to_json(epic) AS epic
+     FROM waits JOIN topics held ON held.id = topic_id,
+       LATERAL (${spendingSql('held.id', 'waits.agent_id')}) own, LATERAL (${spendingSql('held.epic_topic_id', 'NULL')}) epic
+     WHERE kind = 'budget'`,
   );
   const isSpent = ({ spent, limit }: Spending): boolean => budgetLevel(spent, limit) === 'spent';
-  for (const { id, topicId, agentId, epicTopicId } of rows) {
-    if (isSpent(await readTopicSpending(tx, topicId, agentId))) continue;
-    if (epicTopicId && isSpent(await readTopicSpending(tx, epicTopicId))) continue;
+  for (const { id, topicId } of rows.filter(({ own, epic }) => !isSpent(own) && !isSpent(epic))) {
     await endWaits(tx, { id });
     await dismissAlert(tx, topicAlertId(topicId));
   }

@@ -147,7 +147,7 @@ export async function passWaits(
   { from, to, topicId }: { from: string; to: string; topicId?: string },
 ): Promise<void> {
   await tx.query(
-    `UPDATE waits SET agent_id = $2 
+    `UPDATE waits SET agent_id = $2
      WHERE agent_id = $1 AND kind IN ('reminder', 'blocked') AND topic_id = coalesce($3, topic_id)`,
     [from, to, topicId],
   );

@@ -7,6 +7,7 @@ import { wakeDestinations } from '../../operations/notices/wake.js';
 import { messageOf } from '../../platform/failures.js';
 import { id, text, time, topic } from '../../platform/shapes.js';
 import { needKinds } from '../../platform/shared/needs.js';
+import { accessRules } from '../callers.js';
 import type { ApiDependencies } from '../dependencies.js';
 import { type Route, route } from '../route.js';
 import { idPath, optional, prose } from '../schemas.js';
@@ -33,7 +34,7 @@ export const noticeRoutes: Route[] = [
     access: 'person',
     answer: z.object({ needs: z.array(need) }),
     async handle({ api, caller }) {
-      const isAdmin = caller === 'admin' || caller.isAdmin === true;
+      const isAdmin = accessRules.admin.admits(caller);
       return { needs: (await listNeeds(api.db)).filter((one) => isAdmin || one.kind !== 'alert') };
     },
   }),

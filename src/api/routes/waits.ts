@@ -8,6 +8,7 @@ import { pauseAgent, resumeAgent } from '../../turns/pause-agent.js';
 import { waitLimits } from '../../turns/wait.js';
 import { endWaits, listWaits } from '../../turns/waits.js';
 import * as answers from '../answers.js';
+import { accessRules } from '../callers.js';
 import { type Route, route } from '../route.js';
 import { handlePath, idPath, instant, optional, ownId, pageSize, prose } from '../schemas.js';
 import { wake } from '../wake.js';
@@ -53,7 +54,7 @@ export const waitRoutes: Route[] = [
     params: idPath,
     answer: answers.nothing,
     async handle({ api, caller, params }) {
-      const agentId = await tryNow(api.db, params.id, caller === 'admin' || caller.isAdmin === true);
+      const agentId = await tryNow(api.db, params.id, accessRules.admin.admits(caller));
       await wake(api, { agentIds: [agentId] });
       api.log.info({ waitId: params.id }, 'Wait cut short');
       return {};

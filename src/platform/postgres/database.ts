@@ -79,6 +79,9 @@ export function prepared(text: string): pg.QueryConfig {
   return { name: hash('sha256', text, 'base64url'), text };
 }
 
+/** SQL: how many milliseconds ago a time was, by the database's clock. */
+export const msAgoSql = (time: string): string => `(extract(epoch FROM clock_timestamp() - ${time}) * 1000)::float8`;
+
 /** Returns false, and leaves the transaction usable, if `write` breaks a unique index. */
 export async function unlessDuplicate(tx: Transaction, write: () => Promise<unknown>): Promise<boolean> {
   await tx.query('SAVEPOINT attempt');

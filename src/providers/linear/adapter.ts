@@ -64,7 +64,7 @@ export function openLinear(
   };
 }
 
-/** Less than a transaction may stand idle. */
+/** Less than an epic waits before it tries again. */
 const openingMs = 12_000;
 
 function linearGraphs(call: CallLinear, appUser: () => Promise<AppUser>, epicLabel: string | undefined): IssueGraphs {

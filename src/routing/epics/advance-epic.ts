@@ -1,14 +1,13 @@
 import { getAsk } from '../../conversations/asks.js';
 import { type Database, type Transaction, transaction } from '../../platform/postgres/database.js';
 import type { EpicSettings } from '../../platform/settings/config.js';
-import type { WorkflowsToWake } from '../../turns/turn.js';
 import { beginEpic } from './blockers.js';
 import { isDone } from './done.js';
 import { decideEpic } from './epic.js';
 import { askAboutChildren, takeAnswers } from './go-on.js';
 import { IssueGraph } from './graph.js';
 import { askForRead, deleteGraph, type GraphRow, type LockedGraph, lockGraph } from './graphs.js';
-import type { NextSteps } from './next-steps.js';
+import type { Advance, NextSteps } from './next-steps.js';
 import { listChangedIds, loadGraph } from './nodes.js';
 import { approval } from './propose-epic.js';
 import { showEpic } from './show-epic.js';
@@ -20,11 +19,6 @@ import { termsOf } from './terms.js';
 
 /** No webhook tells of a link, so a running epic is read this often. */
 const readEveryMs = 5 * 60_000;
-
-interface Advance {
-  next: NextSteps;
-  toWake: WorkflowsToWake;
-}
 
 /** Does all that needs no provider, and says what is to be asked of one. Safe to repeat: it decides anew from the rows. */
 export function advanceEpic(db: Database, id: string, settings: EpicSettings): Promise<Advance> {

@@ -8,23 +8,18 @@ import type { GraphIssue } from '../../providers/issue-graph.js';
 import { trackerName } from '../../providers/provider.js';
 import { workStarted } from '../../status/update.js';
 import { queueUpdate } from '../../status/updates.js';
-import type { WorkflowsToWake } from '../../turns/turn.js';
 import { endWaits, putWait } from '../../turns/waits.js';
 
 import { stopIfEpicIsStopped } from '../stop-topic.js';
 import { stillBlocks } from './done.js';
 import { deleteGraph, type GraphRow, lockGraph, putGraph } from './graphs.js';
-import type { NextSteps } from './next-steps.js';
+import type { Advance } from './next-steps.js';
 import { listChangedIds, loadGraph } from './nodes.js';
 
 const unread = `${trackerName} could not be read in time, so it is not yet known whether this issue has blockers or is an epic.`;
 
 /** Safe to repeat: it decides anew from the rows. */
-export function advanceBlocked(
-  db: Database,
-  id: string,
-  settings: EpicSettings,
-): Promise<{ next: NextSteps; toWake: WorkflowsToWake }> {
+export function advanceBlocked(db: Database, id: string, settings: EpicSettings): Promise<Advance> {
   return transaction(db, async (tx) => {
     const locked = await lockGraph(tx, id);
     if (locked?.row.state !== 'blocked') return { next: null, toWake: {} };

@@ -1,5 +1,5 @@
 import { lockTopic, type ServedTopic } from '../../conversations/topics.js';
-import { prepared, type Queryable, type Transaction } from '../../platform/postgres/database.js';
+import { msAgoSql, prepared, type Queryable, type Transaction } from '../../platform/postgres/database.js';
 import { storable } from '../../platform/text.js';
 import type { IssueChange } from '../../providers/issue-graph.js';
 
@@ -29,9 +29,6 @@ export async function findGraph(db: Queryable, id: string): Promise<GraphRow | u
   );
   return rows[0];
 }
-
-export const msAgoSql = (column: string): string =>
-  `(extract(epoch FROM clock_timestamp() - ${column}) * 1000)::float8`;
 
 export interface LockedGraph {
   row: GraphRow;

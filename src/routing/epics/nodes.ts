@@ -1,7 +1,7 @@
 // The issues of a graph, each with what Doorsill knows of the work on it.
 
 import type { Ask } from '../../conversations/ask.js';
-import { prepared, type Queryable, theRow, type Transaction } from '../../platform/postgres/database.js';
+import { msAgoSql, prepared, type Queryable, theRow, type Transaction } from '../../platform/postgres/database.js';
 import { readinessWords } from '../../platform/shared/readiness.js';
 import type { GraphIssue } from '../../providers/issue-graph.js';
 import { codeProvider } from '../../providers/provider.js';
@@ -11,7 +11,6 @@ import { type ReadinessFacts, readinessOf } from '../../subscriptions/readiness.
 import { artifactName } from '../../subscriptions/subscription.js';
 import type { Brief } from './brief.js';
 import { type GraphNode, IssueGraph, type Pull, type Stack } from './graph.js';
-import { msAgoSql } from './graphs.js';
 
 export interface StoredNode extends GraphNode {
   costUsd: number | null;

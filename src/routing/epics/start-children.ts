@@ -1,5 +1,5 @@
 import { Refusal } from '../../platform/failures.js';
-import { type Queryable, type Transaction, transaction } from '../../platform/postgres/database.js';
+import { msAgoSql, type Queryable, type Transaction, transaction } from '../../platform/postgres/database.js';
 import type { EpicSettings } from '../../platform/settings/config.js';
 import { storable } from '../../platform/text.js';
 import type { Forges } from '../../providers/forges.js';
@@ -7,7 +7,7 @@ import type { OriginEvent } from '../../providers/origin-event.js';
 import { briefOf } from './brief.js';
 import { decideEpic, type EpicDecision, type Start } from './epic.js';
 import { IssueGraph } from './graph.js';
-import { lockGraph, msAgoSql } from './graphs.js';
+import { lockGraph } from './graphs.js';
 import { databaseTime, loadGraph, type StoredNode, updateNode } from './nodes.js';
 import { type GraphReader, refresh } from './read-graph.js';
 import { branchToStackOn } from './restack.js';

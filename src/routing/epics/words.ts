@@ -1,8 +1,8 @@
 // What people are told of an epic. Titles are other people's text.
 
 import { type ChildState, childStates, childStateWords } from '../../platform/shared/epic.js';
-import { dollars, inlineCode, paragraphs, shorten } from '../../platform/text.js';
-import type { PlanStep } from '../../status/update.js';
+import { inlineCode, paragraphs, shorten, totalInDollars } from '../../platform/text.js';
+import { mostPlanSteps, type PlanStep } from '../../status/update.js';
 import type { Standing } from './child.js';
 import type { ChildDecision } from './epic.js';
 import { type GraphNode, IssueGraph } from './graph.js';
@@ -14,7 +14,6 @@ const stepStatus: Partial<Record<ChildState, PlanStep['status']>> = {
   cancelled: 'canceled',
   skipped: 'canceled',
 };
-const mostSteps = 100;
 
 const isSettled = ({ state }: Standing): boolean => ['done', 'cancelled', 'skipped'].includes(state);
 export const subIssues = (count: number): string => `${count} sub-issue${count === 1 ? '' : 's'}`;
@@ -30,7 +29,7 @@ export function headlineOf(children: Standing[]): string {
 /** A plan has room for a hundred steps, so a larger epic shows those that are under way or next. */
 export function planOf(graph: IssueGraph, children: ChildDecision[]): PlanStep[] {
   const rank = (child: ChildDecision): number => (isSettled(child) ? 2 : child.state === 'blocked' ? 1 : 0);
-  const room = children.length > mostSteps ? mostSteps - 1 : mostSteps;
+  const room = children.length > mostPlanSteps ? mostPlanSteps - 1 : mostPlanSteps;
   const kept = new Set(children.toSorted((a, b) => rank(a) - rank(b)).slice(0, room));
   const steps = children
     .filter((child) => kept.has(child))
@@ -51,11 +50,10 @@ export function summaryOf(
   costUsd: number | null,
 ): string {
   const root = graph.get(graph.rootId);
-  const amount = (usd: number, isLowerBound: boolean): string => `${isLowerBound ? 'at least ' : ''}${dollars(usd)}`;
   const lines = children.map(({ id, state }) => {
     const node = graph.get(id);
     const pulls = node?.pulls.map((pull) => `[${pull.name}](${pull.url}) ${pull.state}`) ?? [];
-    const cost = typeof node?.costUsd === 'number' ? amount(node.costUsd, node.hasUnknownCost) : [];
+    const cost = typeof node?.costUsd === 'number' ? totalInDollars(node.costUsd, node.hasUnknownCost) : [];
     const facts = [childStateWords[state].toLowerCase(), pulls, cost].flat().join(', ');
     return `- ${graph.nameOf(id)} ${inlineCode(shorten(node?.issue.title ?? '', 100))}: ${facts}`;
   });
@@ -67,7 +65,7 @@ export function summaryOf(
     lines.join('\n'),
     costUsd === null
       ? 'No agent reported a cost.'
-      : `In all it cost ${amount(
+      : `In all it cost ${totalInDollars(
           costUsd,
           [root, ...graph.members].some((node) => node?.hasUnknownCost),
         )}.`,
