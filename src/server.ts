@@ -42,7 +42,7 @@ export async function startServer(config: Config, connections: Connections, tear
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
-  const { leaseSeconds, automaticTurnCap, turnsPerHour, epics } = config;
+  const { leaseSeconds, automaticTurnCap, turnsPerHour, writesPerHour, epics } = config;
   const api = {
     db,
     temporal,
@@ -57,6 +57,7 @@ export async function startServer(config: Config, connections: Connections, tear
     leaseSeconds,
     automaticTurnCap,
     turnsPerHour,
+    writesPerHour,
     epics,
     metrics,
     stopping: stopping.signal,

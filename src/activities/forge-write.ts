@@ -6,7 +6,8 @@ import { configured } from '../providers/forges.js';
 import type { ForgeWriter, Written } from '../providers/writer.js';
 import { isOwnPullRequest } from '../subscriptions/pull-requests.js';
 import { isRateLimit } from '../subscriptions/refresh.js';
-import { subscribe } from '../subscriptions/subscribe.js';
+import { subscribeUnlessWatching } from '../subscriptions/subscribe.js';
+import { countWriteAs } from '../writes/counted-writes.js';
 import { findListener, getWrite, markAttempted, recordWritten, type StoredWrite } from '../writes/writes.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -52,20 +53,27 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
     });
   }
 
+  async function attempt(write: StoredWrite): Promise<Written> {
+    const { writer } = configured(forges.open, write.request.provider);
+    return (await recover(writer, write)) ?? create(writer, write);
+  }
+
   return {
     async performWrite(writeId) {
       const write = await getWrite(db, writeId);
       if (write.result) return write.result;
       const { provider, make } = write.request;
-      const { writer } = configured(forges.open, provider);
-      const written = (await recover(writer, write)) ?? (await create(writer, write));
+      const written = await attempt(write).catch(async (error: unknown) => {
+        await countWriteAs(db, writeId, error instanceof Refusal ? 'refused' : 'unmade');
+        throw error;
+      });
       await recordWritten(db, write, written);
       metrics.writes.inc({ provider, kind: make });
       log.info({ writeId, agent: write.agent, provider, kind: make, url: written.url }, 'Written');
       return written;
     },
 
-    async subscribeWriter(writeId, { kind, number, url }) {
+    async subscribeWriter(writeId, { artifactId, kind, number, url }) {
       const write = await getWrite(db, writeId);
       const { agent, topicId, request } = write;
       const { provider, repo } = request;
@@ -73,8 +81,9 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
       const wanted = { provider, repo, kind, number, topicId: topicId ?? undefined, linked: !('on' in request) };
       try {
         const listener = await findListener(db, write);
-        const { subscription, toWake, topicIds } = await subscribe(db, forges, listener, {
+        const { subscription, toWake, topicIds } = await subscribeUnlessWatching(db, forges, listener, {
           scope: 'artifact',
+          artifactId,
           ...wanted,
         });
         return { subscriptionId: subscription.id, toWake, topicIds };

@@ -7,6 +7,7 @@ import type { EpicSettings } from '../platform/settings/config.js';
 import type { Forges } from '../providers/forges.js';
 import type { Callers } from './callers.js';
 import type { Attend } from './presence.js';
+import type { WritesPerHour } from '../writes/budget.js';
 
 export interface ApiDependencies {
   db: Database;
@@ -21,6 +22,7 @@ export interface ApiDependencies {
   leaseSeconds: number;
   automaticTurnCap: number;
   turnsPerHour: number;
+  writesPerHour: WritesPerHour;
   epics: EpicSettings;
   metrics: Metrics;
   /** Aborted when the server begins to stop, which ends long polls. */

@@ -1,6 +1,6 @@
 import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
 import type { Logger } from 'pino';
-import { messageOf, Refusal, type RefusalKind, Unavailable } from '../platform/failures.js';
+import { messageOf, OverBudget, Refusal, type RefusalKind, Unavailable } from '../platform/failures.js';
 import { requestFaultStatus, sendProblem } from '../platform/http/problem.js';
 import { isOutage } from '../platform/postgres/database.js';
 
@@ -20,6 +20,7 @@ export function errorHandler(log: Logger): ErrorRequestHandler {
   return (error: unknown, request, response, _next) => {
     const { status, detail } = describeFailure(error, request, log);
     if (status === 401) response.set('WWW-Authenticate', 'Bearer');
+    if (error instanceof OverBudget) response.set('Retry-After', String(Math.ceil((error.retryAfterMs ?? 0) / 1000)));
     sendProblem(response, status, detail);
   };
 }
@@ -28,6 +29,7 @@ export function errorHandler(log: Logger): ErrorRequestHandler {
 export function describeFailure(error: unknown, request: Request, log: Logger): { status: number; detail: string } {
   if (error instanceof Refusal) return { status: statuses[error.kind], detail: error.message };
 
+  if (error instanceof OverBudget) return { status: 429, detail: error.message };
   const status = error instanceof Unavailable ? undefined : requestFaultStatus(error);
   if (status === 413) return { status, detail: `body: It is over the limit of ${limitOf(error)}.` };
   if (status) return { status, detail: `The request could not be read: ${messageOf(error)}` };

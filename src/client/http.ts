@@ -3,6 +3,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    /** How long the server said to wait, as it does with a 429. */
+    readonly retryAfterSeconds?: number,
   ) {
     super(detail);
   }
@@ -17,7 +19,7 @@ export async function successOf(response: Response, url: string): Promise<Respon
   const { detail } = ((await response.json().catch(() => null)) ?? {}) as { detail?: string };
   throw detail === undefined
     ? new GatewayError(response.status, `${url} answered HTTP ${response.status}.`)
-    : new ApiError(response.status, detail);
+    : new ApiError(response.status, detail, Number(response.headers.get('retry-after')) || undefined);
 }
 
 export interface CallOptions {

@@ -21,6 +21,9 @@ export class Unavailable extends Error {
   }
 }
 
+/** The caller has had its share for now. The API answers 429. */
+export class OverBudget extends Unavailable {}
+
 /** For `catch`: a refusal gives `fallback`, and any other failure stands. */
 export function ifRefused<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
   return (error) => {

@@ -15,6 +15,7 @@ export interface Metrics {
   subscribersMatched: Counter<'provider'>;
   changes: Counter<'change' | 'source'>;
   writes: Counter<'provider' | 'kind'>;
+  writesOverBudget: Counter<'provider' | 'agent'>;
   recovered: Counter<'kind'>;
   sweeps: Counter<'outcome'>;
   sweepCounts: Counter<'count'>;
@@ -43,6 +44,7 @@ export function createMetrics(): Metrics {
     ]),
     changes: counter('forge_changes', 'Changes that subscribers were told of.', ['change', 'source']),
     writes: counter('forge_writes', 'Writes that agents made.', ['provider', 'kind']),
+    writesOverBudget: counter('forge_writes_over_budget', 'Writes that were told to wait.', ['provider', 'agent']),
     recovered: counter('linear_recovered', 'Prompts and stops that a sweep found.', ['kind']),
     sweeps: counter('sweeps', 'Sweeps that ended.', ['outcome']),
     sweepCounts: counter('sweep_work', 'What sweeps did: targets, requests, diffs and so on.', ['count']),

@@ -12,6 +12,8 @@ interface Traits {
   container: 'repository' | 'project';
   /** Whose requests count against one rate limit: each owner's, or all of the app's. */
   rateLimitPer: 'owner' | 'app';
+  /** The share of an hour's writes that it takes in one minute. */
+  writesInOneMinute: number;
   /** Its status updates bear no mark, so they are known as the app's comments that no agent wrote. */
   hasUnmarkedStatus: boolean;
   /** Its origins hear what an agent does about a review or a failed check, although nobody asked there. */
@@ -29,6 +31,7 @@ export const providers: Record<Provider, Traits> = {
     numberSeparator: '#',
     container: 'repository',
     rateLimitPer: 'owner',
+    writesInOneMinute: 80 / 500,
     hasUnmarkedStatus: false,
     followsThrough: false,
     webhookPath: '/webhooks/github',
@@ -40,6 +43,7 @@ export const providers: Record<Provider, Traits> = {
     numberSeparator: '-',
     container: 'project',
     rateLimitPer: 'app',
+    writesInOneMinute: 1,
     hasUnmarkedStatus: true,
     followsThrough: true,
     webhookPath: '/webhooks',

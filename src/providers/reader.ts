@@ -63,6 +63,8 @@ export type OnListFailure = (error: unknown) => void;
 /** A provider's read side. Each method fails with `Refusal` or `Unavailable`, and never returns part of a list. */
 export interface ForgeReader {
   locate(wanted: Wanted): Promise<Target>;
+  /** Whether its name still leads to it. For a provider at which that costs less than `locate`. */
+  isWhereItWas?(target: ArtifactTarget): Promise<boolean>;
   /** Whether the provider says that Doorsill wrote it. */
   isOurs(repo: string, by: Writer): Promise<boolean>;
   mayWrite(repo: string, login: string): Promise<boolean>;

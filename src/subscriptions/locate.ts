@@ -4,8 +4,9 @@ import { findLimits } from '../accounts/agents.js';
 import { refuseUnlessAllowed } from '../accounts/limits.js';
 import type { Queryable } from '../platform/postgres/database.js';
 import { configured, type Forges } from '../providers/forges.js';
-import type { Target, Wanted } from '../providers/reader.js';
+import type { ArtifactTarget, Target, Wanted } from '../providers/reader.js';
 import type { Place } from '../providers/writer.js';
+import { findWatched } from './watched.js';
 
 export async function locateTarget<Asked extends Wanted>(
   db: Queryable,
@@ -14,6 +15,19 @@ export async function locateTarget<Asked extends Wanted>(
   wanted: Asked,
 ): Promise<Target & { scope: Asked['scope'] }> {
   return withinLimits(db, agent, wanted, () => configured(forges.open, wanted.provider).reader.locate(wanted));
+}
+
+/** The same as `locateTarget`, at the cost of one request for an artifact that the agent watches and that has not moved. */
+export async function locateArtifact(
+  db: Queryable,
+  forges: Forges,
+  agent: Account,
+  wanted: Wanted & { scope: 'artifact' },
+): Promise<ArtifactTarget> {
+  const { reader } = configured(forges.open, wanted.provider);
+  const watched = await findWatched(db, agent.id, wanted);
+  if (watched) refuseUnlessAllowed(await findLimits(db, agent.id), watched);
+  return watched && (await reader.isWhereItWas?.(watched)) ? watched : locateTarget(db, forges, agent, wanted);
 }
 
 export function locatePlace(db: Queryable, forges: Forges, agent: Account, named: Named): Promise<Place> {

@@ -9,6 +9,7 @@ import { locateTarget } from './locate.js';
 import { refresh } from './refresh.js';
 import type { Subscription } from './subscription.js';
 import { getSubscription, removeSubscription } from './subscriptions.js';
+import { findWatched } from './watched.js';
 
 export type Subscribing = Wanted & {
   topicId?: string;
@@ -40,4 +41,22 @@ export async function subscribe(
     toWake: read?.toWake ?? [],
     topicIds: read?.topicIds ?? [],
   };
+}
+
+/**
+ * For an artifact that the agent has just written on. One that it watches already is not read again, since the write's
+ * own webhook tells the other subscribers.
+ */
+export async function subscribeUnlessWatching(
+  db: Database,
+  forges: Forges,
+  agent: Account,
+  wanted: Subscribing & { scope: 'artifact'; artifactId: string },
+): ReturnType<typeof subscribe> {
+  const watched = wanted.linked ? undefined : await findWatched(db, agent.id, wanted);
+  if (watched?.artifactId !== wanted.artifactId) return subscribe(db, forges, agent, wanted);
+  const { id, created } = await addSubscription(db, agent, watched, wanted);
+  // It has unsubscribed in between.
+  if (created) return subscribe(db, forges, agent, wanted);
+  return { subscription: await getSubscription(db, agent.id, id), created, toWake: [], topicIds: [] };
 }

@@ -5,6 +5,7 @@ import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
 import type { Write, WriteRequest, Written } from '../providers/writer.js';
 import { claimOwnership } from '../subscriptions/ownership.js';
+import { whileUnmadeSql } from './counted-writes.js';
 import { chooseListener } from './listener.js';
 
 export interface StoredWrite extends Write {
@@ -27,9 +28,12 @@ export async function recordWrite(
 ): Promise<string> {
   const { id, isSame } = theRow(
     await db.query<{ id: string; isSame: boolean }>(
-      `INSERT INTO forge_writes (agent_id, request_id, topic_id, request, as_topic_agent)
-       VALUES ($1, $2, $3, $4, EXISTS (SELECT FROM topics JOIN channels ON channels.id = channel_id WHERE topics.id = $3 AND agent_id = $1))
-       ON CONFLICT (agent_id, request_id) DO UPDATE SET request_id = $2 RETURNING id, request - 'repo' = $4::jsonb - 'repo' AS "isSame"`,
+      `INSERT INTO forge_writes (agent_id, request_id, topic_id, request, as_topic_agent, counted_at)
+       VALUES ($1, $2, $3, $4, EXISTS (SELECT FROM topics JOIN channels ON channels.id = channel_id WHERE topics.id = $3 AND agent_id = $1),
+         ${whileUnmadeSql})
+       ON CONFLICT (agent_id, request_id) DO UPDATE SET
+         counted_at = CASE WHEN forge_writes.result IS NULL THEN excluded.counted_at ELSE forge_writes.counted_at END
+       RETURNING id, request - 'repo' = $4::jsonb - 'repo' AS "isSame"`,
       [agentId, requestId, topicId, request],
     ),
   );
@@ -60,7 +64,7 @@ export async function markAttempted(db: Queryable, id: string, mayHaveWritten: b
 
 export function recordWritten(db: Database, { id, agentId, request }: StoredWrite, written: Written): Promise<void> {
   return transaction(db, async (tx) => {
-    await tx.query('UPDATE forge_writes SET result = $2 WHERE id = $1', [id, written]);
+    await tx.query('UPDATE forge_writes SET result = $2, counted_at = now() WHERE id = $1', [id, written]);
     if (!('on' in request))
       await claimOwnership(tx, { provider: request.provider, artifactId: written.artifactId }, agentId);
   });

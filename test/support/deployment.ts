@@ -52,6 +52,7 @@ export class Deployment {
       // Short enough to sit through, and high enough for a test that takes many turns.
       DOORSILL_RETRY_SECONDS: '1,2,4,8',
       DOORSILL_TURNS_PER_HOUR: '100000',
+      GITHUB_WRITES_PER_HOUR: '100000',
       DATABASE_URL: databaseUrl,
       TEMPORAL_ADDRESS: temporalAddress,
       TEMPORAL_NAMESPACE: temporal.options.namespace,

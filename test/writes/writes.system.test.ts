@@ -1,7 +1,10 @@
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { DoorsillClient } from '../../src/client/index.js';
+import { examineWrites } from '../../src/operations/doctor/writes.js';
 import { gists, notificationsOf } from '../support/forge-scenes.js';
 import { allIn, inline } from '../support/forge-subjects.js';
 import { refusal } from '../support/people.js';
+import { connectMcp } from '../support/tool-clients.js';
 import { longLease, nextTurn } from '../support/turn-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
 import { on, writeScenes } from '../support/write-scenes.js';
@@ -94,6 +97,126 @@ describe('a write', () => {
     expect(await artifactsOwnedBy(agent)).toBe(0);
     github.pushBranch(repo, 'fix');
     expect(await open()).toMatchObject({ number: 1, kind: 'pull_request' });
+  });
+});
+
+describe('a write to what its agent watches', () => {
+  test('costs GitHub at most four requests, with its webhooks', async () => {
+    const [agent, pull, issue] = [await doorsill.addAgent(), newPull(), newIssue()];
+    github.review(pull, { comments: Array.from({ length: 101 }, () => inline('Why?')) });
+    const replyTo = github.artifact(pull).inlineComments[100]!.id;
+    await watch(pull, agent);
+    await watch(issue, agent);
+    const writes: [string, object][] = [
+      ['create_comment', on(issue)],
+      ['create_comment', on(pull)],
+      ['create_comment', { ...on(pull), replyTo }],
+      ['create_review', { ...on(pull), verdict: 'comment', comments: [inline('A nit.')] }],
+    ];
+    async function costs(): Promise<number[]> {
+      const counts = [];
+      for (const [name, input] of writes) {
+        const before = github.requests.length;
+        await echoed(() => agent.useTool(name, { ...input, body: 'Again.' }));
+        counts.push(github.requests.length - before);
+      }
+      return counts;
+    }
+    // The first round mints tokens, and learns who the Apps are.
+    await costs();
+    expect(await costs()).toEqual([2, 2, 3, 2]);
+  });
+
+  test("is refused if its old name now leads outside the agent's limits", async () => {
+    const issue = newIssue();
+    const { agent } = await watch(issue);
+    await doorsill.admin.limitAgent(agent.handle, { repos: [issue.repo] });
+    github.rename(issue.repo, `${issue.repo.split('/')[1]}-secret`);
+    const comment = agent.useTool('create_comment', { ...on(issue), body: 'Hello.' });
+    await expect(comment).rejects.toMatchObject(refusal(403, /-secret/));
+  });
+});
+
+describe('with a budget of 50 writes an hour, and so 8 a minute, in two processes', () => {
+  const urls: string[] = [];
+  beforeAll(async () => {
+    const servers = [1, 2].map(() => doorsill.run(['serve'], { GITHUB_WRITES_PER_HOUR: '50' }));
+    for (const server of servers) urls.push(String((await server.logged('Doorsill is ready')).url));
+    return () => Promise.all(servers.map((server) => server.stop('SIGKILL')));
+  });
+  const pass = (time: string) =>
+    doorsill.db.query('UPDATE forge_writes SET counted_at = counted_at - $1::interval', [time]);
+  beforeEach(() => pass('2 hours'));
+
+  async function commenter() {
+    const issue = newIssue();
+    const { agent } = await watch(issue);
+    const comment = (n: number) =>
+      new DoorsillClient(urls[n % 2]!, agent.token).useTool('create_comment', {
+        ...on(issue),
+        body: 'Again.',
+        requestId: `comment-${n}`,
+      });
+    return { agent, issue, comment, made: () => github.artifact(issue).comments.length };
+  }
+
+  test('an agent in a loop gets half and is told when to go on, while a repeat and another agent get through', async () => {
+    const [loop, other] = [await commenter(), await commenter()];
+    const outcomes = await Promise.allSettled(Array.from({ length: 12 }, (_, n) => loop.comment(n)));
+    const [taken, refused] = (['fulfilled', 'rejected'] as const).map((wanted) =>
+      outcomes.findIndex(({ status }) => status === wanted),
+    );
+    expect(loop.made()).toBe(4);
+
+    const before = github.requests.length;
+    await expect(loop.comment(refused!)).rejects.toMatchObject({
+      ...refusal(429, /^Nothing was written.*again in \d+ seconds/),
+      retryAfterSeconds: expect.toSatisfy((seconds) => seconds >= 1 && seconds <= 60),
+    });
+    const mcp = await connectMcp({ url: urls[0]!, token: loop.agent.token });
+    expect(
+      await mcp.callTool({ name: 'create_issue', arguments: { repo: loop.issue.repo, title: 'More' } }),
+    ).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(/again in \d+ seconds/) }] });
+    expect(github.requests.length).toBe(before);
+
+    await loop.comment(taken!);
+    await other.comment(0);
+    await pass('1 minute');
+    await loop.comment(refused!);
+    expect([loop.made(), other.made(), await doorsill.admin.listAlerts()]).toEqual([5, 1, []]);
+  });
+
+  test('a spent share of the hour raises an alert and shows in doctor, and a refused write spends none', async () => {
+    const { agent, issue, comment } = await commenter();
+    await doorsill.db.query(
+      `INSERT INTO forge_writes (agent_id, request_id, request, counted_at)
+       SELECT $1, n, '{"provider": "github"}', now() - interval '20 minutes' FROM generate_series(1, 24) n`,
+      [agent.id],
+    );
+    const unpushed = agent.useTool('create_pull_request', { repo: issue.repo, head: 'none', title: 'Faster' });
+    await expect(unpushed).rejects.toMatchObject({ status: 400 });
+    await comment(0);
+    await expect(comment(1)).rejects.toMatchObject(refusal(429, /again in 40 minutes: use remind/));
+    expect(await doorsill.admin.listAlerts()).toMatchObject([{ id: `github-writes-${agent.handle}` }]);
+    expect(await examineWrites(doorsill.db, { github: 50, linear: 1000 })).toMatchObject({
+      status: 'warning',
+      detail: expect.stringMatching(`25 of 50 to GitHub.*@${agent.handle}.*40 minutes`),
+    });
+  });
+
+  test('writes that GitHub has yet to take count until they are made', async () => {
+    const { comment, made } = await commenter();
+    const before = github.requests.length;
+    github.fail({ kind: 'secondary-limit', route: 'POST /repos' });
+    const held = [0, 1, 2, 3].map(comment);
+    await expect
+      .poll(() => github.requests.slice(before).filter(({ status }) => status === 429).length)
+      .toBeGreaterThan(8);
+    await pass('5 minutes');
+    await expect(comment(4)).rejects.toMatchObject({ status: 429 });
+    github.heal();
+    await Promise.all(held);
+    expect(made()).toBe(4);
   });
 });
 

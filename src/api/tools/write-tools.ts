@@ -6,13 +6,13 @@ import { wake } from '../wake.js';
 import { Refusal } from '../../platform/failures.js';
 import { outsideText } from '../../platform/fields.js';
 import { codeProvider } from '../../providers/provider.js';
-import { locatePlace, locateTarget } from '../../subscriptions/locate.js';
+import { locateArtifact, locatePlace } from '../../subscriptions/locate.js';
 import { branchName, prose } from '../schemas.js';
 import { artifactFields, artifactNamed, placeNamed, repeatable, repo } from './fields.js';
 import { findHead } from './find-head.js';
 import { linkedIssue, locateLinks } from './links.js';
 import { type Tool, tool } from './tool.js';
-import { write, writeResult } from './write.js';
+import { beginWrite, writeResult } from './write.js';
 
 /** GitHub's limit, less room for the stamp. */
 const bodyLimit = 65_000;
@@ -40,11 +40,13 @@ export const writeTools: Tool[] = [
     result: writeResult,
     async run(call) {
       const { api, agent, input } = call;
-      const { provider, repo, id } = await locatePlace(api.db, api.forges, agent, placeNamed(input));
+      const named = placeNamed(input);
+      const write = await beginWrite(call, named.provider);
+      const { provider, repo, id } = await locatePlace(api.db, api.forges, agent, named);
       const misplaced = (['project', 'parent', 'blockedBy'] as const).find((field) => input[field]?.length);
       if (provider === 'github' && misplaced)
         throw new Refusal('invalid', `${misplaced}: It is for Linear. Leave it out.`);
-      return write(call, {
+      return write({
         make: 'issue',
         provider,
         repo,
@@ -75,17 +77,14 @@ export const writeTools: Tool[] = [
     result: writeResult,
     async run(call) {
       const { api, agent, input } = call;
-      const { provider, repo, artifactId, kind, number } = await locateTarget(
-        api.db,
-        api.forges,
-        agent,
-        artifactNamed(input),
-      );
+      const wanted = artifactNamed(input);
+      const write = await beginWrite(call, wanted.provider);
+      const { provider, repo, artifactId, kind, number } = await locateArtifact(api.db, api.forges, agent, wanted);
       const replyTo = input.replyTo?.replace('inline/', '');
       if (provider === 'github' && replyTo && kind !== 'pull_request') {
         throw new Refusal('invalid', 'replyTo: A GitHub issue has no threads. Leave it out.');
       }
-      return write(call, {
+      return write({
         make: 'comment',
         provider,
         repo,
@@ -111,7 +110,7 @@ export const writeTools: Tool[] = [
     }),
     result: answers.nothing,
     async run({ api, agent, input }) {
-      const pull = await locateTarget(api.db, api.forges, agent, artifactNamed({ ...input, kind: 'pull_request' }));
+      const pull = await locateArtifact(api.db, api.forges, agent, artifactNamed({ ...input, kind: 'pull_request' }));
       const id = `inline/${input.thread.replace('inline/', '')}`;
       await wake(api, { topicIds: await resolveThread(api.db, api.forges, agent, { pull, id }) });
       return {};
@@ -137,10 +136,11 @@ export const writeTools: Tool[] = [
     result: writeResult,
     async run(call) {
       const { title, body, draft } = call.input;
+      const write = await beginWrite(call, codeProvider);
       const { place, head } = await findHead(call);
       const stacked = call.topicId && (await findStackedBase(call.api.db, call.topicId, place.repo));
       const base = call.input.base ?? (stacked || undefined) ?? place.defaultBranch ?? 'main';
-      return write(call, {
+      return write({
         make: 'pull_request',
         provider: codeProvider,
         repo: place.repo,
@@ -183,8 +183,9 @@ export const writeTools: Tool[] = [
         throw new Refusal('invalid', 'body: Only an approval can be empty. Say what you found.');
       }
       const wanted = artifactNamed({ ...input, kind: 'pull_request' });
-      const { provider, repo, artifactId, kind, number } = await locateTarget(api.db, api.forges, agent, wanted);
-      return write(call, { make: 'review', provider, repo, on: { artifactId, kind, number }, verdict, body, comments });
+      const write = await beginWrite(call, wanted.provider);
+      const { provider, repo, artifactId, kind, number } = await locateArtifact(api.db, api.forges, agent, wanted);
+      return write({ make: 'review', provider, repo, on: { artifactId, kind, number }, verdict, body, comments });
     },
   }),
 ];

@@ -11,12 +11,16 @@ import { findUntakenWork } from '../../turns/inbox.js';
 import { listAgentsInFull } from '../../turns/read-usage.js';
 import { listAlerts } from '../alerts.js';
 import { examine, failure, type Finding, ok, span, warning } from './finding.js';
+import { examineWrites } from './writes.js';
 
 /** A runner that is there takes work within a second. */
 const patienceSeconds = 30;
 const checkPostgres = 'Check Postgres.';
 
-export async function* examineWork(db: Queryable, { reconcileMinutes }: Config): AsyncGenerator<Finding> {
+export async function* examineWork(
+  db: Queryable,
+  { reconcileMinutes, writesPerHour }: Config,
+): AsyncGenerator<Finding> {
   yield examine('Agents', checkPostgres, async () => {
     const { length } = await listRoster(db);
     if (length === 0) return failure('There is none to take a delegation.', 'Run `doorsill agent add NAME`.');
@@ -56,6 +60,8 @@ export async function* examineWork(db: Queryable, { reconcileMinutes }: Config):
     if (blind.length === 0) return ok('No budget is set on an agent that reports no cost.');
     return warning(blind.join(' '), "Limit its spending at its model's provider instead.");
   });
+
+  yield examineWrites(db, writesPerHour);
 
   yield examine('Status updates', checkPostgres, async () => {
     const refused = await listRefusedOrigins(db, 5);

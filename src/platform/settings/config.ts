@@ -46,6 +46,7 @@ export interface Config {
   leaseSeconds: number;
   automaticTurnCap: number;
   turnsPerHour: number;
+  writesPerHour: { github: number; linear: number };
   retrySeconds: number[];
   epics: EpicSettings;
   noticeSeconds: number;
@@ -128,6 +129,7 @@ export function loadConfig(given: Environment): Config {
     leaseSeconds: settings.DOORSILL_LEASE_SECONDS,
     automaticTurnCap: settings.DOORSILL_AUTOMATIC_TURN_CAP,
     turnsPerHour: settings.DOORSILL_TURNS_PER_HOUR,
+    writesPerHour: { github: settings.GITHUB_WRITES_PER_HOUR, linear: settings.LINEAR_WRITES_PER_HOUR },
     retrySeconds: settings.DOORSILL_RETRY_SECONDS,
     epics: epicSettings(settings),
     noticeSeconds: settings.DOORSILL_NOTICE_SECONDS,

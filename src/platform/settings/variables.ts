@@ -97,6 +97,8 @@ export const serverSettings = z.object({
     .pipe(z.enum(['wait', 'ignore'], 'must be wait or ignore.'))
     .default('ignore'),
   LINEAR_EPIC_LABEL: z.string().transform(asTyped).optional(),
+  // At three or four requests each, these fit in Linear's 5,000 beside sessions and sweeps.
+  LINEAR_WRITES_PER_HOUR: wholeNumber(10, 1_000_000, 1000).default(1000),
   LINEAR_API_URL: apiUrl('https://api.linear.app'),
   LINEAR_WEB_URL: apiUrl('https://linear.app'),
   LINEAR_UPLOADS_URL: apiUrl('https://uploads.linear.app'),
@@ -117,6 +119,8 @@ export const serverSettings = z.object({
     .toLowerCase()
     .pipe(z.enum(['auto', 'on', 'off'], 'must be auto, on or off.'))
     .default('auto'),
+  // GitHub allows 500. The rest is for reactions and answers to mentions.
+  GITHUB_WRITES_PER_HOUR: wholeNumber(10, 1_000_000, 400).default(400),
   GITHUB_API_URL: apiUrl('https://api.github.com'),
   GITHUB_WEB_URL: apiUrl('https://github.com'),
 });

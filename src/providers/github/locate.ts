@@ -1,6 +1,6 @@
-import { Refusal } from '../../platform/failures.js';
+import { ifRefused, Refusal } from '../../platform/failures.js';
 import { emptyContainer } from '../container.js';
-import type { Target, Wanted } from '../reader.js';
+import type { ArtifactTarget, Target, Wanted } from '../reader.js';
 import { emptySnapshot } from '../snapshot.js';
 import type { Place } from '../writer.js';
 import type { GitHub } from './client.js';
@@ -56,6 +56,15 @@ export async function locate(github: GitHub, wanted: Wanted): Promise<Target> {
     number,
     snapshot,
   };
+}
+
+/** A rename or a transfer changes its URL, and a name that has passed to another repository leads to another node. */
+export async function isWhereItWas(github: GitHub, target: ArtifactTarget): Promise<boolean> {
+  const { repo, kind, number, nodeId, snapshot } = target;
+  const found = await new ConditionalReads(github, repo, {})
+    .get(`/${kind === 'pull_request' ? 'pulls' : 'issues'}/${number}`, shapes.issue)
+    .catch(ifRefused(undefined));
+  return found?.node_id === nodeId && found.html_url === snapshot.fields.address.url;
 }
 
 export async function locatePlace(github: GitHub, repo: string): Promise<Place> {

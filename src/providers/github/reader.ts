@@ -5,7 +5,7 @@ import type { GitHub } from './client.js';
 import { ConditionalReads } from './conditional.js';
 import { readFingerprints } from './fingerprints.js';
 import { ownershipCheck } from './identity.js';
-import { locate } from './locate.js';
+import { isWhereItWas, locate } from './locate.js';
 import { memberOf } from './normalise.js';
 import { nameWasReused, readIssue, readPullRequest } from './read-artifact.js';
 import { readChecks } from './read-checks.js';
@@ -34,6 +34,7 @@ export function createGitHubReader(github: GitHub, reviewer = github, trustedAut
 
   return {
     locate: (wanted) => locate(github, wanted),
+    isWhereItWas: (target) => isWhereItWas(github, target),
     mayWrite: writeAccessCheck(github, trustedAuthors),
     async isOurs(repo, by) {
       // An App that is not installed on a repository has written nothing there.

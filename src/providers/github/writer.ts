@@ -13,7 +13,7 @@ import * as shapes from './shapes.js';
 /** What issues, pull requests, comments and reviews have in common. */
 const made = shapes.issue.pick({ html_url: true, user: true, body: true }).extend({ number: z.number().optional() });
 type Made = z.output<typeof made>;
-const threaded = z.array(z.object({ id: shapes.id, in_reply_to_id: shapes.id.nullish() }));
+const threaded = z.object({ id: shapes.id, in_reply_to_id: shapes.id.nullish(), pull_request_url: z.string() });
 
 /** What to do about a refusal, by GitHub's words for it. */
 const advice: [WriteRequest['make'], RegExp, string][] = [
@@ -46,10 +46,11 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
   async function underFirstComment(request: WriteRequest): Promise<WriteRequest> {
     if (request.make !== 'comment' || !request.replyTo) return request;
     const reads = new ConditionalReads(github, request.repo, {});
-    const named = (await reads.all(`/pulls/${request.on.number}/comments`, threaded)).find(
-      ({ id }) => id === request.replyTo,
-    );
-    if (named) return { ...request, replyTo: named.in_reply_to_id ?? named.id };
+    const named = await reads.get(`/pulls/comments/${request.replyTo}`, threaded).catch((error: unknown) => {
+      if (!(error instanceof Refusal && error.kind === 'not-found')) throw error;
+    });
+    if (named?.pull_request_url.endsWith(`/${request.on.number}`))
+      return { ...request, replyTo: named.in_reply_to_id ?? named.id };
     throw new Refusal(
       'invalid',
       'replyTo: It is no inline comment of this pull request. Leave it out for a plain comment.',
