@@ -14,6 +14,7 @@ export interface Dependencies {
   retrySeconds: number[];
   epics: EpicSettings;
   noticeSeconds: number;
+  reconcileMinutes: number;
   publicUrl: string;
   appUrl: string;
   log: Logger;

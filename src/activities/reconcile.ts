@@ -29,6 +29,8 @@ export interface ReconcileActivities {
   /** Safe to repeat: a gap that has its catch-up is no longer a gap. */
   sendCatchUps(sweepId: number): Promise<void>;
   /** Returns where to go on from, if there may be more. Safe to repeat: a wake-up carries nothing. */
+  wakeWorkflowsWithWork(after: string): Promise<string | null>;
+  /** The same, after giving work to those that no fingerprint speaks for. */
   wakeUnfinished(after: string): Promise<string | null>;
   /** Safe to repeat: a sweep ends once. */
   endSweep(sweepId: number): Promise<Sweep>;
@@ -37,7 +39,8 @@ export interface ReconcileActivities {
 const wakeBatchSize = 200;
 const askLifetimeDays = 3;
 
-export function createReconcileActivities({ db, temporal, forges, log, metrics }: Dependencies): ReconcileActivities {
+export function createReconcileActivities(dependencies: Dependencies): ReconcileActivities {
+  const { db, temporal, forges, reconcileMinutes, log, metrics } = dependencies;
   const { readers } = forges;
 
   function wake(work: Unfinished): Promise<void> {
@@ -46,12 +49,21 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
     return wakeWorkflows(db, temporal, named);
   }
 
-  function onCommit({ changes }: Committed): void {
+  async function onCommit({ changes, toWake, topicIds }: Committed): Promise<void> {
     for (const { notice } of changes) metrics.changes.inc({ change: notice.change, source: 'sweep' });
+    // So that an origin hears of a missed merge now. The end of the sweep wakes whatever this does not.
+    await wakeWorkflows(db, temporal, { subscriptionIds: toWake, topicIds }).catch(() => undefined);
+  }
+
+  async function wakeWorkflowsWithWork(after: string): Promise<string | null> {
+    const unfinished = await findUnfinished(db, after, wakeBatchSize);
+    for (const work of unfinished) await wake(work);
+    const last = unfinished[wakeBatchSize - 1];
+    return last ? `${last.kind}/${last.id}` : null;
   }
 
   return {
-    beginSweep: (runId) => beginSweep(db, runId, Object.keys(readers) as Provider[]),
+    beginSweep: (runId) => beginSweep(db, runId, Object.keys(readers) as Provider[], reconcileMinutes),
     sweepBranches: (sweepId) => sweepBranches(db, forges, log, sweepId),
     sweepBatch: (sweepId) => sweepBatch({ db, readers, log, sweepId, signal: cancellationSignal(), onCommit }),
 
@@ -61,6 +73,8 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
         if (await sendCatchUp(db, gap)) await addToSweep(db, sweepId, { catchUps: 1, healed });
       }
     },
+
+    wakeWorkflowsWithWork,
 
     async wakeUnfinished(after) {
       if (after === '') {
@@ -75,10 +89,7 @@ export function createReconcileActivities({ db, temporal, forges, log, metrics }
           log.warn(`Could not check the Schedules of jobs. ${messageOf(error)}`),
         );
       }
-      const unfinished = await findUnfinished(db, after, wakeBatchSize);
-      for (const work of unfinished) await wake(work);
-      const last = unfinished[wakeBatchSize - 1];
-      return last ? `${last.kind}/${last.id}` : null;
+      return wakeWorkflowsWithWork(after);
     },
 
     async endSweep(sweepId) {

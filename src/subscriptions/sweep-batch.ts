@@ -9,7 +9,15 @@ import { isRateLimit, refresh, tryFingerprints } from './refresh.js';
 import { recordRefusal } from './refusals.js';
 import { targetName } from './subscription.js';
 import { rateLimitBucketOf } from './sweep.js';
-import { addToSweep, cutSweepShort, markSwept, nextTargets, type SweepTarget } from './sweeps.js';
+import {
+  addToSweep,
+  countFullRead,
+  cutSweepShort,
+  markSwept,
+  nextFullReads,
+  nextTargets,
+  type SweepTarget,
+} from './sweeps.js';
 
 interface Sweeping {
   db: Database;
@@ -18,7 +26,7 @@ interface Sweeping {
   sweepId: number;
   /** Aborted when the worker stops. The next attempt goes on from the same target. */
   signal: AbortSignal;
-  onCommit(committed: Committed): void;
+  onCommit(committed: Committed): Promise<void> | void;
 }
 
 const batchSize = 100;
@@ -28,7 +36,9 @@ const outageAfter = 10;
 /** Checks the next targets of a sweep. `reads` is how many of them had to be read. */
 export async function sweepBatch(sweeping: Sweeping): Promise<{ more: boolean; reads: number }> {
   const { db, readers, log, sweepId } = sweeping;
-  const targets = await nextTargets(db, sweepId, Object.keys(readers) as Provider[], batchSize);
+  const providers = Object.keys(readers) as Provider[];
+  const unchecked = await nextTargets(db, sweepId, providers, batchSize);
+  const targets = unchecked.length > 0 ? unchecked : await nextFullReads(db, sweepId, providers, batchSize);
   let reads = 0;
   for (const provider of new Set(targets.map((target) => target.provider))) {
     const own = targets.filter((target) => target.provider === provider);
@@ -45,7 +55,7 @@ export async function sweepBatch(sweeping: Sweeping): Promise<{ more: boolean; r
     }
     reads += progress.reads;
   }
-  return { more: targets.length === batchSize, reads };
+  return { more: targets.length === batchSize || (await nextFullReads(db, sweepId, providers, 1)).length > 0, reads };
 }
 
 async function sweepTargets(
@@ -85,7 +95,7 @@ async function sweepTargets(
       const what = error ? 'it' : 'one of its lists';
       log.warn({ sweepId, provider, target: targetName(target) }, `Could not read ${what}. ${messageOf(failure)}`);
     }
-    if (committed) sweeping.onCommit(committed);
+    if (committed) await sweeping.onCommit(committed);
     // What has an alert of its own would otherwise fail every sweep, and hide new failures.
     const isReported = failure instanceof Refusal && (await recordRefusal(db, target.id, failure.message));
     const failures = failure && !isReported ? 1 : 0;
@@ -94,7 +104,14 @@ async function sweepTargets(
     const missed = new Set(committed?.changes.map(({ notice }) => notice.change));
     const healed = missed.size > 0 ? [{ subject, detail: `Missed: ${[...missed].join(', ')}.` }] : [];
     const failed = failure ? [{ subject, detail: messageOf(failure) }] : [];
-    await addToSweep(db, sweepId, { targets: 1, failures, diffs: healed.length, healed, failed });
+    if (target.isChecked) await countFullRead(db, sweepId);
+    await addToSweep(db, sweepId, {
+      targets: target.isChecked ? 0 : 1,
+      failures,
+      diffs: healed.length,
+      healed,
+      failed,
+    });
     progress.unanswered = error instanceof Unavailable && !fingerprints?.size ? progress.unanswered + 1 : 0;
     if (progress.unanswered === outageAfter) throw error;
   }

@@ -19,26 +19,43 @@ const sweepable = `provider = ANY ($2) AND coalesce(snapshot #>> '{fields,state,
       AND (closed_at IS NULL OR closed_at > now() - interval '7 days' OR delivered_revision IS NULL OR wants_replay))
     OR (coalesce(snapshot #>> '{fields,state,state}', 'open') = 'open' AND NOT refusal_reported))`;
 
-/** Its rotating read takes the share of a day that has passed since the last sweep, and all that is a day old. */
-export async function beginSweep(db: Queryable, runId: string, providers: Provider[]): Promise<number> {
+/** So that a small installation, or one whose sweeps are often asked for, catches up at once. */
+const fullReadsAtLeast = 50;
+
+/**
+ * Its rotating read takes the share of a day that has passed since the last sweep, and all that is a day old. After
+ * downtime that is everything, so it takes at most twice the usual share, and leaves the rest to later sweeps.
+ */
+export async function beginSweep(
+  db: Queryable,
+  runId: string,
+  providers: Provider[],
+  everyMinutes = 30,
+): Promise<number> {
   const result = await db.query<{ id: number }>(
     `WITH targets AS (SELECT read_at FROM forge_artifact_cursors cursor WHERE ${sweepable}),
        share AS (SELECT coalesce(extract(epoch FROM now() - max(started_at)) / 86400, 0) AS of_day FROM sweeps),
        rotated AS (
-         SELECT read_at FROM targets ORDER BY read_at LIMIT (SELECT round(count(*) * max(of_day)) FROM targets, share))
-     INSERT INTO sweeps (run_id, total, rotate_through)
-     VALUES ($1, (SELECT count(*) FROM targets), greatest(now() - interval '1 day', (SELECT max(read_at) FROM rotated)))
+         SELECT read_at FROM targets ORDER BY read_at LIMIT (SELECT round(count(*) * max(of_day)) FROM targets, share)),
+       rotation AS (SELECT greatest(now() - interval '1 day', max(read_at)) AS through FROM rotated)
+     INSERT INTO sweeps (run_id, total, rotate_through, full_reads_left)
+     SELECT $1, count(*), (TABLE rotation),
+       least(count(*) FILTER (WHERE read_at <= (TABLE rotation)), greatest(${fullReadsAtLeast}, ceil(count(*) * 2 * $3 / 1440.0)))
+     FROM targets
      ON CONFLICT (run_id) DO UPDATE SET run_id = $1 RETURNING id::float8`,
-    [runId, providers],
+    [runId, providers, everyMinutes],
   );
   await wakeUp(db, sweepsKey);
   return theRow(result).id;
 }
 
-/** `due`: it is read whatever its fingerprint says. */
-export type SweepTarget = Cursor & { due: boolean };
+/** `due`: it is read whatever its fingerprint says. With `isChecked`, the sweep has found it unchanged already. */
+export type SweepTarget = Cursor & { due: boolean; isChecked?: true };
 
-/** The least recently read of those that the sweep has yet to check. */
+const isNotCutShort = `NOT (SELECT cut_short FROM sweeps WHERE id = $1)
+  ?| ARRAY[provider, provider || '/' || lower(split_part(repo, '/', 1))]`;
+
+/** Of those that the sweep has yet to check, what is open comes first, and then what was least recently read. */
 export async function nextTargets(
   db: Queryable,
   sweepId: number,
@@ -46,15 +63,34 @@ export async function nextTargets(
   limit: number,
 ): Promise<SweepTarget[]> {
   const { rows } = await db.query<SweepTarget>(
-    `SELECT ${cursorColumns}, read_at <= (SELECT rotate_through FROM sweeps WHERE id = $1) OR EXISTS (
+    `SELECT ${cursorColumns}, EXISTS (
          SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id AND (delivered_revision IS NULL OR wants_replay)) AS due
      FROM forge_artifact_cursors cursor
-     WHERE last_sweep_id < $1 AND ${sweepable}
-       AND NOT (SELECT cut_short FROM sweeps WHERE id = $1) ?| ARRAY[provider, provider || '/' || lower(split_part(repo, '/', 1))]
-     ORDER BY read_at LIMIT $3`,
+     WHERE last_sweep_id < $1 AND ${sweepable} AND ${isNotCutShort}
+     ORDER BY closed_at IS NOT NULL, read_at LIMIT $3`,
     [sweepId, providers, limit],
   );
   return rows;
+}
+
+/** The next of the rotating read, which begins when all the targets have been checked. */
+export async function nextFullReads(
+  db: Queryable,
+  sweepId: number,
+  providers: Provider[],
+  limit: number,
+): Promise<SweepTarget[]> {
+  const { rows } = await db.query<SweepTarget>(
+    `SELECT ${cursorColumns}, true AS due, true AS "isChecked" FROM forge_artifact_cursors cursor
+     WHERE read_at <= (SELECT rotate_through FROM sweeps WHERE id = $1) AND ${sweepable} AND ${isNotCutShort}
+     ORDER BY read_at LIMIT (SELECT least(greatest(full_reads_left, 0), $3) FROM sweeps WHERE id = $1)`,
+    [sweepId, providers, limit],
+  );
+  return rows;
+}
+
+export async function countFullRead(db: Queryable, sweepId: number): Promise<void> {
+  await db.query('UPDATE sweeps SET full_reads_left = full_reads_left - 1 WHERE id = $1', [sweepId]);
 }
 
 export async function markSwept(db: Queryable, sweepId: number, cursorIds: string[], failed = false): Promise<void> {

@@ -189,6 +189,25 @@ describe('a rotating full read covers every artifact daily', () => {
   });
 });
 
+test("after a day's downtime, what is open is read first, and the full reads are spread over later sweeps", async () => {
+  await sweep();
+  const repo = newRepo();
+  const closed = Array.from({ length: 55 }, () => newIssue(repo));
+  for (const issue of closed) github.closeArtifact(issue);
+  const open = newIssue(repo);
+  const watcher = await watch(closed[0]!);
+  for (const issue of [...closed.slice(1), open]) await watcher.subscribeTo(issue);
+  github.comment(closed[9]!, 'Late.');
+  github.comment(open, 'Missed.');
+  await db.query(`UPDATE sweeps SET started_at = now() - interval '25 hours';
+    UPDATE forge_artifact_cursors SET read_at = read_at - interval '25 hours'`);
+
+  const [first, second] = [await issuesRead(), await issuesRead()];
+  expect(first.slice(0, 3)).toEqual(['56', '10', '1']);
+  expect([first.length, second, await issuesRead()]).toEqual([52, ['52', '53', '54', '55'], []]);
+  expect(await watcher.heard()).toEqual(['comment Missed.', 'comment Late.']);
+});
+
 describe('a target that the provider has refused for a day', () => {
   beforeEach(() => db.query('DELETE FROM alerts'));
   const aDayPasses = () =>
