@@ -4,6 +4,7 @@ import { Worker, type WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
 import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
 import { createActivities } from './activities/index.js';
+import { outageInterceptor } from './activities/outage-interceptor.js';
 import { stepInterceptor } from './activities/step-interceptor.js';
 import { schedulePrune, scheduleReconcile } from './operations/schedules.js';
 import { messageOf } from './platform/failures.js';
@@ -42,12 +43,15 @@ export async function startWorker(
       retrySeconds: config.retrySeconds,
       epics: config.epics,
       noticeSeconds: config.noticeSeconds,
+      reconcileMinutes: config.reconcileMinutes,
       publicUrl: config.publicUrl ?? '',
       appUrl: config.appUrl,
       log,
       metrics,
     }),
-    interceptors: { activity: [failureInterceptor, heartbeatInterceptor, stepInterceptor(connections)] },
+    interceptors: {
+      activity: [failureInterceptor, heartbeatInterceptor, outageInterceptor(temporal), stepInterceptor(connections)],
+    },
     // Each cached workflow costs about 0.3 MB, and ours are short enough to replay cheaply.
     maxCachedWorkflows: 100,
     // How long a workflow waits for the worker that had it cached, which may be dead.

@@ -4,6 +4,7 @@ import { Refusal, Unavailable } from '../platform/failures.js';
 import { checkIn } from '../platform/postgres/claim-checks.js';
 import type { IssueChange } from '../providers/issue-graph.js';
 import type { OriginEvent } from '../providers/origin-event.js';
+import { Outage } from '../providers/outage.js';
 import { advanceEpic } from '../routing/epics/advance-epic.js';
 import { advanceBlocked } from '../routing/epics/blockers.js';
 import { noteIssueChange, noteTrouble } from '../routing/epics/graphs.js';
@@ -14,6 +15,7 @@ import { startChildren } from '../routing/epics/start-children.js';
 import type { WorkflowsToWake } from '../turns/turn.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
+import { failuresToStall, reportStall } from './outage-interceptor.js';
 
 /** Each call to a provider returns how long to wait before the next: zero unless it failed. */
 export interface EpicActivities {
@@ -47,7 +49,9 @@ export function createEpicActivities({ db, temporal, forges, epics: settings, lo
     } catch (error) {
       if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
       log.warn({ issueId }, `An issue's links could not be followed. ${error.message}`);
-      const backOffMs = Math.min(2 ** (await noteTrouble(db, issueId, error.message)), 300) * 1000;
+      const failures = await noteTrouble(db, issueId, error.message);
+      if (error instanceof Outage && failures >= failuresToStall) await reportStall(temporal, error.provider);
+      const backOffMs = Math.min(2 ** failures, 300) * 1000;
       return Math.max(backOffMs, (error instanceof Unavailable && error.retryAfterMs) || 0);
     }
   }

@@ -7,6 +7,7 @@ import { createForgeWriteActivities, type ForgeWriteActivities } from './forge-w
 import { createJobActivities, type JobActivities } from './job.js';
 import { createMergeabilityActivities, type MergeabilityActivities } from './mergeability.js';
 import { createNoticeActivities, type NoticeActivities } from './notices.js';
+import { createOutageActivities, type OutageActivities } from './outage.js';
 import { createPruneActivities, type PruneActivities } from './prune.js';
 import { createReconcileActivities, type ReconcileActivities } from './reconcile.js';
 import { createRecoveryActivities, type RecoveryActivities } from './recovery.js';
@@ -31,6 +32,7 @@ export type Activities = DeliveryActivities &
   EpicActivities &
   JobActivities &
   NoticeActivities &
+  OutageActivities &
   FileActivities;
 
 export function createActivities(dependencies: Dependencies): Activities {
@@ -50,6 +52,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     ...createEpicActivities(dependencies),
     ...createJobActivities(dependencies),
     ...createNoticeActivities(dependencies),
+    ...createOutageActivities(dependencies),
     ...createFileActivities(dependencies),
   };
 }

@@ -12,6 +12,8 @@ export interface Forge {
   reader: ForgeReader;
   writer: ForgeWriter;
   files: FileHost;
+  /** Its cheapest request, which fails with `Outage` while it is away. */
+  ping(): Promise<unknown>;
 }
 
 /** This process's providers, as the core sees them. */

@@ -7,6 +7,7 @@ export { forgeWrite } from './forge-write.js';
 export { job } from './job.js';
 export { mergeability } from './mergeability.js';
 export { notice, notices } from './notices.js';
+export { outage } from './outage.js';
 export { prune } from './prune.js';
 export { reconcile } from './reconcile.js';
 export { commentDelivery, issueDelegation, ownSessionDelivery, sessionDelivery } from './session-delivery.js';

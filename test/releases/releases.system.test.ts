@@ -41,6 +41,7 @@ test('every type of workflow has a recorded history, unless it is newer than the
     'mergeability',
     'notice',
     'notices',
+    'outage',
     'issueDelegation',
     'ownSessionDelivery',
     'threadDelivery',

@@ -51,6 +51,8 @@ export async function openGitHub(config: Config['github'], warn: Warn): Promise<
     ...(app && asOrigin(config, app, reader)),
     writer: createGitHubWriter(github, reviewer),
     files: githubFiles(github, webUrl),
+    // An App's own account needs no installation to read.
+    ping: () => (app ? github.accountPath() : github.request({ repo: '', path: '/user' })),
     git: app && config.gateway !== 'off' ? createGitHost(github, app.credentials, webUrl) : undefined,
     hostname: new URL(webUrl).hostname,
     listRepositories: async (owner) => (enabled ? listRepositories(github, owner) : []),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf, Refusal, Unavailable } from '../../platform/failures.js';
 import { shorten } from '../../platform/text.js';
+import { Outage } from '../outage.js';
 import { permissionLabel } from './permissions.js';
 
 /** A 404 says only that we cannot see it, and a 410 can also mean that the repository has issues turned off. */
@@ -44,7 +45,7 @@ export function statusOf(error: unknown): number | undefined {
 export function toFailure(error: unknown): Refusal | Unavailable {
   if (error instanceof Refusal || error instanceof Unavailable) return error;
   const response = failedRequest.safeParse(error).data?.response;
-  if (!response) return new Unavailable(`GitHub did not answer: ${messageOf(error)}`);
+  if (!response) return new Outage('github', `GitHub did not answer: ${messageOf(error)}`);
 
   const { status, headers, data } = response;
   const details = data?.errors.filter(Boolean) ?? [];
@@ -63,7 +64,7 @@ export function toFailure(error: unknown): Refusal | Unavailable {
   if (status === 422) return new Refusal('invalid', `GitHub refused the request: ${said}.`);
   // Only GitHub's own verdict is final. A bare 403 or 410 can come from a proxy on the way.
   if (status === 403 && data) return new Refusal('forbidden', `GitHub forbids it: ${said}.`);
-  return new Unavailable(`GitHub answered HTTP ${status}: ${said}`);
+  return new Outage('github', `GitHub answered HTTP ${status}: ${said}`);
 }
 
 /** GitHub puts a semicolon between alternatives, and a comma between permissions that it needs together. */

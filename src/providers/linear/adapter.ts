@@ -12,6 +12,7 @@ import { linearFiles } from './files.js';
 import { readGraphChildren, readGraphIssues } from './graphs.js';
 import { readLinks } from './links.js';
 import { findOrOpenSession, openSessionFor } from './open-session.js';
+import { viewerQuery } from './queries.js';
 import { createLinearReader } from './reader.js';
 import { readRecentWork } from './recent.js';
 import { findRuleSubject, readRoutingFacts, suggestRepositories } from './routing-reads.js';
@@ -43,6 +44,7 @@ export function openLinear(
     reader: createLinearReader(ask, appUser),
     writer: createLinearWriter(call, ask),
     files: linearFiles(call, config.uploadsUrl),
+    ping: () => call(linearTimeoutMs, (api) => read(api, viewerQuery, {})),
     origins: [sessionOrigin(call, config), threadOrigin(call, config, appUser)],
     tracker: {
       graphs: linearGraphs(call, appUser, epicLabel),

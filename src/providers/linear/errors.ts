@@ -1,6 +1,7 @@
 import { LinearError, LinearErrorType, RatelimitedLinearError } from '@linear/sdk';
 import { messageOf, Refusal, Unavailable } from '../../platform/failures.js';
 import { shorten } from '../../platform/text.js';
+import { Outage } from '../outage.js';
 
 /** By status: the SDK also calls a bare 404 an authentication error, and a new token would not mend that. */
 export function isTokenRefused(error: unknown): boolean {
@@ -30,7 +31,7 @@ export function toFailure(error: unknown): Refusal | Unavailable {
   if (error instanceof Refusal || error instanceof Unavailable) return error;
   if (error instanceof RatelimitedLinearError) return new Unavailable('Linear is rate-limiting us.', waitMs(error));
   if (!(error instanceof LinearError) || error.status === undefined) {
-    return new Unavailable(`Linear did not answer: ${messageOf(error)}`);
+    return new Outage('linear', `Linear did not answer: ${messageOf(error)}`);
   }
   // Only Linear's own verdict is final. A bare 403 can come from a proxy on the way.
   const verdict = error.errors?.[0];
@@ -44,7 +45,10 @@ export function toFailure(error: unknown): Refusal | Unavailable {
   if (verdict && finalTypes.includes(verdict.type)) {
     return new Refusal('invalid', `Linear refused the request: ${shorten(verdict.message, 500)}`);
   }
-  return new Unavailable(`Linear answered HTTP ${error.status}${verdict ? `: ${shorten(verdict.message, 500)}` : '.'}`);
+  return new Outage(
+    'linear',
+    `Linear answered HTTP ${error.status}${verdict ? `: ${shorten(verdict.message, 500)}` : '.'}`,
+  );
 }
 
 const hourMs = 3_600_000;

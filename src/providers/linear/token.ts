@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Unavailable } from '../../platform/failures.js';
 import type { Secret } from '../../platform/settings/secret.js';
+import { Outage } from '../outage.js';
 
 export interface LinearApp {
   apiUrl: string;
@@ -47,7 +47,7 @@ async function mint(app: LinearApp): Promise<string> {
   const advice = [400, 401, 403].includes(status)
     ? ` Check LINEAR_OAUTH_CLIENT_ID and ${app.clientSecret.name}, and that the app allows client credentials.`
     : '';
-  throw new Unavailable(`Linear gave no token (HTTP ${status}).${advice}`);
+  throw new Outage('linear', `Linear gave no token (HTTP ${status}).${advice}`);
 }
 
 /** A refusal leaves only its status, since its body could echo the secret or hold a token. */

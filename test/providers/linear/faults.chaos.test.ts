@@ -1,5 +1,8 @@
+import { msToTs } from '@temporalio/common';
 import { afterEach, describe, expect, test } from 'vitest';
+import { githubSubjects } from '../../support/forge-subjects.js';
 import { answeredOnce, answeredSlowly, linearStory } from '../../support/linear-story.js';
+import { sessionAtRest } from '../../support/session-at-rest.js';
 import { texts } from '../../support/turn-scenes.js';
 import { sharedDeployment } from '../../support/use-deployment.js';
 
@@ -145,4 +148,55 @@ test('a session that waits out a rate limit is found by issue and agent, says wh
   expect(await seen(created.sessionId)).toEqual({ status: 'active', activities: ['thought'], links: 1 });
   await answer(supervisor);
   await expect.poll(() => found(`${labels} AND DoorsillStage = 'done'`)).toContain(workflowId);
+});
+
+describe('when a provider is back, all that waited for it is woken', () => {
+  const { github } = doorsill;
+  afterEach(() => github.heal());
+
+  /** Once each has stalled, makes its next attempt an hour away, so that only a wake-up can bring it. */
+  async function backOffForAnHour(workflowIds: string[]): Promise<void> {
+    const { namespace } = temporal.options;
+    for (const workflowId of workflowIds) {
+      await expect
+        .poll(() =>
+          retriedActivity(workflowId).then(
+            (one) => one?.attempt,
+            () => 0,
+          ),
+        )
+        .toBeGreaterThan(3);
+    }
+    for (const workflowId of workflowIds) {
+      const hour = msToTs(hourMs);
+      await temporal.workflowService.updateActivityOptions({
+        namespace,
+        execution: { workflowId },
+        id: (await retriedActivity(workflowId))!.activityId,
+        activityOptions: { retryPolicy: { initialInterval: hour, maximumInterval: hour } },
+        updateMask: { paths: ['retry_policy.initial_interval', 'retry_policy.maximum_interval'] },
+      });
+    }
+  }
+
+  test('by a ping at Linear, and by a write that gets through at a GitHub whose pings never failed', async () => {
+    const sessions = [delegation(), delegation(), delegation()];
+    const issue = githubSubjects(github).newIssue();
+    for (const session of sessions) await deliver(session);
+    for (const { sessionId } of sessions) await sessionAtRest(doorsill, sessionId);
+    linear.fail({ kind: 'unavailable' });
+    for (const _session of sessions) await answer(supervisor);
+    github.fail({ kind: 'unavailable', route: /\/comments$/ });
+    const comments = ['one', 'two', 'three'].map((requestId) =>
+      supervisor.useTool('create_comment', { repo: issue.url, body: 'Back.', requestId }).catch(() => undefined),
+    );
+    const replies = sessions.map(({ sessionId }) => `session/${sessionId}`);
+    await backOffForAnHour([...replies, 'write/supervisor/one', 'write/supervisor/two']);
+
+    linear.heal();
+    github.heal();
+    for (const { sessionId } of sessions) expect(await seen(sessionId)).toEqual(answeredOnce);
+    await expect.poll(() => github.artifact(issue).comments).toHaveLength(3);
+    await Promise.all(comments);
+  });
 });
