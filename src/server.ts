@@ -10,27 +10,34 @@ import { gitRouter } from './api/git/router.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
 import { createPresence } from './api/presence.js';
 import { apiRouter, mcpRouter } from './api/router.js';
+import { afterTrouble } from './ingress/after-trouble.js';
 import { endpointsFirst } from './ingress/endpoints-first.js';
 import { watchNeeds } from './operations/notices/wake.js';
 import { messageOf } from './platform/failures.js';
 import { listen } from './platform/http/listen.js';
 import { OperatorError } from './platform/operator-error.js';
-import { ping } from './platform/postgres/database.js';
 import { createWakeUps } from './platform/postgres/wake-ups.js';
 import type { Config } from './platform/settings/config.js';
 import { openSecret } from './platform/settings/secrets.js';
 import type { Teardown } from './platform/teardown.js';
 import type { Connections } from './wiring/connections.js';
 import { openEndpoints } from './wiring/endpoints.js';
+import { dependencyChecks } from './wiring/readiness.js';
 
 /** Serves the webhook endpoints, the API and the web app. Returns the address that it listens on. */
-export async function startServer(config: Config, connections: Connections, teardown: Teardown): Promise<string> {
+export async function startServer(
+  config: Config,
+  connections: Connections,
+  teardown: Teardown,
+  ownChecks: ReadinessChecks = {},
+): Promise<string> {
   const { db, temporal, forges, log, metrics } = connections;
   const warn = (message: string): void => log.warn(message);
   const callers = await openCallers(config, connections);
 
-  const checks = dependencyChecks(connections);
-  const { endpoints, secrets } = openEndpoints(config, connections);
+  const trouble = afterTrouble(db, temporal, log);
+  const checks = { ...dependencyChecks(connections, trouble.checkTemporal), ...ownChecks };
+  const { endpoints, secrets } = openEndpoints(config, connections, trouble);
   for (const secret of secrets) {
     checks[secret.name] = () => secret.read();
     // Not fatal: a secret store may mount the file after we start.
@@ -70,7 +77,7 @@ export async function startServer(config: Config, connections: Connections, tear
     .use('/git', gitRouter(api))
     .use('/sign-in', signInRouter(api, createCookies(config), connections.identity))
     .use(pagesRouter())
-    .use(operationsRoutes(checks, metrics.registry, callers));
+    .use(operationsRoutes(checks, metrics.registry, callers, trouble.oweSweep));
   const app = express().disable('x-powered-by').disable('etag').use(routes);
   // Some proxies strip the path of the public URL, and some keep it.
   const { pathname } = new URL(config.publicUrl ?? 'http://localhost');
@@ -112,11 +119,4 @@ async function openCallers(config: Config, { db, log }: Connections): Promise<Ca
   });
   if (length < 16) log.warn(`${adminToken.name} is short enough to guess. Use the output of \`openssl rand -hex 32\`.`);
   return createCallers(db, adminToken, createCookies(config));
-}
-
-function dependencyChecks({ db, temporal }: Connections): ReadinessChecks {
-  return {
-    Postgres: () => ping(db),
-    Temporal: () => temporal.workflowService.describeNamespace({ namespace: temporal.options.namespace }),
-  };
 }

@@ -21,6 +21,9 @@ export class Unavailable extends Error {
   }
 }
 
+/** Something answers and stores nothing. The message gives the cause with no path or address, so anyone may read it. */
+export class NotStoring extends Unavailable {}
+
 /** The caller has had its share for now. The API answers 429. */
 export class OverBudget extends Unavailable {}
 

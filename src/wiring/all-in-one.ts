@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { signInLink } from '../accounts/sign-in.js';
 import { issueLinkCode } from '../accounts/sign-ins.js';
 import { ensureLocalAdminToken, recordLocalAddresses } from '../local/access.js';
+import { checkDisk } from '../local/check-disk.js';
 import { lockDataDir } from '../local/data-dir.js';
 import { startLocalPostgres } from '../local/postgres.js';
 import { startLocalTemporal } from '../local/temporal.js';
@@ -56,7 +57,13 @@ export async function startAllInOne(
 
   const connections = await connect(config, log, teardown);
   const { ended } = await startWorker(config, connections, teardown);
-  const url = await startServer(config, connections, teardown);
+  const runsServers = !given.databaseUrl || !given.temporalAddress;
+  const url = await startServer(
+    config,
+    connections,
+    teardown,
+    runsServers ? { 'disk space': () => checkDisk(dataDir) } : {},
+  );
   const addresses = {
     url,
     ...(!given.databaseUrl && { databaseUrl: config.databaseUrl }),

@@ -1,5 +1,5 @@
 import type { RequestListener } from 'node:http';
-import { afterTrouble } from '../ingress/after-trouble.js';
+import type { AfterTrouble } from '../ingress/after-trouble.js';
 import { webhookHandler } from '../ingress/endpoint.js';
 import { type NoteWebhook, webhookNoter } from '../ingress/last-seen.js';
 import type { Config } from '../platform/settings/config.js';
@@ -14,11 +14,12 @@ import type { Connections } from './connections.js';
 export function openEndpoints(
   config: Config,
   { db, temporal, log, metrics, githubTriggers }: Connections,
+  trouble: AfterTrouble,
 ): { endpoints: Map<string, RequestListener>; secrets: Secret[] } {
   const warn = (message: string): void => log.warn(message);
   const linearSecret = openSecret(config.linear.webhookSecret, warn);
   const githubSecret = openSecret(config.github.webhookSecret, warn);
-  const noters = [webhookNoter(db), afterTrouble(db, temporal, log)];
+  const noters = [webhookNoter(db), trouble.note];
   const note: NoteWebhook = (provider, outcome) => noters.forEach((noter) => noter(provider, outcome));
   const telemetry = { log, metrics, note };
   const linear = linearEndpoint(linearSecret, config.linear, db, temporal);

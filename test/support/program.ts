@@ -17,9 +17,11 @@ export class Program {
   stderr = '';
   readonly #lines = new EventEmitter().setMaxListeners(0);
 
-  constructor(nodeArguments: string[], settings: Settings) {
+  /** `launcher` is a command that runs the rest of its arguments. */
+  constructor(nodeArguments: string[], settings: Settings, launcher: string[] = []) {
     const { PATH, HOME } = process.env;
-    this.child = spawn(process.execPath, nodeArguments, {
+    const [command, ...rest] = [...launcher, process.execPath, ...nodeArguments];
+    this.child = spawn(command!, rest, {
       env: { PATH, HOME, DOORSILL_ENV_FILE: devNull, ...settings },
     });
     this.exited = once(this.child, 'close').then(([code, signal]) => code ?? signal);

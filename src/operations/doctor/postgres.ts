@@ -1,4 +1,5 @@
 import { packageFile } from '../../platform/package-file.js';
+import { checkPostgresStores } from '../../platform/postgres/check-storage.js';
 import { openDatabase, ping } from '../../platform/postgres/database.js';
 import { pendingMigrations } from '../../platform/postgres/migrate.js';
 import type { Config } from '../../platform/settings/config.js';
@@ -24,6 +25,9 @@ export async function* examinePostgres(config: Config, url: string | undefined):
     yield reached;
     if (reached.status !== 'ok') return;
 
+    yield examine('Postgres storage', 'Give it room, or point DATABASE_URL at the primary.', () =>
+      checkPostgresStores(db).then(() => ok('It can write.')),
+    );
     const migrated = await examine('Migrations', 'Run the release that this database belongs to.', async () => {
       const { length } = await pendingMigrations(db, packageFile('migrations'));
       return length === 0
