@@ -14,12 +14,6 @@ export const withOrdinaryActivities = (): string =>
     ['turns/start-turn.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
   ]);
 
-export const withDefaultTimeouts = (): string =>
-  editedBuild([
-    ['platform/temporal/start-options.js', /workflowTaskTimeout: .*/g, ''],
-    ['worker.js', /stickyQueueScheduleToStartTimeout: .*/g, ''],
-  ]);
-
 /** Returns the path of the copy's command. */
 function editedBuild(edits: Edit[]): string {
   const root = mkdtempSync(join(tmpdir(), 'doorsill-reference-'));

@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { createNodeMiddleware, createProbot } from 'probot';
 
 const probot = createProbot({ overrides: { logLevel: 'warn' } });
-const middleware = await createNodeMiddleware((app) => app.on('issue_comment.created', () => {}), {
+const middleware = await createNodeMiddleware((app) => app.onAny(() => {}), {
   probot,
   webhooksPath: '/',
 });
