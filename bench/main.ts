@@ -11,6 +11,7 @@ import { worktrees } from './measure/git.js';
 import { help } from './measure/help.js';
 import { latency } from './measure/latency.js';
 import { merge } from './measure/merge.js';
+import { outage } from './measure/outage.js';
 import { recovery } from './measure/recovery.js';
 import { runner } from './measure/runner.js';
 import { sandbox } from './measure/sandbox.js';
@@ -37,6 +38,7 @@ const benchmarks: Record<string, Benchmark> = {
   unwatched,
   burst,
   recovery,
+  outage,
   cost,
   help,
   scale,
