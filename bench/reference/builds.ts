@@ -11,7 +11,6 @@ export const withOrdinaryActivities = (): string =>
   editedBuild([
     ['workflows/activities.js', /= proxyLocalActivities\(/g, '= proxyActivities('],
     ['ingress/start-delivery.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
-    ['turns/start-turn.js', /requestEagerStart: true/g, 'requestEagerStart: false'],
   ]);
 
 /** Returns the path of the copy's command. */

@@ -1,5 +1,6 @@
 import { Refusal } from '../platform/failures.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import { allRows, mapResult, type Statement } from '../platform/postgres/statement.js';
 import type { Agent, RosterEntry } from './account.js';
 import type { Limits } from './limits.js';
 
@@ -33,12 +34,12 @@ export async function managerOf(db: Queryable, agent: Agent): Promise<Agent> {
   return managerOf(db, await getAgent(db, agent.parentId));
 }
 
-export async function managersBelowSupervisor(db: Queryable): Promise<string[]> {
-  const { rows } = await db.query<{ handle: string }>(
+export const selectManagersBelowSupervisor: Statement<string[]> = mapResult(
+  allRows<{ handle: string }>(
     `SELECT handle FROM agents JOIN accounts USING (id) WHERE role = 'manager' AND parent_id IS NOT NULL ORDER BY handle`,
-  );
-  return rows.map(({ handle }) => handle);
-}
+  ),
+  (rows) => rows.map(({ handle }) => handle),
+);
 
 export async function listRoster(db: Queryable): Promise<RosterEntry[]> {
   const { rows } = await db.query<RosterEntry>(

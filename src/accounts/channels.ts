@@ -1,4 +1,5 @@
-import { type Queryable, theRow } from '../platform/postgres/database.js';
+import { prepared, type Queryable, theRow } from '../platform/postgres/database.js';
+import { run, type Statement, write } from '../platform/postgres/statement.js';
 
 interface NewChannel {
   name: string;
@@ -14,26 +15,18 @@ export async function createChannel(db: Queryable, { name, kind, agentId }: NewC
       agentId,
     ]),
   );
-  await addMember(db, id, agentId);
+  await run(db, addMember(id, agentId));
   return id;
 }
 
 export async function channelIdOf(db: Queryable, agent: string, kind: NewChannel['kind']): Promise<string> {
   const query = `SELECT channels.id FROM channels JOIN accounts ON accounts.id = agent_id WHERE handle = $1 AND channels.kind = $2`;
-  return theRow(await db.query<{ id: string }>(query, [agent, kind])).id;
+  return theRow(await db.query<{ id: string }>(prepared(query), [agent, kind])).id;
 }
 
-export async function addMember(db: Queryable, channelId: string, accountId: string): Promise<void> {
-  await db.query('INSERT INTO channel_members (channel_id, account_id) VALUES ($1, $2) ON CONFLICT DO NOTHING', [
+export function addMember(channelId: string, accountId: string): Statement<void> {
+  return write('INSERT INTO channel_members (channel_id, account_id) VALUES ($1, $2) ON CONFLICT DO NOTHING', [
     channelId,
     accountId,
   ]);
-}
-
-export async function isMember(db: Queryable, channelId: string, accountId: string): Promise<boolean> {
-  const { rowCount } = await db.query('SELECT FROM channel_members WHERE channel_id = $1 AND account_id = $2', [
-    channelId,
-    accountId,
-  ]);
-  return rowCount === 1;
 }

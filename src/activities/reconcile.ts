@@ -4,18 +4,19 @@ import { makeTransfersDue } from '../conversations/files/transfers.js';
 import { syncJobs } from '../operations/manage-jobs.js';
 import { wakeDestinations } from '../operations/notices/wake.js';
 import { messageOf } from '../platform/failures.js';
+import { run } from '../platform/postgres/statement.js';
 import { codeProvider, type Provider } from '../providers/provider.js';
 import { askForRead } from '../routing/epics/graphs.js';
 import { findGaps, sendCatchUp } from '../subscriptions/catch-up.js';
 import type { Committed } from '../subscriptions/commit.js';
-import { askForLooks } from '../subscriptions/looks.js';
+import { askForLooks, selectRepositoriesToLookAt } from '../subscriptions/looks.js';
 import { type Sweep, sweepCounts } from '../subscriptions/sweep.js';
 import { sweepBatch } from '../subscriptions/sweep-batch.js';
 import { sweepBranches } from '../subscriptions/sweep-branches.js';
 import { addToSweep, beginSweep, endSweep } from '../subscriptions/sweeps.js';
 import { wakeLooks } from '../subscriptions/wake-looks.js';
 import { findUnfinished, type Unfinished } from '../turns/unfinished.js';
-import { wakeGraphs } from '../turns/wake-graphs.js';
+import { selectGraphsOf, wakeGraphs } from '../turns/wake-graphs.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -80,8 +81,9 @@ export function createReconcileActivities(dependencies: Dependencies): Reconcile
       if (after === '') {
         await makeTransfersDue(db);
         // No fingerprint shows that a base has moved, or that the merge queue has thrown a pull request out.
-        if (readers[codeProvider]) await wakeLooks(db, temporal, await askForLooks(db));
-        await wakeGraphs(db, temporal, await askForRead(db));
+        if (readers[codeProvider])
+          await wakeLooks(temporal, await run(db, selectRepositoriesToLookAt(await askForLooks(db))));
+        await wakeGraphs(temporal, await run(db, selectGraphsOf(await askForRead(db))));
         // The tracker lets no new delegation of an issue begin while a question on it is open.
         await wakeWorkflows(db, temporal, { topicIds: await abandonAsks(db, { olderThanDays: askLifetimeDays }) });
         await wakeDestinations(db, temporal, { isSweep: true });

@@ -1,7 +1,8 @@
 import { withFileUrls } from '../conversations/files/file.js';
-import { copiesAt, startTransfers } from '../conversations/files/transfers.js';
+import { copiesAt, selectDueTransfers, startTransfers } from '../conversations/files/transfers.js';
 import { topicUrl } from '../conversations/topic.js';
 import { Refusal } from '../platform/failures.js';
+import { run } from '../platform/postgres/statement.js';
 import { linkedFileIds } from '../platform/shared/files.js';
 import { providers } from '../providers/provider.js';
 import { nextMove } from '../status/next-move.js';
@@ -51,7 +52,7 @@ export function createStatusActivities({
     const fileIds = linkedFileIds(body);
     if (!topic || fileIds.length === 0) return { body };
     const { urls, waitMs } = await copiesAt(db, provider, topic.id, fileIds);
-    await startTransfers(db, temporal);
+    await startTransfers(db, temporal, await run(db, selectDueTransfers));
     const holdsUpMore = due.some(
       (other) => other.cause !== cause && ['stopped', 'question', 'error'].includes(other.kind),
     );
@@ -63,7 +64,7 @@ export function createStatusActivities({
     const { provider, issueId, thread, topic } = row;
     const origin = { id, issueId, thread, topicUrl: topic ? topicUrl(publicUrl, topic) : publicUrl };
     const adapter = adapterFor(origins, row);
-    await markTried(db, id, update.cause, row.now);
+    if (!isAside(update) || update.kind === 'plan') await markTried(db, id, update.cause, row.now);
     if (adapter.settleMs) await markUnsettled(db, id, update.cause, timeBudgetMs() + adapter.settleMs);
     try {
       await adapter.send(origin, { ...update, body }, timeBudgetMs());
@@ -103,6 +104,7 @@ export function createStatusActivities({
           const ready = await withFiles(row, move.send);
           if ('waitMs' in ready) return { nextInMs: ready.waitMs };
           sent = { refusal: await send(originId, row, move.send, ready.body) };
+          if (row.due.length > 1) return { nextInMs: 0, ...sent };
         }
       }
     },

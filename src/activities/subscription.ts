@@ -1,6 +1,5 @@
-import { acksOfTurn, advanceSubscription } from '../subscriptions/acknowledgements.js';
+import { advanceSubscription, readAcksOfTurn } from '../subscriptions/acknowledgements.js';
 import type { Awaited } from '../subscriptions/notification.js';
-import { labelSubscriptions } from '../subscriptions/subscriptions.js';
 import { sendAck } from '../subscriptions/wake-subscriptions.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -14,11 +13,8 @@ export interface SubscriptionActivities {
 export function createSubscriptionActivities({ db, temporal }: Dependencies): SubscriptionActivities {
   return {
     async sendAcks(turnId) {
-      const acks = await acksOfTurn(db, turnId);
-      for (const label of await labelSubscriptions(
-        db,
-        acks.map(({ subscriptionId }) => subscriptionId),
-      )) {
+      const { acks, labels } = await readAcksOfTurn(db, turnId);
+      for (const label of labels) {
         for (const ack of acks) if (ack.subscriptionId === label.id) await sendAck(temporal, label, ack);
       }
     },

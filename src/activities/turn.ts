@@ -1,5 +1,5 @@
-import { awaitLease, readTurn, type Settlement, settleTurn } from '../turns/settle-turn.js';
-import type { WorkflowsToWake, TurnKey, TurnReading } from '../turns/turn.js';
+import { awaitLease, readTurn, settleTurn } from '../turns/settle-turn.js';
+import type { Settlement, TurnKey, TurnReading, WorkflowsToWake } from '../turns/turn.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 

@@ -4,6 +4,7 @@ import type { RunnerAbout } from '../accounts/runner.js';
 import { noteRunner } from '../accounts/runners.js';
 import { messageOf } from '../platform/failures.js';
 import { askForRepository, type RepositoryQuestion } from '../turns/ask-repository.js';
+import type { TurnSetting } from '../turns/lease-facts.js';
 import { type LeaseTerms, leaseTurn } from '../turns/lease-turn.js';
 import { startTurn } from '../turns/start-turn.js';
 import type { LeasedTurn } from '../turns/turn.js';
@@ -58,16 +59,21 @@ export async function leaseFor(
   lease: (terms: LeaseTerms) => Promise<LeasedTurn | undefined>,
 ): Promise<LeasedTurn | undefined> {
   const { temporal, leaseSeconds, automaticTurnCap, turnsPerHour } = api;
-  async function beforeCommit(turn: LeasedTurn, reportsToOrigins: boolean): Promise<void> {
-    await startTurn(temporal, turn, leaseSeconds, reportsToOrigins);
+  const watch = (turnId: string, setting: TurnSetting): Promise<void> =>
+    startTurn(temporal, turnId, setting, leaseSeconds);
+  let hasUpdates = false;
+  function beforeCommit(queuedUpdates: boolean): void {
     // A turn that nobody receives would cost its items an attempt and a whole lease of waiting.
     if (response.closed) throw new CallerLeft();
+    hasUpdates = queuedUpdates;
   }
-
   let hasNewWait = false;
   const onWait = (): void => void (hasNewWait = true);
   try {
-    return await lease({ agent, leaseSeconds, automaticTurnCap, turnsPerHour, beforeCommit, onWait });
+    const turn = await lease({ agent, leaseSeconds, automaticTurnCap, turnsPerHour, watch, beforeCommit, onWait });
+    // The agent does not wait while the origins are told.
+    if (turn && hasUpdates) void wake(api, { topicIds: [turn.topic.id] });
+    return turn;
   } catch (error) {
     if (error instanceof CallerLeft) return undefined;
     throw error;

@@ -1,5 +1,4 @@
 import type { Account } from '../accounts/account.js';
-import { addMember } from '../accounts/channels.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
 import { originsShown } from '../status/audience.js';
@@ -19,7 +18,6 @@ export function answerAsk(db: Database, user: Account, askId: string, said: stri
       const why = ask.answeredBy ? `${ask.answeredBy} has already answered it` : 'the agent no longer waits for it';
       throw new Refusal('conflict', `This ask is closed: ${why}.`);
     }
-    await addMember(tx, topic.channelId, user.id);
     await postMessage(tx, topic, {
       author: user,
       clientRequestId: `answer/${askId}`,

@@ -1,5 +1,6 @@
 import { Refusal } from '../platform/failures.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import { type Statement, write } from '../platform/postgres/statement.js';
 import type { Ask } from './ask.js';
 
 /** A row of `asks`, as the API shows it. */
@@ -48,9 +49,17 @@ export async function hasAskedIn(db: Queryable, turnId: string): Promise<boolean
 export interface AskFilter {
   topicId?: string;
   agentId?: string;
-  /** The turn that waits for it, or null for asks that no turn waits for. */
-  turnId?: string | null;
+  /** Null leaves those that a turn waits for. */
+  turnId?: null;
   olderThanDays?: number;
+}
+
+/** Closes those that a turn has left open, and that only it was waiting for. */
+export function abandonAsksOfTurn({ turnId, topicId }: { turnId: string; topicId: string }): Statement<void> {
+  return write(`UPDATE asks SET state = 'abandoned' WHERE state = 'open' AND topic_id = $2 AND waiting_turn_id = $1`, [
+    turnId,
+    topicId,
+  ]);
 }
 
 /** Closes the open asks that nobody waits for any more. Returns their topics. */
@@ -61,9 +70,9 @@ export async function abandonAsks(
   const { rows } = await db.query<{ topicId: string }>(
     `UPDATE asks SET state = 'abandoned'
      WHERE state = 'open' AND topic_id = coalesce($1, topic_id) AND agent_id = coalesce($2, agent_id)
-       AND ($3 OR waiting_turn_id IS NOT DISTINCT FROM $4) AND created_at <= clock_timestamp() - make_interval(days => $5)
+       AND ($3 OR waiting_turn_id IS NULL) AND created_at <= clock_timestamp() - make_interval(days => $4)
      RETURNING topic_id AS "topicId"`,
-    [topicId, agentId, turnId === undefined, turnId, olderThanDays],
+    [topicId, agentId, turnId === undefined, olderThanDays],
   );
   return [...new Set(rows.map((row) => row.topicId))];
 }

@@ -1,4 +1,5 @@
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { firstRow, run, type Statement } from '../platform/postgres/statement.js';
 import { type Observation, withheldText } from '../providers/artifact.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import { type Issue, providerOf } from '../providers/origin-event.js';
@@ -73,21 +74,23 @@ export async function lockIssueOfTopic(
   return (await tx.query<{ id: string; provider: Provider }>(query, [topicId])).rows[0];
 }
 
-export async function findIssueOfTopic(db: Queryable, topicId: string): Promise<Issue | undefined> {
-  const { rows } = await db.query<Issue>(
-    prepared('SELECT id, identifier, title, url, provider FROM issues WHERE topic_id = $1'),
-    [topicId],
-  );
-  return rows[0];
+export function findIssueOfTopic(db: Queryable, topicId: string): Promise<Issue | undefined> {
+  return run(db, selectIssueOfTopic(topicId));
+}
+
+export function selectIssueOfTopic(topicId: string): Statement<Issue | undefined> {
+  return firstRow<Issue>('SELECT id, identifier, title, url, provider FROM issues WHERE topic_id = $1', [topicId]);
 }
 
 /** The topic of an issue that was un-delegated begins stopped. A prompt written since then lifts that. */
-export async function setIssueTopic(tx: Transaction, issueId: string, topicId: string): Promise<void> {
+export async function setIssueTopic(tx: Transaction, issueId: string, topicId: string, reason: string): Promise<void> {
   await tx.query(
-    prepared(`WITH placed AS (UPDATE issues SET topic_id = $2 WHERE id = $1 RETURNING undelegated_at)
+    prepared(`WITH placed AS (
+       UPDATE issues SET topic_id = $2, routing_reason = concat_ws(' ', routing_reason, $3::text) WHERE id = $1
+       RETURNING undelegated_at)
      UPDATE topics SET stopped_at = greatest(stopped_at, undelegated_at), is_stopped = true
      FROM placed WHERE id = $2 AND undelegated_at IS NOT NULL`),
-    [issueId, topicId],
+    [issueId, topicId, reason],
   );
 }
 

@@ -1,7 +1,8 @@
 import type { Account } from '../accounts/account.js';
 import { findAgentIds } from '../accounts/agents.js';
-import { isMember } from '../accounts/channels.js';
+import { addMember } from '../accounts/channels.js';
 import { Refusal } from '../platform/failures.js';
+import { firstRow, together } from '../platform/postgres/statement.js';
 import { fileLimits, linkedFileIds } from '../platform/shared/files.js';
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import type { FoundIn } from '../providers/file-host.js';
@@ -25,21 +26,21 @@ export interface Posted {
 }
 
 /**
- * Posts into a locked topic, and into the inboxes of those who receive it.
+ * Posts into a locked topic, and into the inboxes of those who receive it. Its author joins the channel.
  * The constraint decides what is a replay, so concurrent callers agree.
  */
 export async function postMessage(tx: Transaction, topic: ServedTopic, message: NewMessage): Promise<Posted> {
   const { author, clientRequestId, text, onBehalfOf, sourceAt, originIds = [] } = message;
-  if (!(await isMember(tx, topic.channelId, author.id))) {
-    throw new Refusal('forbidden', `Only members of #${topic.channel} can post in it.`);
-  }
-  const { rows } = await tx.query<{ id: string }>(
-    prepared(`INSERT INTO messages (topic_id, author_id, client_request_id, text, on_behalf_of, source_at)
-     VALUES ($1, $2, $3, $4, $5, coalesce($6, clock_timestamp()))
-     ON CONFLICT (author_id, client_request_id) DO NOTHING RETURNING id`),
-    [topic.id, author.id, clientRequestId, text, onBehalfOf, sourceAt],
-  );
-  const id = rows[0]?.id;
+  const { inserted } = await together(tx, {
+    joined: addMember(topic.channelId, author.id),
+    inserted: firstRow<{ id: string }>(
+      `INSERT INTO messages (topic_id, author_id, client_request_id, text, on_behalf_of, source_at)
+       VALUES ($1, $2, $3, $4, $5, coalesce($6, clock_timestamp()))
+       ON CONFLICT (author_id, client_request_id) DO NOTHING RETURNING id`,
+      [topic.id, author.id, clientRequestId, text, onBehalfOf, sourceAt],
+    ),
+  });
+  const id = inserted?.id;
   if (!id) {
     const query = 'SELECT id FROM messages WHERE author_id = $1 AND client_request_id = $2';
     return { id: theRow(await tx.query<{ id: string }>(query, [author.id, clientRequestId])).id, outcome: 'replayed' };
@@ -47,11 +48,12 @@ export async function postMessage(tx: Transaction, topic: ServedTopic, message: 
 
   await attachFiles(tx, { id, topicId: topic.id }, message);
   const reception = decideReception(message, topic, await findAgentIds(tx, calledHandles(message)));
-  await tx.query(
-    prepared(`INSERT INTO inbox_items (agent_id, topic_id, message_id, source_at, size_bytes, linear_session_ids, caused_by, state)
+  if (reception.agentIds.length > 0)
+    await tx.query(
+      prepared(`INSERT INTO inbox_items (agent_id, topic_id, message_id, source_at, size_bytes, linear_session_ids, caused_by, state)
      SELECT unnest($2::uuid[]), topic_id, id, source_at, octet_length(text), $3, $4, $5 FROM messages WHERE id = $1`),
-    [id, reception.agentIds, originIds, reception.causedBy, reception.itemState],
-  );
+      [id, reception.agentIds, originIds, reception.causedBy, reception.itemState],
+    );
   for (const guestId of reception.guestIds) await addGuest(tx, topic.id, guestId);
   if (reception.liftsStop) await tx.query('UPDATE topics SET is_stopped = false WHERE id = $1', [topic.id]);
   if (topic.isBlocked && reception.causedBy === 'person' && reception.itemState === 'pending')

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { doorsillAccount } from '../accounts/account.js';
-import { addMember } from '../accounts/channels.js';
 import type { Transaction } from '../platform/postgres/database.js';
 import { attachOwnFiles, latestFiles } from './files/attachments.js';
 import { type NewMessage, type Posted, postMessage } from './messages.js';
@@ -27,11 +26,10 @@ export async function postHandOffNote(
   return posted;
 }
 
-export async function postAsDoorsill(
+export function postAsDoorsill(
   tx: Transaction,
   topic: ServedTopic,
   message: Omit<NewMessage, 'author'>,
 ): Promise<Posted> {
-  await addMember(tx, topic.channelId, doorsillAccount.id);
   return postMessage(tx, topic, { ...message, author: doorsillAccount });
 }

@@ -1,6 +1,5 @@
 import type { Account } from '../accounts/account.js';
 import { namedAgent } from '../accounts/agents.js';
-import { addMember } from '../accounts/channels.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, transaction, type Transaction } from '../platform/postgres/database.js';
 import { abandonAsks } from './asks.js';
@@ -36,7 +35,6 @@ export function say(
         ? where.topicId
         : await getOrCreateTopic(tx, (await namedAgent(tx, where.agent, 'agent')).homeChannelId, where.name);
     const topic = await lockOwnTopic(tx, topicId, author);
-    await addMember(tx, topic.channelId, author.id);
     const { id, outcome } = await postOwnMessage(tx, topic, { author, text, clientRequestId: storedId(requestId) });
     if (outcome === 'posted' && 'name' in where) {
       if (where.mustBeNew) await refuseUnlessFirst(tx, topic, id);

@@ -1,6 +1,7 @@
 import { type Caller, tokenOpens } from '../accounts/account.js';
 import { Refusal } from '../platform/failures.js';
 import { prepared, type Queryable, theRow, type Transaction, unlessDuplicate } from '../platform/postgres/database.js';
+import { firstRow, mapResult, run, type Statement } from '../platform/postgres/statement.js';
 import type { Topic } from './topic.js';
 
 export interface ServedTopic extends Topic {
@@ -25,19 +26,26 @@ export interface ServedTopic extends Topic {
 /** A row of `topics`, as a link needs it. */
 export const topicJson = `json_build_object('id', topics.id, 'name', topics.name, 'channelId', topics.channel_id)`;
 
-export async function getTopic(db: Queryable, id: string): Promise<ServedTopic> {
-  const { rows } = await db.query<ServedTopic>(
-    prepared(`SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
-       agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy", is_stopped AS "isStopped",
-       (extract(epoch FROM stopped_at) * 1000)::float8 AS "stoppedAtMs", automatic_turns AS "automaticTurns", is_at_cap AS "isAtCap",
-       EXISTS (SELECT FROM asks WHERE topic_id = $1 AND chooses_repository AND state = 'open') AS "asksForRepository",
-       EXISTS (SELECT FROM waits WHERE topic_id = $1 AND waits.kind = 'blocked') AS "isBlocked", epic_topic_id AS "epicTopicId"
-     FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = agent_id
-     WHERE topics.id = $1`),
-    [id],
-  );
-  if (!rows[0]) throw noSuchTopic(id);
-  return rows[0];
+/** Selects a `ServedTopic`, whose ID the caller gives in SQL. */
+export function servedTopicSql(id: string): string {
+  return `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, channels.kind AS "channelKind",
+      agent_id AS "agentId", handle AS agent, handed_off_by AS "handedOffBy", is_stopped AS "isStopped",
+      (extract(epoch FROM stopped_at) * 1000)::float8 AS "stoppedAtMs", automatic_turns AS "automaticTurns", is_at_cap AS "isAtCap",
+      EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND chooses_repository AND state = 'open') AS "asksForRepository",
+      EXISTS (SELECT FROM waits WHERE topic_id = topics.id AND waits.kind = 'blocked') AS "isBlocked", epic_topic_id AS "epicTopicId"
+    FROM topics JOIN channels ON channels.id = channel_id JOIN accounts ON accounts.id = agent_id
+    WHERE topics.id = ${id}`;
+}
+
+export function selectTopic(id: string): Statement<ServedTopic> {
+  return mapResult(firstRow<ServedTopic>(servedTopicSql('$1'), [id]), (topic) => {
+    if (!topic) throw noSuchTopic(id);
+    return topic;
+  });
+}
+
+export function getTopic(db: Queryable, id: string): Promise<ServedTopic> {
+  return run(db, selectTopic(id));
 }
 
 /** Also the answer for a topic that the caller may not see. */
@@ -45,10 +53,12 @@ export function noSuchTopic(id: string): Refusal {
   return new Refusal('not-found', `You have no topic ${id}.`);
 }
 
-/** Posts, leases, turn ends and hand-offs in one topic take turns on this lock. */
+/** SQL: posts, leases, turn ends and hand-offs in one topic take turns on this lock. */
+export const topicLockSql = (id: string): string => `SELECT FROM topics WHERE id = ${id} FOR NO KEY UPDATE`;
+
 export async function lockTopic(tx: Transaction, id: string): Promise<ServedTopic> {
   // Two statements: a join in the locking one would lose the row if the topic moved while we waited.
-  await tx.query(prepared('SELECT FROM topics WHERE id = $1 FOR NO KEY UPDATE'), [id]);
+  await tx.query(prepared(topicLockSql('$1')), [id]);
   return getTopic(tx, id);
 }
 
@@ -85,8 +95,8 @@ async function ifVisible(db: Queryable, topic: ServedTopic, caller: Caller): Pro
 /** Matches the name in any letter case. The row stays locked until the transaction ends. */
 export async function getOrCreateTopic(tx: Transaction, channelId: string, name: string): Promise<string> {
   const result = await tx.query<{ id: string }>(
-    `INSERT INTO topics (channel_id, name) VALUES ($1, $2)
-     ON CONFLICT (channel_id, lower(name)) DO UPDATE SET name = topics.name RETURNING id`,
+    prepared(`INSERT INTO topics (channel_id, name) VALUES ($1, $2)
+     ON CONFLICT (channel_id, lower(name)) DO UPDATE SET name = topics.name RETURNING id`),
     [channelId, name],
   );
   return theRow(result).id;

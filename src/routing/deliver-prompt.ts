@@ -1,5 +1,4 @@
 import type { Account } from '../accounts/account.js';
-import { addMember } from '../accounts/channels.js';
 import { lockIssue } from '../conversations/issues.js';
 import { isPosted, postMessage } from '../conversations/messages.js';
 import { isBeforeStop } from '../conversations/recipients.js';
@@ -10,7 +9,7 @@ import { paragraphs } from '../platform/text.js';
 import type { OriginEvent, Placement } from '../providers/origin-event.js';
 import { lockOrigin } from '../status/origins.js';
 import { acknowledgement, promptDropped, promptMark, type StatusUpdate } from '../status/update.js';
-import { isAnsweredSince, markSentAfterAll, queueUpdate } from '../status/updates.js';
+import { isAnsweredSince, queueUpdate } from '../status/updates.js';
 import { noteIfHeard, withdrawNotification } from '../subscriptions/heard-as-prompt.js';
 import { answerFromOrigin } from './answer-from-origin.js';
 import { lockGraph } from './epics/graphs.js';
@@ -32,7 +31,7 @@ export interface PromptArrival extends Arrival {
  * never gets a link to a conversation without its prompt. Null for a comment that has already come another way.
  */
 export function deliverPrompt(db: Database, event: OriginEvent, arrival: PromptArrival): Promise<Placement | null> {
-  const { sessionId, issue, thread, prompt } = event;
+  const { issue, thread, prompt } = event;
   return transaction(db, async (tx) => {
     if (arrival.linked && 'childOf' in arrival.linked) await lockGraph(tx, arrival.linked.childOf);
     if (thread && issue) {
@@ -40,7 +39,6 @@ export function deliverPrompt(db: Database, event: OriginEvent, arrival: PromptA
       if (await cameAnotherWay(tx, event)) return null;
     }
     const topic = await placeOrigin(tx, event, arrival);
-    if (arrival.acknowledged === 'sent') await markSentAfterAll(tx, sessionId, acknowledgement.cause);
     const messageId = (await takeOverFromComment(tx, event)) ?? (await post(tx, topic, event, arrival));
     if (prompt.guidance) await tx.query('UPDATE topics SET guidance = $2 WHERE id = $1', [topic.id, prompt.guidance]);
     await markPrompt(tx, topic, event);
@@ -62,7 +60,6 @@ export function turnAway(db: Database, event: OriginEvent, closing: StatusUpdate
 
 async function post(tx: Transaction, topic: ServedTopic, event: OriginEvent, arrival: PromptArrival): Promise<string> {
   const { sessionId, prompt } = event;
-  await addMember(tx, topic.channelId, arrival.account.id);
   const isReply = mayAnswer(event) && !(await isPosted(tx, arrival.account, prompt.key));
   const answered = isReply ? await answerFromOrigin(tx, topic.id, event, arrival.grantsFor) : undefined;
   const heard = event.repository && prompt.commentId ? await noteIfHeard(tx, topic, prompt.commentId) : undefined;

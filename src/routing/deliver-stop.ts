@@ -1,10 +1,11 @@
 import { lockIssue, recordUndelegation } from '../conversations/issues.js';
 import { lockTopic, type ServedTopic } from '../conversations/topics.js';
 import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import { run } from '../platform/postgres/statement.js';
 import { type OriginEvent, providerOf, type Undelegation } from '../providers/origin-event.js';
 import { providers } from '../providers/provider.js';
 import { latestOriginIds } from '../status/audience.js';
-import { findUnsettledOrigins } from '../status/origins.js';
+import { selectUnsettledOrigins } from '../status/origins.js';
 import { promptMark } from '../status/update.js';
 import { isAnsweredSince, queueUpdate } from '../status/updates.js';
 import { withdrawNotification } from '../subscriptions/heard-as-prompt.js';
@@ -50,7 +51,9 @@ export function deliverUndelegation(db: Database, { issue, key, at, reason }: Un
     const topic = await lockTopic(tx, topicId);
     const latest = await latestOriginIds(tx, topicId);
     // Closing an issue whose work ended long ago must not add a comment to it.
-    const alsoTell = reason ? (await findUnsettledOrigins(tx, { originIds: latest })).map(({ id }) => id) : latest;
+    const alsoTell = reason
+      ? (await run(tx, selectUnsettledOrigins({ originIds: latest }))).map(({ id }) => id)
+      : latest;
     return stopTopic(tx, topic, { key, by: `because the issue was ${reason ?? 'un-delegated'}`, at, alsoTell });
   });
 }

@@ -1,16 +1,17 @@
 import { findSupervisor, getAgent, managerOf } from '../accounts/agents.js';
 import { channelIdOf } from '../accounts/channels.js';
-import { addRoutingReason, findIssueOfTopic, lockIssue, setIssueTopic } from '../conversations/issues.js';
+import { findIssueOfTopic, lockIssue, setIssueTopic } from '../conversations/issues.js';
 import { postAsDoorsill, postNotice } from '../conversations/notices.js';
 import { readTopicWork, setTopicWork } from '../conversations/topic-work.js';
-import { getOrCreateTopic, lockTopic, type ServedTopic, unusedTopicName } from '../conversations/topics.js';
+import { getOrCreateTopic, getTopic, lockTopic, type ServedTopic, unusedTopicName } from '../conversations/topics.js';
 import { setVisit } from '../conversations/visits.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { known, together } from '../platform/postgres/statement.js';
 import { type Issue, type OriginEvent, originName, providerOf } from '../providers/origin-event.js';
 import { trackerName, trackerProvider } from '../providers/provider.js';
 import { lockOrigin, setOriginTopic } from '../status/origins.js';
 import { acknowledgement, topicLink } from '../status/update.js';
-import { queueUpdate, type UpdateState } from '../status/updates.js';
+import { markSentAfterAll, queueUpdates, type UpdateState } from '../status/updates.js';
 import { findOwnerId } from '../subscriptions/ownership.js';
 import { findTopicOfPullRequest } from '../subscriptions/pull-requests.js';
 import { chooseResponder, type Responder } from './responder.js';
@@ -34,15 +35,19 @@ export async function placeOrigin(
   const originTopicId = await lockOrigin(tx, event);
   // A mention on a topic's own pull request joins work that has its repositories and its branch already.
   const ownerId = event.repository && event.issue ? await findTopicOfPullRequest(tx, event.issue.id) : undefined;
-  const topicId = ownerId ?? originTopicId ?? issueTopicId ?? (await placeIssue(tx, event, lookup));
-  const topic = await lockTopic(tx, topicId);
-  if (originTopicId !== topic.id) await setOriginTopic(tx, event.sessionId, topic.id);
+  const topicId = ownerId ?? originTopicId ?? issueTopicId;
+  const topic = topicId ? await lockTopic(tx, topicId) : await placeIssue(tx, event, lookup);
+  await together(tx, {
+    placed: originTopicId === topic.id ? known(undefined) : setOriginTopic(event.sessionId, topic.id),
+    greeted: queueUpdates(originTopicId ? [] : [event.sessionId], [
+      { update: acknowledgement, state: acknowledged },
+      { update: topicLink },
+    ]),
+    // One that is queued just now has its state already.
+    amended: acknowledged === 'sent' ? markSentAfterAll(event.sessionId, acknowledgement.cause) : known(undefined),
+  });
   if (event.repository && topic.id !== ownerId) await placeInRepository(tx, topic, event);
-  if (!originTopicId) {
-    if (lookup && topic.id !== ownerId) await applyWorkRules(tx, topic, lookup);
-    await queueUpdate(tx, [event.sessionId], acknowledgement, acknowledged);
-    await queueUpdate(tx, [event.sessionId], topicLink);
-  }
+  if (!originTopicId && lookup && topic.id !== ownerId) await applyWorkRules(tx, topic, lookup);
   return topic;
 }
 
@@ -89,7 +94,12 @@ async function placeInRepository(
   await setTopicWork(tx, topic.id, { repos: reposForRepository(await listRules(tx), repository) });
 }
 
-async function placeIssue(tx: Transaction, event: OriginEvent, lookup: RoutingLookup | undefined): Promise<string> {
+/** Returns the topic locked. */
+async function placeIssue(
+  tx: Transaction,
+  event: OriginEvent,
+  lookup: RoutingLookup | undefined,
+): Promise<ServedTopic> {
   const { agent, channel, reason, isGuess } = await resolveResponder(tx, event.issue, lookup);
   const channelId = await channelIdOf(tx, agent, channel);
   const name = originName(event);
@@ -98,14 +108,13 @@ async function placeIssue(tx: Transaction, event: OriginEvent, lookup: RoutingLo
   while (await findIssueOfTopic(tx, topicId)) {
     topicId = await getOrCreateTopic(tx, channelId, await unusedTopicName(tx, channelId, name));
   }
-  if (!event.issue) return topicId;
-  await setIssueTopic(tx, event.issue.id, topicId);
-  await addRoutingReason(tx, event.issue.id, reason);
-  if (isGuess) {
+  if (event.issue) await setIssueTopic(tx, event.issue.id, topicId, reason);
+  const topic = await getTopic(tx, topicId);
+  if (event.issue && isGuess) {
     const text = `${trackerName} could not be read in time, so no routing rule was tried. If this belongs to a Manager, hand it off.`;
-    await postAsDoorsill(tx, await lockTopic(tx, topicId), { clientRequestId: `unrouted/${topicId}`, text });
+    await postAsDoorsill(tx, topic, { clientRequestId: `unrouted/${topicId}`, text });
   }
-  return topicId;
+  return topic;
 }
 
 export async function resolveResponder(

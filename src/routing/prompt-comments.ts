@@ -1,5 +1,5 @@
 // One mention can come twice: as a comment, and as the prompt of a session. Whichever is first makes the message.
-import type { Transaction } from '../platform/postgres/database.js';
+import { prepared, type Transaction } from '../platform/postgres/database.js';
 import type { OriginEvent } from '../providers/origin-event.js';
 
 const otherMessageOfComment = `SELECT message_id AS id FROM prompt_comments JOIN messages ON messages.id = message_id
@@ -27,7 +27,8 @@ export async function takeOverFromComment(
   { sessionId, thread, prompt }: OriginEvent,
 ): Promise<string | undefined> {
   if (thread || !prompt.commentId) return undefined;
-  const [message] = (await tx.query<{ id: string }>(otherMessageOfComment, [prompt.commentId, prompt.key])).rows;
+  const [message] = (await tx.query<{ id: string }>(prepared(otherMessageOfComment), [prompt.commentId, prompt.key]))
+    .rows;
   if (!message) return undefined;
   await tx.query('UPDATE inbox_items SET linear_session_ids = $2 WHERE message_id = $1', [message.id, [sessionId]]);
   return message.id;

@@ -1,34 +1,29 @@
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { allRows, known, type Statement, write } from '../platform/postgres/statement.js';
 import { type OriginEvent, providerOf } from '../providers/origin-event.js';
 import type { Provider } from '../providers/provider.js';
 import { closesSql, setsStateSql } from './stored-update.js';
 
 export async function isKnownOrigin(db: Queryable, originId: string): Promise<boolean> {
-  return (await db.query('SELECT FROM origins WHERE id = $1', [originId])).rowCount === 1;
+  return (await db.query(prepared('SELECT FROM origins WHERE id = $1'), [originId])).rowCount === 1;
 }
 
 /** Records the event's origin, and locks it. Returns its topic, if it has been placed. Lock its issue first. */
 export async function lockOrigin(tx: Transaction, event: OriginEvent): Promise<string | null> {
   const { sessionId, sessionBeganAt, issue, creatorId, thread, prompt } = event;
   const result = await tx.query<{ topicId: string | null }>(
-    `INSERT INTO origins AS known (id, issue_id, creator_id, thread, is_delegation, created_at, provider)
+    prepared(`INSERT INTO origins AS known (id, issue_id, creator_id, thread, is_delegation, created_at, provider)
      VALUES ($1, $2, $3, $4, $5, $6, $7)
      ON CONFLICT (id) DO UPDATE SET creator_id = coalesce(known.creator_id, $3), thread = coalesce($4, known.thread),
        is_delegation = known.is_delegation OR $5
-     RETURNING topic_id AS "topicId"`,
+     RETURNING topic_id AS "topicId"`),
     [sessionId, issue?.id, creatorId, thread, prompt.role === 'delegation', sessionBeganAt, providerOf(event)],
   );
   return theRow(result).topicId;
 }
 
-/** Those of them that began with a delegation. */
-export async function delegationsAmong(db: Queryable, originIds: string[]): Promise<string[]> {
-  const query = 'SELECT id FROM origins WHERE id = ANY ($1) AND is_delegation';
-  return (await db.query<{ id: string }>(query, [originIds])).rows.map(({ id }) => id);
-}
-
-export async function setOriginTopic(tx: Transaction, originId: string, topicId: string): Promise<void> {
-  await tx.query('UPDATE origins SET topic_id = $2 WHERE id = $1', [originId, topicId]);
+export function setOriginTopic(originId: string, topicId: string): Statement<void> {
+  return write('UPDATE origins SET topic_id = $2 WHERE id = $1', [originId, topicId]);
 }
 
 /** An origin, as operators and the Temporal UI name it. */
@@ -59,16 +54,16 @@ export const isUnsettled = `(
     WHERE topic_id = origin.topic_id AND state IN ('pending', 'leased') AND origin.id = ANY (linear_session_ids)))`;
 
 /** Of the origins named, and those of the topics named: the ones to wake. */
-export async function findUnsettledOrigins(
-  db: Queryable,
-  { originIds = [], topicIds = [] }: { originIds?: string[]; topicIds?: string[] },
-): Promise<OriginLabel[]> {
-  if (originIds.length + topicIds.length === 0) return [];
-  const { rows } = await db.query<OriginLabel>(
-    prepared(
-      `${selectLabels('origins origin')} WHERE (origin.id = ANY ($1) OR origin.topic_id = ANY ($2)) AND ${isUnsettled}`,
-    ),
+export function selectUnsettledOrigins({
+  originIds = [],
+  topicIds = [],
+}: {
+  originIds?: string[];
+  topicIds?: string[];
+}): Statement<OriginLabel[]> {
+  if (originIds.length + topicIds.length === 0) return known([]);
+  return allRows<OriginLabel>(
+    `${selectLabels('origins origin')} WHERE (origin.id = ANY ($1) OR origin.topic_id = ANY ($2)) AND ${isUnsettled}`,
     [originIds, topicIds],
   );
-  return rows;
 }

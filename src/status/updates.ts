@@ -1,4 +1,5 @@
 import { prepared, type Queryable } from '../platform/postgres/database.js';
+import { allRows, known, mapResult, run, type Statement, write } from '../platform/postgres/statement.js';
 import { storable } from '../platform/text.js';
 import { kindAsSent, setsStateSql, toStored } from './stored-update.js';
 import { acknowledgement, type StatusUpdate } from './update.js';
@@ -6,20 +7,41 @@ import { acknowledgement, type StatusUpdate } from './update.js';
 export type UpdateState = 'due' | 'sent' | 'skipped' | 'refused';
 
 /** False if every origin had it already. */
-export async function queueUpdate(
+export function queueUpdate(
   db: Queryable,
   originIds: string[],
   update: StatusUpdate,
   state: UpdateState = 'due',
 ): Promise<boolean> {
-  if (originIds.length === 0) return false;
-  const { cause, kind, body, detail } = toStored(update);
-  const { rowCount } = await db.query(
-    prepared(`INSERT INTO origin_updates (session_id, cause, kind, body, detail, state, sent_at)
-     SELECT unnest($1::text[]), $2, $3, $4, $5, $6, CASE WHEN $6 = 'sent' THEN clock_timestamp() END ON CONFLICT DO NOTHING`),
-    [originIds, cause, kind, body, detail, state],
+  return run(db, queueUpdates(originIds, [{ update, state }]));
+}
+
+export interface NewUpdate {
+  update: StatusUpdate;
+  state?: UpdateState;
+  /** It goes only to those of the origins that began with a delegation. */
+  isForDelegations?: boolean;
+}
+
+/** The same for several, which keep their order. */
+export function queueUpdates(originIds: string[], updates: NewUpdate[]): Statement<boolean> {
+  if (originIds.length === 0 || updates.length === 0) return known(false);
+  const stored = updates.map(({ update }) => toStored(update));
+  const queued = allRows(
+    `INSERT INTO origin_updates (session_id, cause, kind, body, detail, state, sent_at)
+     SELECT origin_id, cause, kind, body, detail, state, CASE WHEN state = 'sent' THEN clock_timestamp() END
+     FROM unnest($1::text[]) origin_id, unnest($2::text[], $3::text[], $4::text[], $5::jsonb[], $6::text[], $7::boolean[])
+       WITH ORDINALITY given (cause, kind, body, detail, state, is_for_delegations, place)
+     WHERE NOT is_for_delegations OR (SELECT is_delegation FROM origins WHERE id = origin_id)
+     ORDER BY place ON CONFLICT DO NOTHING RETURNING session_id`,
+    [
+      originIds,
+      ...(['cause', 'kind', 'body', 'detail'] as const).map((column) => stored.map((one) => one[column])),
+      updates.map(({ state = 'due' }) => state),
+      updates.map(({ isForDelegations = false }) => isForDelegations),
+    ],
   );
-  return rowCount !== 0;
+  return mapResult(queued, (rows) => rows.length > 0);
 }
 
 /** A newer plan replaces one that is still due. Returns the origins for which none was. */
@@ -69,7 +91,8 @@ export async function markUpdate(
   state: 'sent' | 'skipped',
 ): Promise<void> {
   await db.query(
-    prepared(`UPDATE origin_updates SET kind = $4, state = CASE WHEN kind = 'plan' AND detail <> $5 THEN state ELSE $3 END
+    prepared(`UPDATE origin_updates SET kind = $4, state = CASE WHEN kind = 'plan' AND detail <> $5 THEN state ELSE $3 END,
+       sent_at = coalesce(sent_at, CASE WHEN $3 = 'sent' THEN clock_timestamp() END)
      WHERE session_id = $1 AND cause = $2`),
     [originId, update.cause, state, kindAsSent(update), toStored(update).detail],
   );
@@ -99,8 +122,8 @@ export async function markFailed(db: Queryable, originId: string, cause: string)
 }
 
 /** An acknowledgement that was given up as late has gone out after all, so it is now the origin's latest update. */
-export async function markSentAfterAll(db: Queryable, originId: string, cause: string): Promise<void> {
-  await db.query(
+export function markSentAfterAll(originId: string, cause: string): Statement<void> {
+  return write(
     `UPDATE origin_updates SET state = 'sent', sent_at = clock_timestamp()
      WHERE session_id = $1 AND cause = $2 AND state = 'skipped'`,
     [originId, cause],

@@ -5,6 +5,7 @@ import {
   transaction,
   type Transaction,
 } from '../platform/postgres/database.js';
+import { anyRow, run, type Statement } from '../platform/postgres/statement.js';
 import { notificationsWithItems } from './acknowledgements.js';
 import type { Change } from './change.js';
 import { lockCursor } from './cursors.js';
@@ -44,12 +45,16 @@ export async function findGaps(db: Queryable, onlyId?: string): Promise<Gap[]> {
 export function sendCatchUp(db: Database, { cursorId, subscriptionId }: Gap): Promise<boolean> {
   return transaction(db, async (tx) => {
     const cursor = await lockCursor(tx, cursorId);
-    const subscriber = (await lockSubscribers(tx, cursorId)).filter(({ id }) => id === subscriptionId);
+    const subscriber = (await run(tx, lockSubscribers(cursorId))).filter(({ id }) => id === subscriptionId);
     const [gap] = await findGaps(tx, subscriptionId);
     if (!cursor || !gap) return false;
     await dispatch(tx, cursor, subscriber, [{ notice: { change: 'update' }, about: gap.about, at: null }], gap.through);
     return true;
   });
+}
+
+export function selectHoldsCatchUp(turnId: string): Statement<boolean> {
+  return anyRow(`SELECT FROM ${notificationsWithItems} WHERE turn_id = $1 AND closes_through IS NOT NULL`, [turnId]);
 }
 
 /** A catch-up that a turn has finished with stands for the parked notifications that it covers. */

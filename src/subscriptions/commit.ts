@@ -1,4 +1,5 @@
 import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import { known, run, together } from '../platform/postgres/statement.js';
 import type { Observation } from '../providers/artifact.js';
 import { afterListing, type ContainerListing, containerRevision, type Member } from '../providers/container.js';
 import { providers } from '../providers/provider.js';
@@ -103,8 +104,10 @@ async function commit(
   isRead: boolean,
   replay?: Change[],
 ): Promise<Committed> {
-  if (after !== before) await saveCursor(tx, after, isRead);
-  const subscribers = await lockSubscribers(tx, after.id);
+  const { subscribers } = await together(tx, {
+    saved: after === before ? known(undefined) : saveCursor(after, isRead),
+    subscribers: lockSubscribers(after.id),
+  });
   // A read is what a new subscriber is shown as the current state, so it is no news to that one.
   const starting = subscribers.filter(({ started, wantsReplay }) => isRead && !started && (!wantsReplay || replay));
   const isNews = after.revision !== before.revision && !(isRead && isFirstRead(before));
@@ -114,7 +117,7 @@ async function commit(
 
   const replayIds = subscribers.filter(({ wantsReplay }) => wantsReplay).map(({ id }) => id);
   // Read again, since a dispatch has moved their sequences on.
-  const linking = replay ? (await lockSubscribers(tx, after.id)).filter(({ id }) => replayIds.includes(id)) : [];
+  const linking = replay ? (await run(tx, lockSubscribers(after.id))).filter(({ id }) => replayIds.includes(id)) : [];
   for (const one of linking) await replayTo(tx, after, one, replay ?? []);
   const isPull = before.scope === 'artifact' && after.scope === 'artifact' && after.kind === 'pull_request';
   const hasWork = (one: Subscriber): boolean =>

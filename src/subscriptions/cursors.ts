@@ -1,4 +1,5 @@
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { type Statement, write } from '../platform/postgres/statement.js';
 import type { ArtifactKind } from '../providers/artifact.js';
 import { containerRevision, type Member } from '../providers/container.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
@@ -63,17 +64,17 @@ export async function hasCursor(db: Queryable, provider: Provider, artifactId: s
   return (await db.query(query, [provider, artifactId])).rowCount === 1;
 }
 
-export async function saveCursor(tx: Transaction, cursor: Cursor, wasRead: boolean): Promise<void> {
+export function saveCursor(cursor: Cursor, wasRead: boolean): Statement<void> {
   const { id, repo, number, snapshot, revision, etags, fingerprint } = cursor;
-  await tx.query(
-    prepared(`UPDATE forge_artifact_cursors SET repo = $2, number = $3, snapshot = $4::jsonb, revision = $5, etags = $6, pulse = $7,
+  return write(
+    `UPDATE forge_artifact_cursors SET repo = $2, number = $3, snapshot = $4::jsonb, revision = $5, etags = $6, pulse = $7,
        read_at = CASE WHEN $8 THEN clock_timestamp() ELSE read_at END,
        refused_since = CASE WHEN NOT $8 THEN refused_since END, refusal_reported = refusal_reported AND NOT $8,
        opened_at = coalesce(to_timestamp(($4::jsonb ->> 'openedAt')::float8 / 1000), opened_at),
        closed_at = CASE WHEN $4::jsonb #>> '{fields,state,state}' <> 'open' THEN coalesce(
          CASE WHEN snapshot #> '{fields,state,state}' = $4::jsonb #> '{fields,state,state}' THEN closed_at END,
          to_timestamp(coalesce($4::jsonb ->> 'closedAt', $4::jsonb #>> '{times,state}')::float8 / 1000)) END
-     WHERE id = $1`),
+     WHERE id = $1`,
     [id, repo, number, snapshot, revision, etags, fingerprint, wasRead],
   );
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isAllowed, type Limits } from '../accounts/limits.js';
 import { attachProviderFiles } from '../conversations/files/attachments.js';
 import { prepared, type Transaction } from '../platform/postgres/database.js';
+import { allRows, type Statement } from '../platform/postgres/statement.js';
 import type { FoundIn } from '../providers/file-host.js';
 import { codeProvider } from '../providers/provider.js';
 import type { Cursor } from '../providers/reader.js';
@@ -25,15 +26,14 @@ export interface Subscriber {
 }
 
 /** In one order everywhere, so that nothing deadlocks. A hand-off waits here, or is waited for. */
-export async function lockSubscribers(tx: Transaction, cursorId: string): Promise<Subscriber[]> {
-  const { rows } = await tx.query<Subscriber>(
-    prepared(`SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
+export function lockSubscribers(cursorId: string): Statement<Subscriber[]> {
+  return allRows<Subscriber>(
+    `SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
        ${wantsReplaySql} AS "wantsReplay", (SELECT limits FROM agents WHERE id = agent_id),
        last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
-     FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`),
+     FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`,
     [cursorId],
   );
-  return rows;
 }
 
 /**

@@ -1,6 +1,7 @@
 // When the code host is asked whether topics' own pull requests can be merged. It sends no webhook for that.
 
-import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { allRows, known, type Statement } from '../platform/postgres/statement.js';
 import type { ArtifactCursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
 import { isOpenSql, withOwnCursors } from './read-readiness.js';
@@ -97,12 +98,11 @@ export async function nextLookInMs(db: Queryable, repoId: string): Promise<numbe
 }
 
 /** The repositories in which a pull request of one of these topics is to be looked at. */
-export async function repositoriesToLookAt(db: Queryable, topicIds: string[]): Promise<{ id: string; name: string }[]> {
-  if (topicIds.length === 0) return [];
-  const { rows } = await db.query<{ id: string; name: string }>(
-    prepared(`SELECT repo_id AS id, min(repo) AS name FROM ${withOwnCursors}
-     WHERE topic_id = ANY ($1) AND look_at IS NOT NULL GROUP BY repo_id`),
+export function selectRepositoriesToLookAt(topicIds: string[]): Statement<{ id: string; name: string }[]> {
+  if (topicIds.length === 0) return known([]);
+  return allRows(
+    `SELECT repo_id AS id, min(repo) AS name FROM ${withOwnCursors}
+     WHERE topic_id = ANY ($1) AND look_at IS NOT NULL GROUP BY repo_id`,
     [topicIds],
   );
-  return rows;
 }

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Topic } from '../conversations/topic.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { anyRow, type Statement } from '../platform/postgres/statement.js';
 import { type Readiness, readinessWords } from '../platform/shared/readiness.js';
 import { codeProvider } from '../providers/provider.js';
 import { latestOriginIds, originsShown } from '../status/audience.js';
@@ -43,6 +44,11 @@ export async function listOpenPullRequests(db: Queryable): Promise<OpenPullReque
       ? { name: artifactName(codeProvider, address), title, url: address.url, agent, topic, readiness }
       : [];
   });
+}
+
+/** If it has none, `tellReadiness` has nothing to do. */
+export function selectOwnsPullRequests(topicId: string): Statement<boolean> {
+  return anyRow('SELECT FROM topic_pull_requests WHERE topic_id = $1', [topicId]);
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Alert } from '../platform/alert.js';
 import { type Database, theRow, transaction } from '../platform/postgres/database.js';
+import { run } from '../platform/postgres/statement.js';
 import { raiseAlert } from '../platform/raise-alert.js';
 import type { Provider } from '../providers/provider.js';
 import type { Change } from './change.js';
@@ -29,7 +30,7 @@ export function recordRefusal(db: Database, cursorId: string, reason: string): P
       const { address, title } = cursor.snapshot.fields;
       const notice = { change: 'update', update: { unreadable: true } } as const;
       const change: Change = { notice, about: { ...address, title }, at: null, causedBy: 'machine' };
-      await dispatch(tx, cursor, await lockSubscribers(tx, cursorId), [change]);
+      await dispatch(tx, cursor, await run(tx, lockSubscribers(cursorId)), [change]);
     }
     await raiseAlert(tx, targetUnreadable(cursor.provider, targetName(cursor), reason));
     return true;

@@ -1,7 +1,8 @@
 import { findLimits } from '../accounts/agents.js';
 import { isAllowed } from '../accounts/limits.js';
 import { Refusal } from '../platform/failures.js';
-import { type Database, prepared, type Queryable, transaction } from '../platform/postgres/database.js';
+import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { allRows, known, mapResult, type Statement } from '../platform/postgres/statement.js';
 import { providers } from '../providers/provider.js';
 import type { Cursor, Target } from '../providers/reader.js';
 import { currentOf } from './current.js';
@@ -77,13 +78,19 @@ export interface SubscriptionLabel {
 }
 
 /** Those of them that still exist, as the Temporal UI names them. */
-export async function labelSubscriptions(db: Queryable, ids: string[]): Promise<SubscriptionLabel[]> {
-  const { rows } = await db.query<Cursor & { agent: string }>(
-    prepared(`SELECT subscription.id, provider, cursor.kind, artifact_id AS "artifactId", repo, number, handle AS agent
-     FROM ${withCursors} JOIN accounts ON accounts.id = agent_id WHERE subscription.id = ANY ($1)`),
-    [ids],
+export function selectSubscriptionLabels(ids: string[]): Statement<SubscriptionLabel[]> {
+  return ids.length > 0 ? selectLabelsWhere('subscription.id = ANY ($1)', [ids]) : known([]);
+}
+
+export function selectLabelsWhere(condition: string, values: unknown[]): Statement<SubscriptionLabel[]> {
+  const labelled = allRows<Cursor & { agent: string }>(
+    `SELECT subscription.id, provider, cursor.kind, artifact_id AS "artifactId", repo, number, handle AS agent
+     FROM ${withCursors} JOIN accounts ON accounts.id = agent_id WHERE ${condition}`,
+    values,
   );
-  return rows.map((row) => ({ id: row.id, provider: row.provider, name: targetName(row), agent: row.agent }));
+  return mapResult(labelled, (rows) =>
+    rows.map((row) => ({ id: row.id, provider: row.provider, name: targetName(row), agent: row.agent })),
+  );
 }
 
 export const withCursors =

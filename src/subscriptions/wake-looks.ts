@@ -1,14 +1,12 @@
 import type { Client } from '@temporalio/client';
-import type { Queryable } from '../platform/postgres/database.js';
 import { promptly } from '../platform/temporal/deadline.js';
 import { wakeSignalName } from '../platform/temporal/signals.js';
 import { startOptions } from '../platform/temporal/start-options.js';
 import { codeProvider } from '../providers/provider.js';
-import { repositoriesToLookAt } from './looks.js';
 
 /** One workflow looks at all of a repository's pull requests, so that a merge costs a few requests and not one for each. */
-export async function wakeLooks(db: Queryable, temporal: Client, topicIds: string[]): Promise<void> {
-  for (const { id, name } of await repositoriesToLookAt(db, topicIds)) {
+export async function wakeLooks(temporal: Client, repositories: { id: string; name: string }[]): Promise<void> {
+  for (const { id, name } of repositories) {
     const labels = { provider: codeProvider, artifact: name, stage: 'reading' } as const;
     const options = startOptions('forge', `mergeability/${id}`, `Whether the pull requests of ${name} merge`, labels);
     await promptly(temporal, () =>

@@ -1,6 +1,7 @@
 import type { Account } from '../accounts/account.js';
 import type { ServedTopic } from '../conversations/topics.js';
-import { prepared, theRow, type Transaction } from '../platform/postgres/database.js';
+import type { Transaction } from '../platform/postgres/database.js';
+import { onlyRow, type Statement } from '../platform/postgres/statement.js';
 import { raiseAlert } from '../platform/raise-alert.js';
 import { utcMinute } from '../platform/text.js';
 import { holdsSql } from '../status/waiting.js';
@@ -10,6 +11,25 @@ import type { TurnKey } from './turn.js';
 import { turnLimitEnd } from './wait.js';
 import { putWait, until } from './waits.js';
 
+export interface Admission {
+  /** Of the topic's turns in the last hour. */
+  startTimes: number[];
+  hasBudget: boolean;
+  hasWaits: boolean;
+}
+
+export function selectAdmission(topicId: string, agentId: string): Statement<Admission> {
+  return onlyRow<Admission>(
+    `SELECT ${topicLimitSql('$1', '$2')} IS NOT NULL AS "hasBudget",
+       EXISTS (SELECT FROM waits WHERE ${holdsSql('$2', '$1')}) AS "hasWaits",
+       ARRAY(SELECT (extract(epoch FROM started_at) * 1000)::float8 FROM turns
+         WHERE topic_id = $1 AND started_at > greatest(now() - interval '1 hour', turns_counted_from)
+         ORDER BY started_at) AS "startTimes"
+     FROM topics WHERE id = $1`,
+    [topicId, agentId],
+  );
+}
+
 /**
  * Decides whether a turn may begin in a locked topic. `waits`: a limit has been reached, and a wait has begun for it.
  * `held`: another caller has just taken the trial, or begun a wait.
@@ -17,20 +37,9 @@ import { putWait, until } from './waits.js';
 export async function admitTurn(
   tx: Transaction,
   turn: TurnKey,
-  topic: ServedTopic,
+  { topic, admission: { startTimes, hasBudget, hasWaits } }: { topic: ServedTopic; admission: Admission },
   { agent, turnsPerHour }: { agent: Account; turnsPerHour: number },
 ): Promise<'admitted' | 'waits' | 'held'> {
-  const { startTimes, hasBudget, hasWaits } = theRow(
-    await tx.query<{ startTimes: number[]; hasBudget: boolean; hasWaits: boolean }>(
-      prepared(`SELECT ${topicLimitSql('$1', '$2')} IS NOT NULL AS "hasBudget",
-         EXISTS (SELECT FROM waits WHERE ${holdsSql('$2', '$1')}) AS "hasWaits",
-         ARRAY(SELECT (extract(epoch FROM started_at) * 1000)::float8 FROM turns
-           WHERE topic_id = $1 AND started_at > greatest(now() - interval '1 hour', turns_counted_from)
-           ORDER BY started_at) AS "startTimes"
-       FROM topics WHERE id = $1`),
-      [topic.id, agent.id],
-    ),
-  );
   if ((hasBudget || topic.epicTopicId) && (await applyTopicBudget(tx, topic, agent, 0))) return 'waits';
 
   const end = turnLimitEnd(startTimes, turnsPerHour);

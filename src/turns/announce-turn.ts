@@ -1,16 +1,22 @@
 // What a topic's work tells its origins as a turn begins.
 import { isReservedHandle } from '../accounts/account.js';
 import type { Transaction } from '../platform/postgres/database.js';
+import { together } from '../platform/postgres/statement.js';
 import { providerIds, providers } from '../providers/provider.js';
 import { latestOriginIds, waitingOriginIds } from '../status/audience.js';
-import { delegationsAmong } from '../status/origins.js';
 import { turnStarted, workStarted } from '../status/update.js';
-import { queueUpdate } from '../status/updates.js';
+import { queueUpdates } from '../status/updates.js';
 import { blocksMerge, isPartOfReview } from '../subscriptions/notification.js';
+import { selectOwnsPullRequests, tellReadiness } from '../subscriptions/read-readiness.js';
 import type { InboxItem, LeasedTurn } from './turn.js';
 
-/** Returns whether any origin hears of the turn. */
-export async function announceTurn(tx: Transaction, turn: LeasedTurn, agentId: string): Promise<boolean> {
+/** `askedIn` are the origins that its items came with. Returns whether any origin hears of the turn. */
+export async function announceTurn(
+  tx: Transaction,
+  turn: LeasedTurn,
+  agentId: string,
+  askedIn: string[],
+): Promise<boolean> {
   const followsThrough = turn.items.filter(isFollowThrough).map(({ id }) => id);
   if (followsThrough.length > 0) {
     await tx.query('UPDATE inbox_items SET linear_session_ids = $2 WHERE id = ANY ($1)', [
@@ -22,12 +28,19 @@ export async function announceTurn(tx: Transaction, turn: LeasedTurn, agentId: s
       ),
     ]);
   }
-  if (turn.items.some(mayBeFromAgent)) await resumeAfterConsulting(tx, turn, agentId);
-  const originIds = await waitingOriginIds(tx, turn.topic.id, agentId);
+  const mayResume = turn.items.some(mayBeFromAgent);
+  if (mayResume) await resumeAfterConsulting(tx, turn, agentId);
+  const originIds =
+    mayResume || followsThrough.length > 0 ? await waitingOriginIds(tx, turn.topic.id, agentId) : askedIn;
   if (originIds.length === 0) return false;
-  await queueUpdate(tx, originIds, turnStarted(turn.id, turn.agent, turn.attempt));
-  if (turn.items.some(({ type }) => type === 'message'))
-    await queueUpdate(tx, await delegationsAmong(tx, originIds), workStarted);
+  const { ownsPullRequests } = await together(tx, {
+    queued: queueUpdates(originIds, [
+      { update: turnStarted(turn.id, turn.agent, turn.attempt) },
+      ...(turn.items.some(({ type }) => type === 'message') ? [{ update: workStarted, isForDelegations: true }] : []),
+    ]),
+    ownsPullRequests: selectOwnsPullRequests(turn.topic.id),
+  });
+  if (ownsPullRequests) await tellReadiness(tx, { topicId: turn.topic.id });
   return true;
 }
 

@@ -2,8 +2,10 @@ import { postAsDoorsill } from '../conversations/notices.js';
 import { lockOwnTopic } from '../conversations/topics.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, theRow, transaction, type Transaction } from '../platform/postgres/database.js';
-import { leaseItems, offerableItems } from './inbox.js';
-import { leaseChosen, type LeaseTerms, turnSetting } from './lease-turn.js';
+import { run } from '../platform/postgres/statement.js';
+import { leaseItems } from './inbox.js';
+import { readLeaseFacts, turnSetting } from './lease-facts.js';
+import { leaseChosen, type LeaseTerms } from './lease-turn.js';
 import { planWork } from './plan-work.js';
 import type { LeasedTurn } from './turn.js';
 import { getOwnTurn } from './turns.js';
@@ -30,14 +32,15 @@ export function continueTurn(db: Database, earlierId: string, terms: LeaseTerms)
     });
     const item = await itemOf(tx, note.id);
     const sameRunner = { ...terms, runnerId: runnerId ?? undefined };
-    const plan = await planWork(tx, topic, sameRunner);
+    const facts = await readLeaseFacts(tx, topicId, sameRunner);
+    const plan = await planWork(tx, facts, sameRunner);
     if (plan === 'elsewhere' || !('work' in plan)) return undefined;
     if (note.outcome === 'replayed' && item.openTurnId) {
-      const items = await leaseItems(tx, item.openTurnId, [item.id]);
-      return { ...(await turnSetting(tx, topic, agent)), ...plan, id: item.openTurnId, items, files: [], attempt: 1 };
+      const { items } = await run(tx, leaseItems(item.openTurnId, [item.id]));
+      return { ...turnSetting(facts, agent), ...plan, id: item.openTurnId, items, files: [], attempt: 1 };
     }
-    const chosen = (await offerableItems(tx, agent.id, topicId)).filter(({ id }) => id === item.id);
-    return chosen.length === 0 ? undefined : leaseChosen(tx, topic, { chosen, plan }, sameRunner);
+    const chosen = facts.offerable.filter(({ id }) => id === item.id);
+    return chosen.length === 0 ? undefined : leaseChosen(tx, facts, { chosen, plan }, sameRunner);
   });
 }
 

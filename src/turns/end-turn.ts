@@ -1,19 +1,21 @@
 import type { Account } from '../accounts/account.js';
-import { addMember } from '../accounts/channels.js';
 import { hasAskedIn } from '../conversations/asks.js';
 import { postMessage } from '../conversations/messages.js';
-import { lockTopic, type ServedTopic } from '../conversations/topics.js';
-import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import type { ServedTopic } from '../conversations/topics.js';
+import type { Database, Transaction } from '../platform/postgres/database.js';
+import { together } from '../platform/postgres/statement.js';
 import { turnAnswer } from '../status/update.js';
 import { queueUpdate } from '../status/updates.js';
-import { closeCaughtUpItems } from '../subscriptions/catch-up.js';
+import { closeCaughtUpItems, selectHoldsCatchUp } from '../subscriptions/catch-up.js';
+import { tellReadiness } from '../subscriptions/read-readiness.js';
 import { judgeEnd, type TurnEnd } from './ending.js';
 import { expireTurn, forgiveExpiry } from './expired-turns.js';
 import { closeItems, countFailedAttempt, returnItems } from './inbox.js';
+import { lastSteps } from './settle-turn.js';
 import { returnUnheard } from './steer-turn.js';
 import { proveTrial } from './trials.js';
 import type { TurnKey } from './turn.js';
-import { getOwnTurn, lockTurn, markEnded, type TurnRow } from './turns.js';
+import { markCompleted, markEnded, type TurnRow, withOwnTurn } from './turns.js';
 import { endWaits } from './waits.js';
 
 /**
@@ -21,19 +23,16 @@ import { endWaits } from './waits.js';
  * Returns the turn if its workflow still has to hear of this.
  */
 export function endTurn(db: Database, agent: Account, turnId: string, end: TurnEnd): Promise<TurnKey | undefined> {
-  return transaction(db, async (tx) => {
-    const { topicId } = await getOwnTurn(tx, turnId, agent.id);
-    const topic = await lockTopic(tx, topicId);
-    const turn = await lockTurn(tx, turnId);
-
-    if (!turn) return undefined;
+  return withOwnTurn(db, { turnId, agentId: agent.id }, async (tx, { topic, turn }) => {
     if (judgeEnd(turn, end.state) !== 'ignore') {
-      if (end.state === 'cancelled') await giveBack(tx, turnId, turn);
-      else await markEnded(tx, turnId, end.state, end.state === 'failed' ? end.error : undefined);
-      if (end.state === 'failed') await countFailedAttempt(tx, turnId);
-      if (end.state === 'completed') await answer(tx, { agent, topic, turnId }, end);
+      if (end.state === 'completed') await complete(tx, { agent, topic, turnId, isTrial: turn.isTrial }, end);
+      else if (end.state === 'cancelled') await giveBack(tx, turnId, turn);
+      else {
+        await markEnded(tx, turnId, 'failed', end.error);
+        await countFailedAttempt(tx, turnId);
+      }
     }
-    return turn.settled ? undefined : { turnId, topicId };
+    return turn.settled ? undefined : { turnId, topicId: topic.id };
   });
 }
 
@@ -48,20 +47,37 @@ export async function giveBack(tx: Transaction, turnId: string, turn: TurnRow): 
     await endWaits(tx, { agentId: turn.agentId, topicId: turn.topicId, kind: 'retry' });
 }
 
+interface Completing {
+  agent: Account;
+  topic: ServedTopic;
+  turnId: string;
+  isTrial: boolean;
+}
+
+async function complete(tx: Transaction, completing: Completing, end: TurnEnd & { state: 'completed' }): Promise<void> {
+  const { topic, turnId, isTrial } = completing;
+  if (isTrial) await proveTrial(tx, turnId);
+  if (end.heard) await returnUnheard(tx, turnId, end.heard);
+  const { originIds, holdsCatchUp, ownsPullRequests } = await together(tx, {
+    completed: markCompleted(turnId),
+    originIds: closeItems(turnId, 'done'),
+    holdsCatchUp: selectHoldsCatchUp(turnId),
+    ...lastSteps({ turnId, topicId: topic.id }),
+  });
+  if (holdsCatchUp) await closeCaughtUpItems(tx, turnId);
+  await answer(tx, completing, originIds, end.reply);
+  if (ownsPullRequests) await tellReadiness(tx, { topicId: topic.id });
+}
+
 async function answer(
   tx: Transaction,
-  { agent, topic, turnId }: { agent: Account; topic: ServedTopic; turnId: string },
-  { reply, heard }: TurnEnd & { state: 'completed' },
+  { agent, topic, turnId }: Completing,
+  originIds: string[],
+  reply: string | undefined,
 ): Promise<void> {
-  await proveTrial(tx, turnId);
-  if (heard) await returnUnheard(tx, turnId, heard);
-  const originIds = await closeItems(tx, turnId, 'done');
-  await closeCaughtUpItems(tx, turnId);
   // The question was its reply. Saying that there was none would reach the origin just after the answer.
-  if (reply === undefined && (await hasAskedIn(tx, turnId))) return;
+  if (reply === undefined && (originIds.length === 0 || (await hasAskedIn(tx, turnId)))) return;
   await queueUpdate(tx, originIds, turnAnswer(turnId, agent.handle, reply));
   if (reply === undefined) return;
-  // An agent that was called into another's channel joins it by answering.
-  if (topic.agentId !== agent.id) await addMember(tx, topic.channelId, agent.id);
   await postMessage(tx, topic, { author: agent, clientRequestId: `turn/${turnId}`, text: reply });
 }

@@ -3,6 +3,7 @@ import { filesAwaitedSql } from '../conversations/files/attachments.js';
 import { messageJson } from '../conversations/messages.js';
 import type { Message } from '../conversations/topic.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { allRows, mapResult, type Statement } from '../platform/postgres/statement.js';
 import { holdsSql } from '../status/waiting.js';
 import type { Notification } from '../subscriptions/notification.js';
 import { isTrialFreeSql } from './trials.js';
@@ -72,18 +73,17 @@ export async function findUntakenWork(db: Queryable): Promise<{ agent: string; s
 }
 
 /** Once one held item is due the others go with it, so that a review whose parts came apart is still one turn. */
-export async function offerableItems(tx: Transaction, agentId: string, topicId: string): Promise<PendingItem[]> {
-  const { rows } = await tx.query<PendingItem>(
-    prepared(`WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
+export function selectOfferableItems(agentId: string, topicId: string): Statement<PendingItem[]> {
+  return allRows<PendingItem>(
+    `WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
      SELECT id, size_bytes AS "sizeBytes", failed_attempts AS "failedAttempts", caused_by AS "causedBy",
        failed_attempts + forgiven_attempts AS "earlierAttempts", turn_id IS NOT NULL AS "wasOffered",
        EXISTS (SELECT FROM attachments WHERE holder_id = coalesce(message_id, notification_id)) AS "hasFiles" FROM waiting
      WHERE (held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp())
        AND coalesce(${filesAwaitedSql('$2')} <= clock_timestamp(), true)
-     ORDER BY source_at, position LIMIT $3`),
-    [agentId, topicId, turnLimits.items],
+     ORDER BY source_at, position LIMIT ${turnLimits.items}`,
+    [agentId, topicId],
   );
-  return rows;
 }
 
 export interface ItemRow {
@@ -96,29 +96,38 @@ export function asItem({ id, message, notification }: ItemRow): InboxItem {
   return notification ? { id, type: 'forge', notification } : { id, type: 'message', message };
 }
 
-export async function leaseItems(tx: Transaction, turnId: string, itemIds: string[]): Promise<InboxItem[]> {
-  const { rows } = await tx.query<ItemRow>(
-    prepared(`WITH leased AS (UPDATE inbox_items SET state = 'leased', turn_id = $1 WHERE id = ANY ($2) RETURNING *)
-     SELECT leased.id, ${messageJson} AS message, content AS notification
-     FROM leased LEFT JOIN messages ON messages.id = message_id LEFT JOIN accounts ON accounts.id = author_id
-       LEFT JOIN forge_notifications ON forge_notifications.id = notification_id
-     ORDER BY leased.source_at, leased.position`),
+export interface LeasedItems {
+  items: InboxItem[];
+  /** Those that wait for an answer to any of them. */
+  originIds: string[];
+}
+
+/** Returns them in the order that is given. */
+export function leaseItems(turnId: string, itemIds: string[]): Statement<LeasedItems> {
+  const leased = allRows<ItemRow & { originIds: string[] }>(
+    `UPDATE inbox_items item SET state = 'leased', turn_id = $1 WHERE id = ANY ($2)
+     RETURNING id, linear_session_ids AS "originIds",
+       (SELECT ${messageJson} FROM messages JOIN accounts ON accounts.id = author_id WHERE messages.id = message_id) AS message,
+       (SELECT content FROM forge_notifications WHERE id = notification_id) AS notification`,
     [turnId, itemIds],
   );
-  return rows.map(asItem);
+  return mapResult(leased, (rows) => ({
+    items: rows.toSorted((one, other) => itemIds.indexOf(one.id) - itemIds.indexOf(other.id)).map(asItem),
+    originIds: originsOf(rows),
+  }));
 }
 
 /** Takes a turn's items out of the inbox for good, and returns the origins that wait for their answer. */
-export async function closeItems(tx: Transaction, turnId: string, state: 'done' | 'parked'): Promise<string[]> {
-  const { rows } = await tx.query<{ originId: string }>(
-    `WITH closed AS (
-       UPDATE inbox_items SET state = $2
-       WHERE turn_id = $1 AND state = 'leased'
-       RETURNING linear_session_ids)
-     SELECT DISTINCT unnest(linear_session_ids) AS "originId" FROM closed`,
+export function closeItems(turnId: string, state: 'done' | 'parked'): Statement<string[]> {
+  const closed = allRows<{ originIds: string[] }>(
+    `UPDATE inbox_items SET state = $2 WHERE turn_id = $1 AND state = 'leased' RETURNING linear_session_ids AS "originIds"`,
     [turnId, state],
   );
-  return rows.map(({ originId }) => originId);
+  return mapResult(closed, originsOf);
+}
+
+function originsOf(items: { originIds: string[] }[]): string[] {
+  return [...new Set(items.flatMap(({ originIds }) => originIds))];
 }
 
 /** Whether any item that the turn was the last to hold waits for another. */

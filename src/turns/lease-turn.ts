@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import type { Account } from '../accounts/account.js';
-import { managersBelowSupervisor } from '../accounts/agents.js';
+import pg from 'pg';
 import { handOverFiles } from '../conversations/files/attachments.js';
-import { findIssueOfTopic } from '../conversations/issues.js';
-import { lockTopic, type ServedTopic } from '../conversations/topics.js';
-import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import { topicLockSql } from '../conversations/topics.js';
+import { type Database, type Transaction, transactionAfter } from '../platform/postgres/database.js';
+import { together } from '../platform/postgres/statement.js';
 import { admitTurn } from './admit-turn.js';
 import { announceTurn } from './announce-turn.js';
 import type { RepositoryQuestion } from './ask-repository.js';
 import { countAutomaticTurn } from './automatic-turns.js';
-import { findTopicWithWork, leaseItems, offerableItems, type PendingItem } from './inbox.js';
+import { findTopicWithWork, leaseItems, type PendingItem } from './inbox.js';
+import { type LeaseFacts, readLeaseFacts, type TurnSetting, turnSetting } from './lease-facts.js';
 import { planWork, type Taker } from './plan-work.js';
 import { itemsForTurn, type LeasedTurn } from './turn.js';
 import { openTurn } from './turns.js';
@@ -23,7 +23,9 @@ export interface LeaseTerms extends Taker {
   /** Told that a limit has begun a wait in place of a turn. The wait may not be committed yet. */
   onWait(): void;
   /** Starts whatever will notice the lease expiring. If it throws, nothing is leased. */
-  beforeCommit(turn: LeasedTurn, reportsToOrigins: boolean): Promise<void>;
+  watch(turnId: string, setting: TurnSetting): Promise<void>;
+  /** Told whether the turn has queued updates for origins. If it throws, nothing is leased. */
+  beforeCommit(hasUpdates: boolean): void;
 }
 
 export interface LeaseRequest extends LeaseTerms {
@@ -41,7 +43,8 @@ export async function leaseTurn(db: Database, request: LeaseRequest): Promise<Le
     const work = await findTopicWithWork(db, request.agent.id, request.runnerId);
     if (work?.heldMs) request.onHeld(work.heldMs);
     if (!work || work.heldMs > 0) return undefined;
-    const turn = await leasing(() => transaction(db, (tx) => leaseTopic(tx, work.topicId, request)));
+    const lock = topicLockSql(pg.escapeLiteral(work.topicId));
+    const turn = await leasing(() => transactionAfter(db, lock, (tx) => leaseTopic(tx, work.topicId, request)));
     if (turn && 'served' in turn) await request.ask(turn);
     else if (turn) return turn;
     // Another caller took that topic first, or it has to wait.
@@ -53,53 +56,61 @@ async function leaseTopic(
   topicId: string,
   request: LeaseRequest,
 ): Promise<LeasedTurn | RepositoryQuestion | undefined> {
-  const topic = await lockTopic(tx, topicId);
-  const chosen = itemsForTurn(await offerableItems(tx, request.agent.id, topicId));
+  const facts = await readLeaseFacts(tx, topicId, request);
+  const chosen = itemsForTurn(facts.offerable);
   if (chosen.length === 0) return undefined;
-  const plan = await planWork(tx, topic, request);
+  const plan = await planWork(tx, facts, request);
   if (plan === 'elsewhere') return undefined;
-  return 'work' in plan ? leaseChosen(tx, topic, { chosen, plan }, request) : plan;
+  return 'work' in plan ? leaseChosen(tx, facts, { chosen, plan }, request) : plan;
+}
+
+interface Choice {
+  chosen: PendingItem[];
+  plan: WorkPlan;
 }
 
 /** Opens a turn on these offerable items of a locked topic, unless it has to wait. */
 export async function leaseChosen(
   tx: Transaction,
-  topic: ServedTopic,
-  { chosen, plan }: { chosen: PendingItem[]; plan: WorkPlan },
-  request: LeaseTerms,
+  facts: LeaseFacts,
+  choice: Choice,
+  terms: LeaseTerms,
 ): Promise<LeasedTurn | undefined> {
   const turnId = randomUUID();
-  const admission = await admitTurn(tx, { turnId, topicId: topic.id }, topic, request);
-  if (admission === 'waits') request.onWait();
+  const admission = await admitTurn(tx, { turnId, topicId: facts.topic.id }, facts, terms);
+  if (admission === 'waits') terms.onWait();
   if (admission !== 'admitted') return undefined;
-  await openTurn(tx, { turnId, topicId: topic.id }, request, request.leaseSeconds);
-  await countAutomaticTurn(tx, topic, chosen, request.automaticTurnCap);
+
+  // Temporal works while the rows are written. If it fails first, the writes must still end before the rollback.
+  const watching = terms.watch(turnId, turnSetting(facts, terms.agent));
+  watching.catch(() => undefined);
+  const { turn, hasUpdates } = await writeLease(tx, turnId, facts, choice, terms);
+  await watching;
+  terms.beforeCommit(hasUpdates);
+  return turn;
+}
+
+async function writeLease(
+  tx: Transaction,
+  turnId: string,
+  facts: LeaseFacts,
+  { chosen, plan }: Choice,
+  terms: LeaseTerms,
+): Promise<{ turn: LeasedTurn; hasUpdates: boolean }> {
   const itemIds = chosen.map(({ id }) => id);
+  const { leased } = await together(tx, {
+    opened: openTurn({ turnId, topicId: facts.topic.id }, terms, terms.leaseSeconds),
+    leased: leaseItems(turnId, itemIds),
+  });
+  await countAutomaticTurn(tx, facts.topic, chosen, terms.automaticTurnCap);
   const turn: LeasedTurn = {
-    ...(await turnSetting(tx, topic, request.agent)),
+    ...turnSetting(facts, terms.agent),
     ...plan,
     id: turnId,
-    items: await leaseItems(tx, turnId, itemIds),
+    items: leased.items,
     files: chosen.some(({ hasFiles }) => hasFiles) ? await handOverFiles(tx, itemIds) : [],
     attempt: 1 + Math.max(...chosen.map(({ earlierAttempts }) => earlierAttempts)),
     isResumed: chosen.some(({ wasOffered }) => wasOffered),
   };
-  await request.beforeCommit(turn, await announceTurn(tx, turn, request.agent.id));
-  return turn;
-}
-
-/** What every turn of this agent in this topic says about where it is. */
-export async function turnSetting(
-  tx: Transaction,
-  topic: ServedTopic,
-  agent: Account,
-): Promise<Pick<LeasedTurn, 'agent' | 'topic' | 'channel' | 'issue' | 'managers'>> {
-  const isRouting = topic.channelKind === 'routing' && topic.agentId === agent.id;
-  return {
-    agent: agent.handle,
-    topic: { id: topic.id, name: topic.name, channelId: topic.channelId },
-    channel: topic.channel,
-    issue: (await findIssueOfTopic(tx, topic.id)) ?? null,
-    managers: isRouting ? await managersBelowSupervisor(tx) : [],
-  };
+  return { turn, hasUpdates: await announceTurn(tx, turn, terms.agent.id, leased.originIds) };
 }

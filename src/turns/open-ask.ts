@@ -1,5 +1,4 @@
 import type { Account } from '../accounts/account.js';
-import { addMember } from '../accounts/channels.js';
 import { type Ask, askText, type Question, questionUpdate } from '../conversations/ask.js';
 import { getAsk } from '../conversations/asks.js';
 import { postOwnMessage } from '../conversations/messages.js';
@@ -31,7 +30,6 @@ export async function postAsk(tx: Transaction, agent: Account, ask: NewAsk): Pro
   if (waitingTurnId && (await getOwnTurn(tx, waitingTurnId, agent.id)).state !== 'open') {
     throw new Refusal('conflict', 'This turn has ended, so nobody would hear the answer.');
   }
-  await addMember(tx, topic.channelId, agent.id);
   const message = { author: agent, clientRequestId: `ask/${requestId}`, text: askText(questions), onlyTo: [] };
   const { id, outcome } = await postOwnMessage(tx, topic, message);
   await tx.query(

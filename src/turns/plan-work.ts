@@ -3,7 +3,8 @@ import { keepTopicWith, keptElsewhereSql, listLiveRunners } from '../accounts/ru
 import { usedReposSql } from '../conversations/topic-work.js';
 import type { ServedTopic } from '../conversations/topics.js';
 import { type Visit, visitSql } from '../conversations/visits.js';
-import { prepared, theRow, type Transaction } from '../platform/postgres/database.js';
+import type { Transaction } from '../platform/postgres/database.js';
+import { onlyRow, run, type Statement } from '../platform/postgres/statement.js';
 import { isSameRepo } from '../platform/shared/repositories.js';
 import { anyPublicOriginSql } from '../status/audience.js';
 import { type RepositoryQuestion, takeRepositoryAnswer } from './ask-repository.js';
@@ -15,7 +16,7 @@ export interface Taker {
   runnerId?: string;
 }
 
-interface WorkRow extends Omit<RepoFacts, 'isGuest' | 'isTakeover'> {
+export interface WorkRow extends Omit<RepoFacts, 'isGuest' | 'isTakeover'> {
   profile: string | null;
   profiles: string[] | null;
   /** The runner that the topic is with. */
@@ -36,17 +37,16 @@ interface WorkRow extends Omit<RepoFacts, 'isGuest' | 'isTakeover'> {
  */
 export async function planWork(
   tx: Transaction,
-  topic: ServedTopic,
+  { topic, workRow: row }: { topic: ServedTopic; workRow: WorkRow },
   taker: Taker,
 ): Promise<WorkPlan | RepositoryQuestion | 'elsewhere'> {
   const { agent, runnerId } = taker;
-  const row = await readWorkRow(tx, topic.id, taker);
   if (row.isKeptElsewhere) return 'elsewhere';
   const isGuest = topic.agentId !== agent.id;
   const decision = decideRepos({ ...row, isGuest, isTakeover: row.keeper !== null && row.keeper !== runnerId });
   if (decision === 'ask') {
     const question = await takeRepositoryAnswer(tx, { topic, served: row.served ?? [], limits: row.limits });
-    return question ?? planWork(tx, topic, taker);
+    return question ?? planWork(tx, { topic, workRow: await run(tx, selectWorkRow(topic.id, taker)) }, taker);
   }
 
   const { barred } = decision;
@@ -85,9 +85,9 @@ function workRepo(name: string, { branches, merged, visit, stack }: WorkRow): Wo
   return { ...known, pullRequest };
 }
 
-async function readWorkRow(tx: Transaction, topicId: string, { agent, runnerId }: Taker): Promise<WorkRow> {
-  const result = await tx.query<WorkRow>(
-    prepared(`SELECT topics.repos AS chosen, ${usedReposSql('$2', '$1')} AS used, profile, runners.repos AS served, profiles,
+export function selectWorkRow(topicId: string, { agent, runnerId }: Taker): Statement<WorkRow> {
+  return onlyRow<WorkRow>(
+    `SELECT topics.repos AS chosen, ${usedReposSql('$2', '$1')} AS used, profile, runners.repos AS served, profiles,
        (SELECT limits FROM agents WHERE id = $2), ${keptElsewhereSql('$2', '$1', '$3')} > now() AS "isKeptElsewhere",
        (SELECT runner_id FROM topic_runners WHERE topic_id = $1 AND agent_id = $2) AS keeper,
        runners.repos IS NOT NULL AND EXISTS (SELECT FROM messages JOIN accounts ON accounts.id = author_id
@@ -101,8 +101,7 @@ async function readWorkRow(tx: Transaction, topicId: string, { agent, runnerId }
        ${visitSql('$1')} AS visit, ${stackedBaseSql('$1')} AS stack,
        EXISTS (SELECT FROM issue_graphs WHERE topic_id = $1 AND state = 'running') AS "isEpic",
        ${anyPublicOriginSql('topic_id = $1')} AS "isPublic"
-     FROM topics LEFT JOIN runners ON runners.agent_id = $2 AND runners.id = $3 WHERE topics.id = $1`),
+     FROM topics LEFT JOIN runners ON runners.agent_id = $2 AND runners.id = $3 WHERE topics.id = $1`,
     [topicId, agent.id, runnerId],
   );
-  return theRow(result);
 }

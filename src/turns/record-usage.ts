@@ -3,6 +3,7 @@ import type { Usage } from '../conversations/topic.js';
 import { canSee, lockTopic } from '../conversations/topics.js';
 import { usageJson } from '../conversations/usage-totals.js';
 import { type Database, theRow, type Transaction, transaction } from '../platform/postgres/database.js';
+import { type Statement, write } from '../platform/postgres/statement.js';
 import { applyMonthBudget, applyTopicBudget } from './budgets.js';
 import { proveAgentWorks } from './trials.js';
 import type { WorkflowsToWake } from './turn.js';
@@ -63,8 +64,8 @@ export function recordUsage(
 }
 
 /** So that a total can say how many of its turns reported nothing. A deferred one is taken to have done nothing. */
-export async function recordUnknownUsage(tx: Transaction, turnId: string): Promise<void> {
-  await tx.query(
+export function recordUnknownUsage(turnId: string): Statement<void> {
+  return write(
     `INSERT INTO turn_usage SELECT id, agent_id, topic_id, started_at FROM turns
      WHERE id = $1 AND deferral IS NULL ON CONFLICT DO NOTHING`,
     [turnId],

@@ -4,15 +4,16 @@ import { promptly } from '../platform/temporal/deadline.js';
 import { wakeSignalName } from '../platform/temporal/signals.js';
 import { startOptions } from '../platform/temporal/start-options.js';
 import { providerOf } from '../providers/origin-event.js';
-import type { LeasedTurn, TurnKey } from './turn.js';
+import type { TurnSetting } from './lease-facts.js';
+import type { TurnKey } from './turn.js';
 
+/** The workflow lies idle, and costs no worker anything, until the lease is due to run out or `wakeTurn` is called. */
 export async function startTurn(
   temporal: Client,
-  leased: LeasedTurn,
+  id: string,
+  { agent, topic, issue }: TurnSetting,
   leaseSeconds: number,
-  reportsToOrigins: boolean,
 ): Promise<void> {
-  const { id, agent, topic, issue } = leased;
   const artifact = issue?.identifier ?? topic.name;
   const labels = { provider: issue && providerOf(issue), artifact, agent, stage: 'leased' } as const;
   const options = startOptions('sessions', `turn/${id}`, `Turn of @${agent} in ${topic.name}`, labels);
@@ -20,8 +21,8 @@ export async function startTurn(
   await promptly(temporal, () =>
     temporal.workflow.start('turn', {
       ...options,
-      args: [key, leaseSeconds * 1000, reportsToOrigins],
-      requestEagerStart: true,
+      args: [key, 1],
+      startDelay: leaseSeconds * 1000,
     }),
   ).catch((error: unknown) => {
     throw new Unavailable(`No turn can begin until Temporal is back. ${messageOf(error)}`);

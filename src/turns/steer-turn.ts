@@ -11,6 +11,7 @@ import {
   type Transaction,
   transaction,
 } from '../platform/postgres/database.js';
+import { run } from '../platform/postgres/statement.js';
 import { anyPublicOriginSql, waitingOriginIds } from '../status/audience.js';
 import { turnStarted } from '../status/update.js';
 import { queueUpdate } from '../status/updates.js';
@@ -70,7 +71,7 @@ export async function joinMessages(
     const chosen = itemsForTurn(await findJoining(tx, turnId, known));
     if (chosen.length === 0) return undefined;
     const ids = chosen.map(({ id }) => id);
-    const items = await leaseItems(tx, turnId, ids);
+    const { items } = await run(tx, leaseItems(turnId, ids));
     await tx.query('UPDATE inbox_items SET joined_turn_id = $1 WHERE id = ANY ($2)', [turnId, ids]);
     await countAutomaticTurn(tx, topic, [{ causedBy: 'person', wasOffered: false }], Infinity);
     await queueUpdate(tx, await waitingOriginIds(tx, topicId, agent.id), turnStarted(turnId, agent.handle, 1));

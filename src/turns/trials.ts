@@ -1,5 +1,6 @@
 // A deferral ends with one trial turn, so that an agent which is still out of quota wastes one call and not all.
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { type Statement, write } from '../platform/postgres/statement.js';
 import { holdsSql } from '../status/waiting.js';
 import type { TurnKey } from './turn.js';
 import { endWaits, type StoredWait } from './waits.js';
@@ -62,6 +63,6 @@ export async function proveLongTrial(db: Queryable, turnId: string): Promise<str
 }
 
 /** A trial that failed or was cancelled proved nothing, so another may begin. */
-export async function releaseTrial(tx: Transaction, turnId: string): Promise<void> {
-  await tx.query('UPDATE waits SET trial_turn_id = NULL WHERE trial_turn_id = $1', [turnId]);
+export function releaseTrial(turnId: string): Statement<void> {
+  return write('UPDATE waits SET trial_turn_id = NULL WHERE trial_turn_id = $1', [turnId]);
 }

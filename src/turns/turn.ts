@@ -60,10 +60,21 @@ export interface LeasedTurn extends WorkPlan {
 }
 
 /** What a turn's workflow must do next. */
+/** It has a `settlement` if the turn was settled as it ended. */
 export type TurnReading =
   | { state: 'open'; leaseMs: number }
-  | { state: Exclude<TurnState, 'open'>; backOffMs: number }
+  | { state: Exclude<TurnState, 'open'>; backOffMs: number; settlement?: Settlement }
   | { state: 'never-leased' };
+
+/** What is left for a turn's workflow to do once its rows are settled. */
+export interface Settlement {
+  parked: boolean;
+  hasAcks: boolean;
+  /** Those that now wait for a parked notification. */
+  subscriptionIds: string[];
+  /** Its agent, if that has a wait of which origins have yet to hear. */
+  agentIds?: string[];
+}
 
 export interface Offer {
   id: string;

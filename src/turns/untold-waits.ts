@@ -1,7 +1,18 @@
 import type { Queryable } from '../platform/postgres/database.js';
+import { allRows, mapResult, type Statement } from '../platform/postgres/statement.js';
 
 export async function hasUntoldWaits(db: Queryable, agentId: string): Promise<boolean> {
   return (await db.query('SELECT FROM waits WHERE agent_id = $1 AND NOT is_told LIMIT 1', [agentId])).rowCount === 1;
+}
+
+/** The ID of the turn's agent alone, if that has any. */
+export function selectAgentWithUntoldWaits(turnId: string): Statement<string[]> {
+  const agents = allRows<{ id: string }>(
+    `SELECT agent_id AS id FROM turns
+     WHERE id = $1 AND EXISTS (SELECT FROM waits WHERE agent_id = turns.agent_id AND NOT is_told)`,
+    [turnId],
+  );
+  return mapResult(agents, (rows) => rows.map(({ id }) => id));
 }
 
 /** Calls `wakeTopics` with the topics whose origins have yet to hear of one of the agent's waits. */

@@ -1,25 +1,35 @@
 import type { Client } from '@temporalio/client';
-import { startTransfers } from '../conversations/files/transfers.js';
+import { selectDueTransfers, startTransfers } from '../conversations/files/transfers.js';
 import type { Queryable } from '../platform/postgres/database.js';
-import { findUnsettledOrigins } from '../status/origins.js';
+import { known, together } from '../platform/postgres/statement.js';
+import { selectUnsettledOrigins } from '../status/origins.js';
 import { wakeOrigin } from '../status/wake-origin.js';
-import { labelSubscriptions } from '../subscriptions/subscriptions.js';
+import { selectRepositoriesToLookAt } from '../subscriptions/looks.js';
+import { selectSubscriptionLabels } from '../subscriptions/subscriptions.js';
 import { wakeLooks } from '../subscriptions/wake-looks.js';
 import { nudgeSubscription, wakeSubscriptions } from '../subscriptions/wake-subscriptions.js';
 import { wakeTurn } from './start-turn.js';
 import type { WorkflowsToWake } from './turn.js';
-import { wakeGraphs } from './wake-graphs.js';
+import { selectGraphsOf, wakeGraphs } from './wake-graphs.js';
 import { wakeWaits } from './wake-waits.js';
 
 /** Tells workflows that their rows have changed. A wake-up carries nothing, so one too many does no harm. */
 export async function wakeWorkflows(db: Queryable, temporal: Client, toWake: WorkflowsToWake): Promise<void> {
-  const { turns = [], agentIds = [], subscriptionIds = [], leftSubscriptionIds = [] } = toWake;
+  const { turns = [], agentIds = [], topicIds = [], subscriptionIds = [], leftSubscriptionIds = [] } = toWake;
   for (const turn of turns) await wakeTurn(temporal, turn);
   for (const agentId of agentIds) await wakeWaits(db, temporal, agentId);
-  for (const origin of await findUnsettledOrigins(db, toWake)) await wakeOrigin(temporal, origin);
-  if (subscriptionIds.length > 0) await wakeSubscriptions(temporal, await labelSubscriptions(db, subscriptionIds));
+  const { origins, subscriptions, repositories, graphs, transfers } = await together(db, {
+    origins: selectUnsettledOrigins(toWake),
+    subscriptions: selectSubscriptionLabels(subscriptionIds),
+    repositories: selectRepositoriesToLookAt(topicIds),
+    graphs: selectGraphsOf(topicIds),
+    // A turn's workflow starts those that its reply has made due.
+    transfers: turns.length > 0 && topicIds.length === 0 ? known([]) : selectDueTransfers,
+  });
+  for (const origin of origins) await wakeOrigin(temporal, origin);
+  await wakeSubscriptions(temporal, subscriptions);
   for (const id of leftSubscriptionIds) await nudgeSubscription(temporal, id);
-  await wakeLooks(db, temporal, toWake.topicIds ?? []);
-  await wakeGraphs(db, temporal, toWake.topicIds ?? []);
-  await startTransfers(db, temporal);
+  await wakeLooks(temporal, repositories);
+  await wakeGraphs(temporal, graphs);
+  await startTransfers(db, temporal, transfers);
 }

@@ -10,6 +10,7 @@ const { readTurn, reportTurnStart, sendAcks, settleTurn, wake } = quickActivitie
 export async function turn(key: TurnKey, leaseMs: number, reportsToOrigins?: boolean): Promise<TurnReading['state']> {
   const wakeUps = listenForWake();
   let reading: TurnReading = { state: 'open', leaseMs };
+  // Only a release that left this to the workflow asks for it.
   if (reportsToOrigins) await reportTurnStart(key);
   while (reading.state === 'open') {
     await wakeUps.wait(reading.leaseMs);
@@ -24,7 +25,8 @@ export async function turn(key: TurnKey, leaseMs: number, reportsToOrigins?: boo
     );
     await sleep(reading.backOffMs);
   }
-  const { parked, hasAcks, subscriptionIds, agentIds } = await settleTurn(key);
+  const settled = 'settlement' in reading ? reading.settlement : undefined;
+  const { parked, hasAcks, subscriptionIds, agentIds } = settled ?? (await settleTurn(key));
   await wake({ topicIds: [key.topicId], subscriptionIds, agentIds });
   if (hasAcks) await sendAcks(key.turnId);
   show({ stage: parked ? 'parked' : 'done' });

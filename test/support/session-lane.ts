@@ -18,7 +18,8 @@ import { readLinearWebhook } from '../../src/providers/linear/webhook.js';
 import type { OriginEvent } from '../../src/providers/origin-event.js';
 import { startLinearStandIn, type Webhook } from '../../src/stand-ins/linear/stand-in.js';
 import type { OriginAdapter } from '../../src/status/origin-adapter.js';
-import { findUnsettledOrigins } from '../../src/status/origins.js';
+import { run } from '../../src/platform/postgres/statement.js';
+import { selectUnsettledOrigins } from '../../src/status/origins.js';
 import type { WorkflowsToWake } from '../../src/turns/turn.js';
 import { publicUrl } from './deployment.js';
 import type { Settings } from './program.js';
@@ -77,7 +78,7 @@ export async function sessionLane(settings: Settings = {}, moreOrigins: OriginAd
   afterAll(() => Promise.all([db.end(), linear.close()]));
 
   async function wake(toWake: WorkflowsToWake): Promise<void> {
-    for (const { id } of await findUnsettledOrigins(db, toWake)) timers.set(id, 0);
+    for (const { id } of await run(db, selectUnsettledOrigins(toWake))) timers.set(id, 0);
   }
 
   /** Lets each woken session send until it has to wait. One that Linear fails stays woken. */

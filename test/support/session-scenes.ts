@@ -45,7 +45,8 @@ export function sessionScenes(lane: SessionLane) {
       leaseSeconds: 3600,
       automaticTurnCap,
       turnsPerHour: 1000,
-      beforeCommit: async () => {},
+      watch: async () => {},
+      beforeCommit: () => {},
       onHeld: () => {},
       onWait: () => {},
     };

@@ -1,7 +1,8 @@
 // The rows of files on their way from a provider, or to one.
 
 import type { Client } from '@temporalio/client';
-import { type Database, prepared, type Queryable, transaction } from '../../platform/postgres/database.js';
+import { type Database, type Queryable, transaction } from '../../platform/postgres/database.js';
+import { allRows, type Statement } from '../../platform/postgres/statement.js';
 import { promptly } from '../../platform/temporal/deadline.js';
 import { startOptions } from '../../platform/temporal/start-options.js';
 import { storable } from '../../platform/text.js';
@@ -25,14 +26,16 @@ export interface Transfer extends TransferKey {
   file: TopicFile;
 }
 
-/** Starts a workflow for each transfer that has none yet. Safe to repeat: one that is running is left alone. */
-export async function startTransfers(db: Queryable, temporal: Client): Promise<void> {
-  const { rows } = await db.query<TransferKey & { direction: string; version: string }>(
-    prepared(
-      `SELECT file_id AS "fileId", provider, direction, xmin::text AS version FROM file_transfers WHERE state = 'due'`,
-    ),
-  );
-  for (const { fileId, provider, direction, version } of rows) {
+type DueTransfer = TransferKey & { direction: string; version: string };
+
+/** Those that have no workflow yet. */
+export const selectDueTransfers: Statement<DueTransfer[]> = allRows(
+  `SELECT file_id AS "fileId", provider, direction, xmin::text AS version FROM file_transfers WHERE state = 'due'`,
+);
+
+/** Starts a workflow for each. Safe to repeat: one that is running is left alone. */
+export async function startTransfers(db: Queryable, temporal: Client, due: DueTransfer[]): Promise<void> {
+  for (const { fileId, provider, direction, version } of due) {
     const summary = `${direction === 'fetch' ? 'File from' : 'File for'} ${providers[provider].name}`;
     const options = startOptions('sessions', `file/${fileId}/${provider}`, summary, { provider, stage: 'sending' });
     await promptly(temporal, () =>

@@ -35,6 +35,15 @@ export function transaction<Result>(db: Database, work: (tx: Transaction) => Pro
   return run(db, `SELECT pg_advisory_xact_lock_shared(${rosterLock})`, work);
 }
 
+/** The same, but `lock` goes in the round trip that begins it. That is SQL with no parameters, so escape its values. */
+export function transactionAfter<Result>(
+  db: Database,
+  lock: string,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return run(db, `SELECT pg_advisory_xact_lock_shared(${rosterLock}); ${lock}`, work);
+}
+
 /** Runs alone: no other transaction sees the agent tree half changed, or gives work to an agent that is leaving. */
 export function rosterTransaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
   return run(db, `SELECT pg_advisory_xact_lock(${rosterLock})`, work);
@@ -97,7 +106,7 @@ export async function unlessDuplicate(tx: Transaction, write: () => Promise<unkn
 }
 
 /** The row of a query that always has one. */
-export function theRow<Row extends pg.QueryResultRow>({ rows: [row] }: pg.QueryResult<Row>): Row {
+export function theRow<Row extends pg.QueryResultRow>({ rows: [row] }: { rows: Row[] }): Row {
   if (!row) throw new Error('A query that must return a row returned none.');
   return row;
 }
