@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Turn } from '../../src/client/index.js';
+import { wakeTurn } from '../../src/turns/start-turn.js';
 import { forgeScenes, gists, notificationsOf, quietDeployment } from '../support/forge-scenes.js';
 import { nextTurn, turnScenes } from '../support/turn-scenes.js';
 
@@ -58,7 +59,7 @@ describe('only a completed turn advances deliveredRevision', () => {
     await setFailedAttempts(agent, 0);
     const abandoned = await nextTurn(agent);
     await db.query('UPDATE turns SET lease_expires_at = now() WHERE id = $1', [abandoned.id]);
-    await temporal.workflow.getHandle(`turn/${abandoned.id}`).signal('wake');
+    await wakeTurn(temporal, { turnId: abandoned.id, topicId: abandoned.topic.id });
     expect([await outcomeOf(abandoned), await deliveredWhileWaiting()]).toEqual(['expired', first.revision]);
 
     const completed = await finishNext(agent);
@@ -150,9 +151,8 @@ test('a late release does not unpark a notification that a catch-up has replaced
   await setFailedAttempts(agent, 4);
   const lost = await nextTurn(agent);
   await db.query('UPDATE turns SET lease_expires_at = now() WHERE id = $1', [lost.id]);
-  const watcher = doorsill.temporal.workflow.getHandle(`turn/${lost.id}`);
-  await watcher.signal('wake');
-  await watcher.result();
+  await wakeTurn(temporal, { turnId: lost.id, topicId: lost.topic.id });
+  await outcomeOf(lost);
   expect(await admin.reconcile()).toMatchObject({ catchUps: 1 });
 
   await agent.releaseTurn(lost.id);

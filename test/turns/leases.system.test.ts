@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DoorsillClient, type Turn } from '../../src/client/index.js';
+import { wakeTurn } from '../../src/turns/start-turn.js';
 import type { TestAgent } from '../support/deployment.js';
 import { longLease, nextTurn, texts, turnScenes } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
@@ -28,7 +29,7 @@ describe('promise 3: an inbox item is offered until the agent finishes a turn wi
     const again = await nextTurn(agent);
     expect(again).toMatchObject({ attempt: 2, items: lost.items, prompt: expect.stringContaining('attempt 2') });
     expect(await outcomeOf(lost)).toBe('expired');
-    expect((await timersOf(lost)).filter((seconds) => seconds > 0)).toEqual([1, 1]);
+    expect((await timersOf(lost)).filter((seconds) => seconds > 0)).toEqual([1]);
 
     expect(await agent.heartbeat(lost.id)).toEqual({ cancelled: true });
     await expect(agent.completeTurn(lost.id, 'Late.')).rejects.toMatchObject({ status: 409 });
@@ -51,10 +52,9 @@ describe('promise 3: an inbox item is offered until the agent finishes a turn wi
     await endLeaseIn(turn, '10 minutes');
     expect(await agent.heartbeat(turn.id)).toEqual({ cancelled: false });
 
+    await wakeTurn(temporal, { turnId: turn.id, topicId: turn.topic.id });
     await expect.poll(() => timersOf(turn)).toHaveLength(1);
-    await temporal.workflow.getHandle(`turn/${turn.id}`).signal('wake');
-    await expect.poll(() => timersOf(turn)).toHaveLength(2);
-    expect((await timersOf(turn))[1]).toBeGreaterThan(600);
+    expect((await timersOf(turn))[0]).toBeGreaterThan(600);
     await agent.completeTurn(turn.id);
     expect(await outcomeOf(turn)).toBe('completed');
   });
