@@ -1,6 +1,7 @@
 import { cancellationSignal } from '@temporalio/activity';
 import { abandonAsks } from '../conversations/asks.js';
 import { makeTransfersDue } from '../conversations/files/transfers.js';
+import { indexTopics } from '../conversations/topic-words.js';
 import { syncJobs } from '../operations/manage-jobs.js';
 import { wakeDestinations } from '../operations/notices/wake.js';
 import { messageOf } from '../platform/failures.js';
@@ -80,6 +81,7 @@ export function createReconcileActivities(dependencies: Dependencies): Reconcile
     async wakeUnfinished(after) {
       if (after === '') {
         await makeTransfersDue(db);
+        await indexTopics(db);
         // No fingerprint shows that a base has moved, or that the merge queue has thrown a pull request out.
         if (readers[codeProvider])
           await wakeLooks(temporal, await run(db, selectRepositoriesToLookAt(await askForLooks(db))));

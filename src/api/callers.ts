@@ -10,7 +10,6 @@ import type { Secret } from '../platform/settings/secret.js';
 import { topicTokenPrefix } from '../platform/shared/topic-token.js';
 import { hashToken } from '../platform/token.js';
 import type { Cookies } from './cookies.js';
-import { capEachCaller, type RequestLane } from './in-flight.js';
 import { limitEachCaller } from './limits.js';
 
 export interface CallerFor {
@@ -47,8 +46,6 @@ export interface Callers {
   recheck(request: Request): Promise<void>;
   /** Refuses a stranger, and a caller past its rate. Every router that uses it shares one count. */
   limit: RequestHandler;
-  /** Holds a request until its caller has room in that lane. These counts are shared too. */
-  cap: Record<RequestLane, RequestHandler>;
 }
 
 export function createCallers(db: Database, adminToken: Secret, cookies: Cookies): Callers {
@@ -82,8 +79,6 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     return account;
   }
 
-  const idOfCaller = async (request: Request): Promise<string> => idOf(await identifyOnce(request));
-
   return {
     async require<Access extends keyof CallerFor>(access: Access, request: Request) {
       const caller = await identifyOnce(request);
@@ -94,11 +89,6 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     async recheck(request) {
       await identify(request);
     },
-    limit: limitEachCaller(idOfCaller),
-    cap: {
-      requests: capEachCaller('requests', idOfCaller),
-      heartbeats: capEachCaller('heartbeats', idOfCaller),
-      appends: capEachCaller('appends', idOfCaller),
-    },
+    limit: limitEachCaller(async (request) => idOf(await identifyOnce(request))),
   };
 }

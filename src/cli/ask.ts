@@ -1,9 +1,10 @@
 import { askText } from '../conversations/ask.js';
 import { callServer } from './call-server.js';
-import { type OutputFlags, print } from './print.js';
+import { print } from './print.js';
+import { type ListFlags, readList } from './read-list.js';
 
-export async function list(flags: OutputFlags): Promise<void> {
-  const asks = await callServer((client) => client.listAsks());
+export async function list(flags: ListFlags): Promise<void> {
+  const asks = await readList('/asks', {}, flags);
   const entries = asks.map(
     ({ id, agent, topic, questions }) => `${id}  @${agent} in ${topic}\n${askText(questions).replace(/^/gm, '  ')}\n`,
   );

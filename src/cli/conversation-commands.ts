@@ -1,22 +1,20 @@
 import type { Command } from 'commander';
 import { amount } from './amount.js';
 import { another } from './another.js';
+import { withListFlags } from './list-flags.js';
 
 export function addConversationCommands(program: Command): void {
   const topic = program
     .command('topic')
     .description("read and steer conversations; writing needs a user's DOORSILL_TOKEN");
   const topicCommands = (): Promise<typeof import('./topic.js')> => import('./topic.js');
-  topic
-    .command('list')
-    .description('list the latest topics')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await topicCommands()).list(flags));
-  topic
-    .command('show <topic>')
-    .description("print a topic's latest messages; give its name or ID")
-    .option('--json', 'print JSON')
-    .action(async (name, flags) => (await topicCommands()).show(name, flags));
+  withListFlags(topic.command('list').description('list the latest topics'), 50).action(async (flags) =>
+    (await topicCommands()).list(flags),
+  );
+  withListFlags(
+    topic.command('show <topic>').description("print a topic's latest messages; give its name or ID"),
+    50,
+  ).action(async (name, flags) => (await topicCommands()).show(name, flags));
   topic
     .command('start <agent> <name> <text>')
     .description("start a topic in an agent's channel, or write in the one that has this name")
@@ -43,11 +41,10 @@ export function addConversationCommands(program: Command): void {
     .option('--no-profile', 'take its profile away')
     .option('--json', 'print JSON')
     .action(async (name, flags) => (await topicCommands()).work(name, flags));
-  topic
-    .command('pushes <topic>')
-    .description("list a topic's pushes through the git gateway, refused ones too")
-    .option('--json', 'print JSON')
-    .action(async (name, flags) => (await topicCommands()).pushes(name, flags));
+  withListFlags(
+    topic.command('pushes <topic>').description("list a topic's pushes through the git gateway, refused ones too"),
+    1000,
+  ).action(async (name, flags) => (await topicCommands()).pushes(name, flags));
   topic
     .command('stop <topic>')
     .description('end the work in a topic until a person writes there again')
@@ -65,20 +62,16 @@ export function addConversationCommands(program: Command): void {
     .action(async (name, usd) => (await topicCommands()).budget(name, usd));
 
   const fileCommands = (): Promise<typeof import('./files.js')> => import('./files.js');
-  topic
-    .command('files <topic>')
-    .description("list a topic's files")
-    .option('--save <folder>', 'download them there')
-    .option('--json', 'print JSON')
-    .action(async (name, flags) => (await fileCommands()).list(await (await topicCommands()).topicId(name), flags));
+  withListFlags(
+    topic.command('files <topic>').description("list a topic's files").option('--save <folder>', 'download them there'),
+    1000,
+  ).action(async (name, flags) => (await fileCommands()).list(await (await topicCommands()).topicId(name), flags));
 
   const ask = program.command('ask').description("answer agents' questions; answering needs a user's DOORSILL_TOKEN");
   const askCommands = (): Promise<typeof import('./ask.js')> => import('./ask.js');
-  ask
-    .command('list')
-    .description('list the asks that wait for a person')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await askCommands()).list(flags));
+  withListFlags(ask.command('list').description('list the asks that wait for a person'), 1000).action(async (flags) =>
+    (await askCommands()).list(flags),
+  );
   ask
     .command('answer <id> <answers...>')
     .description('answer an ask: an option, or words, for each of its questions')

@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
+import { withListFlags } from './list-flags.js';
 
 export function addEpicCommands(program: Command): void {
   const epic = program.command('epic').description('see how an epic and its sub-issues stand');
   const commands = (): Promise<typeof import('./epic.js')> => import('./epic.js');
-  epic
-    .command('list')
-    .description('list the epics, those that have not ended first')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await commands()).list(flags));
+  withListFlags(epic.command('list').description('list the epics, those that have not ended first'), 100).action(
+    async (flags) => (await commands()).list(flags),
+  );
   epic
     .command('show <issue>')
     .description("print each sub-issue's state, and what it waits for")

@@ -3,9 +3,10 @@ import { childStateWords } from '../platform/shared/epic.js';
 import { dollars, paragraphs, shorten, totalInDollars } from '../platform/text.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, print, printList, tableText } from './print.js';
+import { type ListFlags, readList } from './read-list.js';
 
-export async function list(flags: OutputFlags): Promise<void> {
-  const epics = await callServer((client) => client.listEpics());
+export async function list(flags: ListFlags): Promise<void> {
+  const epics = await readList('/epics', {}, flags);
   printList(
     epics,
     flags,

@@ -8,7 +8,8 @@ import { fileLimits, fileMarkdown, tooLarge } from '../platform/shared/files.js'
 import { paragraphs } from '../platform/text.js';
 import { localNameOf } from '../runner/files-in.js';
 import { callServer } from './call-server.js';
-import { type OutputFlags, printList } from './print.js';
+import { printList } from './print.js';
+import { type ListFlags, readList } from './read-list.js';
 
 /** Uploads the files, and returns the text with a link to each. */
 export async function withFiles(text: string, paths: string[] = []): Promise<string> {
@@ -25,8 +26,8 @@ export async function withFiles(text: string, paths: string[] = []): Promise<str
   return paragraphs(text, ...links);
 }
 
-export async function list(topicId: string, flags: OutputFlags & { save?: string }): Promise<void> {
-  const files = await callServer((client) => client.listFiles(topicId));
+export async function list(topicId: string, flags: ListFlags & { save?: string }): Promise<void> {
+  const files = await readList('/topics/:id/files', { id: topicId }, flags);
   if (flags.save) await save(files, flags.save);
   printList(files, flags, 'This topic has no files.', [
     ['NAME', 'TYPE', 'BYTES', 'ID'],

@@ -5,6 +5,7 @@ import {
   type Figures,
   figures,
   type InsightsQuery,
+  type InsightTopics,
 } from '../platform/shared/insights.js';
 import { callServer } from './call-server.js';
 import { type OutputFlags, print, tableText } from './print.js';
@@ -30,14 +31,15 @@ export async function insights({
 }
 
 async function listTopics(figure: FigureName, query: InsightsQuery, flags: OutputFlags): Promise<void> {
-  const answer = await callServer((client) => client.listInsightTopics({ ...query, figure, limit: 500 }));
+  const read = (offset: number): Promise<InsightTopics> =>
+    callServer((client) => client.listInsightTopics({ ...query, figure, limit: 500, offset }));
+  const answer = await read(0);
+  for (let offset = 500; offset < answer.count; offset += 500) answer.topics.push(...(await read(offset)).topics);
   const { topics, count } = answer;
   const { label, counted } = figures[figure];
   const table = tableText([
     ['TOPIC', label.toUpperCase(), 'AGENTS', 'TITLE'],
     ...topics.map((topic) => [topic.name, figureWords(topic, figure), topic.agents.join(', '), topic.title ?? '']),
   ]);
-  const rest =
-    count > topics.length ? `\n\nThese are ${topics.length} of ${count}. Narrow the period to see others.` : '';
-  print(answer, flags, `${counted}\n\n${count === 0 ? 'No topic counts in that time.' : table}${rest}`);
+  print(answer, flags, `${counted}\n\n${count === 0 ? 'No topic counts in that time.' : table}`);
 }

@@ -2,12 +2,11 @@ import type { DoorsillClient } from '../client/index.js';
 import { OperatorError } from '../platform/operator-error.js';
 import { shorten } from '../platform/text.js';
 import { callServer } from './call-server.js';
-import { type OutputFlags, print, printList } from './print.js';
+import { print, printList } from './print.js';
+import { type ListFlags, readList } from './read-list.js';
 
-const most = 1000;
-
-export async function list(flags: OutputFlags): Promise<void> {
-  const items = await callServer((client) => client.listParked(most));
+export async function list(flags: ListFlags): Promise<void> {
+  const items = await readList('/parked', {}, flags);
   printList(items, flags, 'Nothing is parked.', [
     ['ID', 'AGENT', 'TOPIC', 'ITEM', 'LAST ERROR'],
     ...items.map(({ id, agent, topic, excerpt, error }) => [
@@ -21,7 +20,7 @@ export async function list(flags: OutputFlags): Promise<void> {
 }
 
 export async function release(ids: string[], { all, resume }: { all?: boolean; resume?: boolean }): Promise<void> {
-  const parked = resume ? [] : await callServer((client) => client.listParked(most));
+  const parked = resume ? [] : (await callServer((client) => client.list('/parked', {}))).items;
   await forEach(ids, all, 'Released', (client, id) => client.releaseParked(id, { resume }));
   const held = parked.filter(({ id, held }) => held && (all || ids.includes(id)));
   for (const name of new Set(held.map(({ topic }) => topic.name)))
@@ -40,12 +39,11 @@ async function forEach(
 ): Promise<void> {
   if (Boolean(all) === ids.length > 0) throw new OperatorError('Give the IDs of parked items, or else --all.');
   await callServer(async (client) => {
-    const chosen = all ? (await client.listParked(most)).map(({ id }) => id) : ids;
+    const chosen = all ? (await client.list('/parked', {})).items.map(({ id }) => id) : ids;
     if (chosen.length === 0) console.log('Nothing is parked.');
     for (const id of chosen) {
       await act(client, id);
       console.log(`${done} ${id}.`);
     }
-    if (all && chosen.length === most) console.log('There may be more. Run this again.');
   });
 }

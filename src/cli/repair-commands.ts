@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { withListFlags } from './list-flags.js';
 import { wholeNumber } from './whole-number.js';
 
 export function addRepairCommands(program: Command): void {
@@ -53,11 +54,10 @@ function addDeliveries(deliveries: Command): void {
 }
 
 function addParked(parked: Command): void {
-  parked
-    .command('list', { isDefault: true })
-    .description('list them, oldest first, each with its last error')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await import('./parked.js')).list(flags));
+  withListFlags(
+    parked.command('list', { isDefault: true }).description('list them, oldest first, each with its last error'),
+    1000,
+  ).action(async (flags) => (await import('./parked.js')).list(flags));
   parked
     .command('release [ids...]')
     .description('offer them to their agents again')

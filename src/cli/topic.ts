@@ -5,18 +5,19 @@ import { dollars, utcMinute } from '../platform/text.js';
 import { callServer } from './call-server.js';
 import { withFiles } from './files.js';
 import { type OutputFlags, print, printList } from './print.js';
+import { type ListFlags, readList } from './read-list.js';
 
-export async function list(flags: OutputFlags): Promise<void> {
-  const topics = await callServer((client) => client.listTopics());
+export async function list(flags: ListFlags): Promise<void> {
+  const topics = await readList('/topics', {}, flags);
   printList(topics, flags, 'No topics yet. Delegate an issue in Linear, or use `doorsill topic start`.', [
     ['TOPIC', 'CHANNEL', 'STATE', 'ID'],
     ...topics.map((topic) => [topic.name, `#${topic.channel}`, stateOf(topic), topic.id]),
   ]);
 }
 
-export async function show(topic: string, flags: OutputFlags): Promise<void> {
+export async function show(topic: string, flags: ListFlags): Promise<void> {
   const id = await topicId(topic);
-  const messages = await callServer((client) => client.listMessages(id));
+  const messages = await readList('/topics/:id/messages', { id }, flags);
   const { droppedMessageIds } = await callServer((client) => client.getTopic(id));
   const entries = messages.map(({ id, author, onBehalfOf, createdAt, text, ask }) => {
     const heading = [
@@ -86,9 +87,9 @@ export async function work(
   print(shown, flags, `${facts}\n${explainWork(shown)}`);
 }
 
-export async function pushes(topic: string, flags: OutputFlags): Promise<void> {
+export async function pushes(topic: string, flags: ListFlags): Promise<void> {
   const id = await topicId(topic);
-  const listed = await callServer((client) => client.listPushes(id));
+  const listed = await readList('/topics/:id/pushes', { id }, flags);
   printList(listed, flags, 'Nothing has been pushed through the git gateway in this topic.', [
     ['WHEN', 'AGENT', 'REPOSITORY', 'REF', 'COMMIT', 'OUTCOME'],
     ...listed.map(({ createdAt, agent, repo, ref, newSha, state, reason }) => [

@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander';
+import { withListFlags } from './list-flags.js';
 
 export function addWaitCommands(program: Command): void {
   const wait = program.command('wait').description('see what work is waiting for, and cut a wait short');
   const waitCommands = (): Promise<typeof import('./wait.js')> => import('./wait.js');
-  wait
-    .command('list')
-    .description('list the waits and reminders')
-    .option('--json', 'print JSON')
-    .action(async (flags) => (await waitCommands()).list(flags));
+  withListFlags(wait.command('list').description('list the waits and reminders'), 1000).action(async (flags) =>
+    (await waitCommands()).list(flags),
+  );
   wait
     .command('try-now <what>')
     .description("do now what a wait's timer would; give its ID, a topic or @agent")

@@ -2,13 +2,12 @@ import type { Waiting } from '../client/index.js';
 import { OperatorError } from '../platform/operator-error.js';
 import { shorten, utcMinute } from '../platform/text.js';
 import { callServer } from './call-server.js';
-import { type OutputFlags, printList } from './print.js';
+import { printList } from './print.js';
+import { type ListFlags, readList } from './read-list.js';
 import { topicId } from './topic.js';
 
-const most = 1000;
-
-export async function list(flags: OutputFlags): Promise<void> {
-  const waits = await callServer((client) => client.listWaits({ limit: most }));
+export async function list(flags: ListFlags): Promise<void> {
+  const waits = await readList('/waits', {}, flags);
   printList(waits, flags, 'Nothing waits.', [
     ['AGENT', 'TOPIC', 'KIND', 'GOES ON', 'REASON', 'ID'],
     ...waits.map((wait) => [
@@ -20,7 +19,6 @@ export async function list(flags: OutputFlags): Promise<void> {
       wait.id,
     ]),
   ]);
-  if (waits.length === most) console.error(`These are the first ${most}.`);
 }
 
 export async function tryNow(what: string): Promise<void> {
@@ -45,7 +43,7 @@ async function waitIdOf(what: string): Promise<string> {
   const { waiting } = await callServer(async (client): Promise<{ waiting?: Pick<Waiting, 'id'> | null }> => {
     if (what.startsWith('@'))
       return (await client.listAgents()).find(({ handle }) => `@${handle}` === what.toLowerCase()) ?? {};
-    const listed = (await client.listWaits({ limit: most })).find(({ id }) => id === what);
+    const listed = (await client.list('/waits', {})).items.find(({ id }) => id === what);
     return listed ? { waiting: listed } : client.getTopic(await topicId(what));
   });
   if (!waiting) throw new OperatorError(`${what} is not waiting. \`doorsill wait list\` shows what is.`);

@@ -2,11 +2,13 @@ import type { RunnerAbout } from '../accounts/runner.js';
 import type { Ask, Question } from '../conversations/ask.js';
 import type { Topic } from '../conversations/topic.js';
 import type { StoredFile } from '../platform/shared/files.js';
+import type { ListPath, Page } from '../platform/shared/lists.js';
 import type { Subscription } from '../subscriptions/subscription.js';
 import type { LogEntry } from '../turns/log-entry.js';
 import type { InboxItem } from '../turns/turn.js';
 import type { TurnWork } from '../turns/work.js';
 import { apiCaller, type CallApi, requestSender, type SendRequest } from './http.js';
+import { type ItemOf, type ListQuery, readList } from './lists.js';
 
 export interface Turn {
   id: string;
@@ -62,6 +64,11 @@ export class AgentCalls {
   ) {
     this.send = requestSender(url, token, readTimeoutMs);
     this.call = apiCaller(this.send);
+  }
+
+  /** Any of the API's lists, by its path. It reads page after page, until it has `limit` items or there are no more. */
+  list<Path extends ListPath>(path: Path, query: ListQuery<Path>): Promise<Page<ItemOf<Path>>> {
+    return readList(this.call, path, query);
   }
 
   me(
@@ -193,7 +200,7 @@ export class AgentCalls {
   }
 
   async listSubscriptions(): Promise<Subscription[]> {
-    return (await this.call<{ subscriptions: Subscription[] }>('GET', ['subscriptions'])).subscriptions;
+    return (await this.list('/subscriptions', {})).items;
   }
 
   unsubscribe(id: string): Promise<void> {

@@ -40,6 +40,8 @@ export type { TopicWork } from '../conversations/topic.js';
 export type { TurnWork, WorkRepo } from '../turns/work.js';
 export { fileMarkdown, type StoredFile } from '../platform/shared/files.js';
 export type { FigureName, Figures, Insights, InsightsQuery, InsightTopics } from '../platform/shared/insights.js';
+export type { ListPath, Page } from '../platform/shared/lists.js';
+export type { ItemOf, ListQuery } from './lists.js';
 export { ApiError } from './http.js';
 export type { DeliveryQuery } from './operations-calls.js';
 

@@ -34,8 +34,10 @@ export class WorkspaceCalls extends OperationsCalls {
     return (await this.call<{ notifications: TopicNotification[] }>('GET', path, { query })).notifications;
   }
 
-  listUnread(): Promise<UnreadTopics> {
-    return this.call('GET', ['unread']);
+  /** With `days`, only the topics that were active within so many. */
+  async listUnread(days?: number): Promise<UnreadTopics> {
+    const { topics, total } = await this.call<UnreadTopics>('GET', ['unread'], { query: { days } });
+    return { topics, total };
   }
 
   markRead(topicId: string, position: number): Promise<void> {

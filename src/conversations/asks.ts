@@ -1,6 +1,8 @@
 import { Refusal } from '../platform/failures.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
 import { type Statement, write } from '../platform/postgres/statement.js';
+import { mapPage, type Page, type PageRequest } from '../platform/shared/lists.js';
 import type { Ask } from './ask.js';
 
 /** A row of `asks`, as the API shows it. */
@@ -28,12 +30,17 @@ export function noSuchAsk(id: string): Refusal {
   return new Refusal('not-found', `You have no ask ${id}.`);
 }
 
-export async function listOpenAsks(db: Queryable): Promise<(Ask & { topic: string })[]> {
-  const { rows } = await db.query<{ ask: Ask; topic: string }>(
-    `SELECT ${askJson} AS ask, name AS topic FROM asks JOIN topics ON topics.id = topic_id
-     WHERE state = 'open' ORDER BY asks.created_at`,
+/** Oldest first. */
+export async function listOpenAsks(db: Queryable, page: PageRequest): Promise<Page<Ask & { topic: string }>> {
+  const found = await readPage<{ ask: Ask; topic: string }>(
+    db,
+    { by: ['asks.created_at', 'asks.id'] },
+    page,
+    [],
+    ({ key, rest }) => `SELECT ${key}, ${askJson} AS ask, name AS topic FROM asks JOIN topics ON topics.id = topic_id
+     WHERE state = 'open' ${rest}`,
   );
-  return rows.map(({ ask, topic }) => ({ ...ask, topic }));
+  return mapPage(found, ({ ask, topic }) => ({ ...ask, topic }));
 }
 
 /** Whether the agent left a question for a later turn. A request for permission is settled within its own. */

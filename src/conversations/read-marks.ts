@@ -1,4 +1,7 @@
-import type { Queryable } from '../platform/postgres/database.js';
+import { type Queryable, theRow } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
+import type { Page, PageRequest } from '../platform/shared/lists.js';
+import { activeAtSql } from './find-topics.js';
 import { topicTitleSql } from './topic-title.js';
 
 /** A mark never moves back, nor past the topic's last message. */
@@ -25,15 +28,32 @@ export interface UnreadTopics {
   total: number;
 }
 
-/** The most recently active first. */
-export async function listUnread(db: Queryable, readerId: string, limit: number): Promise<UnreadTopics> {
-  const { rows } = await db.query<{ topic: UnreadTopics['topics'][number]; total: number }>(
-    `WITH counted AS MATERIALIZED (SELECT id, (${unreadJson('$1::uuid')} ->> 'count')::int AS count FROM topics)
-     SELECT json_build_object('id', id, 'name', name, 'title', ${topicTitleSql}, 'channelId', channel_id, 'count', count) AS topic,
-       count(*) OVER ()::int AS total
-     FROM counted JOIN topics USING (id) WHERE count > 0
-     ORDER BY (SELECT max(position) FROM messages WHERE topic_id = topics.id) DESC LIMIT $2`,
-    [readerId, limit],
+type UnreadTopic = UnreadTopics['topics'][number];
+
+/** The most recently active first. With `days`, only those that were active within so many. */
+export async function listUnread(
+  db: Queryable,
+  readerId: string,
+  { days, ...page }: PageRequest & { days?: number },
+): Promise<Page<UnreadTopic> & Pick<UnreadTopics, 'total'>> {
+  const count = `(${unreadJson('$1::uuid')} ->> 'count')::int`;
+  // Messages are read only where the reader had the last word.
+  const isUnread = `${activeAtSql} > greatest((SELECT created_at FROM accounts WHERE id = $1), now() - make_interval(days => $2))
+    AND last_position > coalesce((SELECT position FROM read_marks WHERE account_id = $1 AND topic_id = topics.id), 0)
+    AND (last_author_id <> $1 OR ${count} > 0)`;
+  const values = [readerId, days];
+  const found = await readPage<UnreadTopic>(
+    db,
+    { by: [activeAtSql, 'topics.id'], descending: true },
+    page,
+    values,
+    ({ key, rest }) => `SELECT ${key}, id, name, ${topicTitleSql} AS title, channel_id AS "channelId", ${count} AS count
+      FROM topics WHERE ${isUnread} ${rest}`,
   );
-  return { topics: rows.map(({ topic }) => topic), total: rows[0]?.total ?? 0 };
+  if (!found.nextPage && !page.page) return { ...found, total: found.items.length };
+  const counted = await db.query<{ total: number }>(
+    `SELECT count(*)::int AS total FROM topics WHERE ${isUnread}`,
+    values,
+  );
+  return { ...found, ...theRow(counted) };
 }

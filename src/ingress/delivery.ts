@@ -2,7 +2,7 @@
 import type { Alert } from '../platform/alert.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import type { Labels } from '../platform/temporal/search-attributes.js';
-import { type Lane, type StartOptions, startOptions } from '../platform/temporal/start-options.js';
+import { type StartOptions, startOptions, taskQueues } from '../platform/temporal/start-options.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import type { IssueChange } from '../providers/issue-graph.js';
 import {
@@ -19,9 +19,7 @@ import { type Provider, providers, trackerProvider } from '../providers/provider
 
 export interface DeliveryStart {
   type: string;
-  queue: Lane;
-  /** Whose share of the workers it takes, if not that of its artifact. */
-  party?: string;
+  queue: keyof typeof taskQueues;
   summary: string;
   labels: Labels;
   input: unknown;
@@ -33,7 +31,7 @@ export function promptDelivery(event: OriginEvent, stored: Checked<OriginEvent>)
   const [provider, name] = [providerOf(event), originName(event)];
   return {
     type: event.thread ? 'commentDelivery' : 'sessionDelivery',
-    queue: 'prompts',
+    queue: 'sessions',
     summary: `${isStop ? 'Stop' : 'Prompt'} from ${providers[provider].name} for ${name}`,
     labels: { provider, artifact: name },
     input: { provider: event.provider, sessionId: event.sessionId, isStop, event: stored } satisfies OriginDelivery,
@@ -54,7 +52,7 @@ export function threadDelivery(
 export function delegationDelivery(input: Delegation): DeliveryStart {
   const artifact = issueName(input.issue);
   const labels = { provider: trackerProvider, artifact };
-  return { type: 'issueDelegation', queue: 'prompts', summary: `Delegation of ${artifact}`, labels, input };
+  return { type: 'issueDelegation', queue: 'sessions', summary: `Delegation of ${artifact}`, labels, input };
 }
 
 export function issueChangeDelivery(input: IssueChange): DeliveryStart {
@@ -72,7 +70,7 @@ export function issueChangeDelivery(input: IssueChange): DeliveryStart {
 export function undelegationDelivery(input: Undelegation): DeliveryStart {
   const artifact = issueName(input.issue);
   const summary = input.reason ? `Stop of ${artifact}, which was ${input.reason}` : `Un-delegation of ${artifact}`;
-  return { type: 'undelegation', queue: 'prompts', summary, labels: { provider: trackerProvider, artifact }, input };
+  return { type: 'undelegation', queue: 'sessions', summary, labels: { provider: trackerProvider, artifact }, input };
 }
 
 export function accessChangeDelivery(provider: Provider, input: Alert): DeliveryStart {
@@ -80,25 +78,18 @@ export function accessChangeDelivery(provider: Provider, input: Alert): Delivery
   return { type: 'accessChange', queue: 'sessions', summary, labels: { provider }, input };
 }
 
-/** The checks of one commit are a party of their own, though their subject is the whole repository. */
-export function partyOf({ subject, artifact, checks }: ForgeEvent): string {
-  return checks && !artifact ? `${subject}@${checks.headSha.slice(0, 12)}` : subject;
-}
-
-export function forgeEventDelivery(event: ForgeEvent, input: Checked<ForgeEvent>): DeliveryStart {
-  const { provider, name, subject } = event;
+export function forgeEventDelivery({ provider, name, subject }: ForgeEvent, input: Checked<ForgeEvent>): DeliveryStart {
   const labels = { provider, artifact: subject };
-  const summary = `${name} for ${subject}`;
-  return { type: 'forgeDelivery', queue: 'forge', party: partyOf(event), summary, labels, input };
+  return { type: 'forgeDelivery', queue: 'forge', summary: `${name} for ${subject}`, labels, input };
 }
 
 /** Temporal's default would run a completed delivery again. With these options, only a failed one runs again. */
 export function deliveryOptions(
   deliveryId: string,
-  { queue, party, summary, labels, input }: DeliveryStart,
+  { queue, summary, labels, input }: DeliveryStart,
 ): StartOptions & { args: [unknown]; workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY' } {
   return {
-    ...startOptions(queue, deliveryId, summary, { ...labels, stage: 'received' }, party),
+    ...startOptions(queue, deliveryId, summary, { ...labels, stage: 'received' }),
     args: [input],
     workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
   };

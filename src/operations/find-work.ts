@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
+import { asPage, tokenOf } from '../platform/page-token.js';
 import type { Queryable } from '../platform/postgres/database.js';
 import type { Provider } from '../providers/provider.js';
 import { listRefusedOrigins, type RefusedOrigin } from '../status/refused-updates.js';
 import { originSummary, originWorkflow } from '../status/wake-origin.js';
-import { asPage, tokenOf } from './page-token.js';
 import { asWork, deliveryTypes, findRun, patienceMs, workflowUrl, type WorkSource } from './runs.js';
 import type { Outcome, Work } from './work.js';
 

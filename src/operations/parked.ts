@@ -1,8 +1,10 @@
 import type { Caller } from '../accounts/account.js';
-import { holding } from '../conversations/read-topics.js';
+import { holding } from '../conversations/find-topics.js';
 import { lockTopic, topicJson } from '../conversations/topics.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
+import { mapPage, type Page, type PageRequest } from '../platform/shared/lists.js';
 import { gistOf } from '../platform/shared/readable.js';
 import { shorten } from '../platform/text.js';
 import { resumeTopic } from '../routing/resume-topic.js';
@@ -10,9 +12,16 @@ import type { WorkflowsToWake } from '../turns/turn.js';
 import type { ParkedItem } from './work.js';
 
 /** Oldest first. A person's item passes a cap. */
-export async function listParked(db: Queryable, limit: number): Promise<ParkedItem[]> {
-  const { rows } = await db.query<Omit<ParkedItem, 'excerpt'> & { author: string; text: string }>(
-    `SELECT item.id, handle AS agent, ${topicJson} AS topic, failed_attempts AS attempts, left(error, 2000) AS error,
+export async function listParked(db: Queryable, page: PageRequest): Promise<Page<ParkedItem>> {
+  const found = await readPage<Omit<ParkedItem, 'excerpt'> & { author: string; text: string }>(
+    db,
+    { by: ['item.position'] },
+    page,
+    [],
+    ({
+      key,
+      rest,
+    }) => `SELECT ${key}, item.id, handle AS agent, ${topicJson} AS topic, failed_attempts AS attempts, left(error, 2000) AS error,
        CASE WHEN message_id IS NULL THEN 'forge' ELSE 'message' END AS type,
        coalesce((SELECT handle FROM accounts WHERE id = author_id), '') AS author,
        coalesce(left(text, 50000), concat(content ->> 'change', ' on ', content ->> 'url')) AS text,
@@ -21,10 +30,9 @@ export async function listParked(db: Queryable, limit: number): Promise<ParkedIt
      FROM inbox_items item JOIN accounts ON accounts.id = item.agent_id JOIN topics ON topics.id = item.topic_id
        LEFT JOIN turns ON turns.id = turn_id LEFT JOIN messages ON messages.id = message_id
        LEFT JOIN forge_notifications ON forge_notifications.id = notification_id
-     WHERE item.state = 'parked' ORDER BY item.position LIMIT $1`,
-    [limit],
+     WHERE item.state = 'parked' ${rest}`,
   );
-  return rows.map(({ author, text, ...item }) => ({ ...item, excerpt: shorten(gistOf({ author, text }), 300) }));
+  return mapPage(found, ({ author, text, ...item }) => ({ ...item, excerpt: shorten(gistOf({ author, text }), 300) }));
 }
 
 /** `pending` offers it again, with all its attempts. `dropped` gives it up, and its subscription moves past it. */

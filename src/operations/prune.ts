@@ -10,7 +10,7 @@ const isDelivered = `NOT EXISTS (SELECT FROM agent_forge_subscriptions
  * The item of a dropped message stays too, or the message would look delivered.
  */
 const finished = {
-  turn_log: 'turn_id IN (SELECT id FROM turns WHERE ended_at < $1)',
+  turn_log: 'turn_id IN (SELECT id FROM turns WHERE settled_at < $1)',
   inbox_items: `state IN ('done', 'dropped', 'handed_off') AND created_at < $1 AND (${isDroppedMessageSql}) IS NOT TRUE
     AND NOT EXISTS (SELECT FROM turns WHERE id = turn_id AND (settled_at IS NULL OR settled_at >= $1))
     AND NOT EXISTS (SELECT FROM forge_notifications WHERE id = notification_id AND NOT (${isDelivered}))`,

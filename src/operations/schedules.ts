@@ -17,7 +17,7 @@ export async function scheduleReconcile(temporal: Client, everyMinutes: number):
     action: {
       type: 'startWorkflow',
       workflowType: 'reconcile',
-      ...startOptions('prompts', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
+      ...startOptions('forge', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
     },
   });
   await requestSweep(temporal);
@@ -54,10 +54,4 @@ export async function requestSweep(temporal: Client): Promise<void> {
       throw new Unavailable(`Temporal did not take the request for a sweep. Has a worker started? ${messageOf(error)}`);
     },
   );
-}
-
-/** Null if no sweep waits for the running one to end. Otherwise a number that changes with each one that is asked for. */
-export async function sweepsPutOff(temporal: Client): Promise<number | null> {
-  const { raw } = await promptly(temporal, () => temporal.schedule.getHandle(reconcileScheduleId).describe());
-  return Number(raw.info?.bufferSize ?? 0) > 0 ? Number(raw.info?.overlapSkipped ?? 0) : null;
 }

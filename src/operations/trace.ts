@@ -1,5 +1,5 @@
 import type { Queryable } from '../platform/postgres/database.js';
-import { codeProvider } from '../providers/provider.js';
+import { codeProvider, providerIds } from '../providers/provider.js';
 import type { TracedItem, TracedUpdate } from './timeline.js';
 import type { Work } from './work.js';
 
@@ -69,18 +69,24 @@ export async function notificationsDuring(db: Queryable, { subject, startedAt, e
  * and an issue's pull requests too.
  */
 export async function relatedSubjects(db: Queryable, name: string): Promise<string[]> {
+  const cursorName = `repo || CASE provider WHEN $2 THEN '#' ELSE '-' END || number`;
   const { rows } = await db.query<{ subject: string }>(
-    `WITH names AS (
-         SELECT artifact_id AS id, name FROM former_names UNION ALL SELECT id, identifier FROM issues
-         UNION ALL SELECT artifact_id, repo || CASE provider WHEN $2 THEN '#' ELSE '-' END || number FROM forge_artifact_cursors),
-       named AS (SELECT id FROM names WHERE lower(name) = lower($1)),
-       pulls AS (
-         SELECT artifact_id FROM forge_artifact_cursors WHERE id IN (
-           SELECT cursor_id FROM topic_pull_requests JOIN issues USING (topic_id) WHERE issues.id IN (TABLE named)))
-     SELECT name AS subject FROM names WHERE name IS NOT NULL AND id IN (TABLE named UNION TABLE pulls)
-     UNION SELECT repo FROM forge_artifact_cursors WHERE lower(repo) = lower($1)
+    `WITH named AS (
+         SELECT artifact_id AS id FROM former_names WHERE lower(name) = lower($1)
+         UNION SELECT id FROM issues WHERE lower(identifier) = lower($1)
+         UNION SELECT artifact_id FROM forge_artifact_cursors
+           WHERE lower(repo) = lower(substring($1 FROM '^(.*)[#-]')) AND number = substring($1 FROM '[#-](\\d{1,9})$')::int
+             AND lower(${cursorName}) = lower($1)),
+       related AS (
+         TABLE named UNION SELECT artifact_id FROM forge_artifact_cursors WHERE id = ANY (ARRAY(
+           SELECT cursor_id FROM topic_pull_requests JOIN issues USING (topic_id) WHERE issues.id = ANY (ARRAY(TABLE named)))))
+     SELECT name AS subject FROM former_names WHERE artifact_id = ANY (ARRAY(TABLE related))
+     UNION SELECT identifier FROM issues WHERE id = ANY (ARRAY(TABLE related)) AND identifier IS NOT NULL
+     UNION SELECT ${cursorName} FROM forge_artifact_cursors
+       WHERE provider = ANY ($3) AND artifact_id = ANY (ARRAY(TABLE related)) AND number IS NOT NULL
+     UNION (SELECT repo FROM forge_artifact_cursors WHERE lower(repo) = lower($1) ORDER BY number DESC NULLS FIRST LIMIT 1)
      UNION SELECT $1`,
-    [name, codeProvider],
+    [name, codeProvider, providerIds],
   );
   return rows.map(({ subject }) => subject);
 }

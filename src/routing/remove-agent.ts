@@ -14,9 +14,11 @@ import type { WorkflowsToWake } from '../turns/turn.js';
 import { cancelOpenTurns } from '../turns/turns.js';
 import { agentsWithTimers } from '../turns/untold-waits.js';
 import { endWaits, passWaits } from '../turns/waits.js';
+import { passIdleWork } from './pass-idle-work.js';
 
 /** Its topics, unfinished items, subscriptions, reminders, jobs, issues and children pass to its parent. */
-export function removeAgent(db: Database, handle: string): Promise<WorkflowsToWake> {
+export async function removeAgent(db: Database, handle: string): Promise<WorkflowsToWake> {
+  await passIdleWork(db, handle);
   return rosterTransaction(db, async (tx) => {
     const agent = await namedAgent(tx, handle);
     const turns = await cancelOpenTurns(tx, { agentId: agent.id });

@@ -49,9 +49,10 @@ async function neverHeard<Event extends OriginEvent>(db: Queryable, events: Even
 export async function issuesInPlay(db: Queryable): Promise<string[]> {
   const { rows } = await db.query<{ id: string }>(
     `SELECT issue.id FROM issues issue JOIN topics ON topics.id = issue.topic_id
-     WHERE provider = $1 AND NOT is_stopped AND (
-       EXISTS (SELECT FROM inbox_items WHERE topic_id = topics.id AND state IN ('pending', 'leased', 'parked'))
-       OR EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND started_at > now() - interval '7 days'))`,
+     WHERE provider = $1 AND NOT is_stopped AND issue.topic_id = ANY (ARRAY(
+       SELECT topic_id FROM inbox_items WHERE state IN ('pending', 'leased', 'parked')
+       UNION SELECT topic_id FROM turns
+         WHERE (settled_at IS NULL OR settled_at > now() - interval '7 days') AND started_at > now() - interval '7 days'))`,
     [trackerProvider],
   );
   return rows.map(({ id }) => id);

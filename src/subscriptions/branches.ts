@@ -10,6 +10,10 @@ import type { Place } from '../providers/writer.js';
 import { link } from './add-subscription.js';
 import { findOwnerId } from './ownership.js';
 
+/** SQL: a repository's newest registration, whose `checked_at` stands for them all. */
+const newestIn = (repoId: string): string =>
+  `registered_branches WHERE repo_id = ${repoId} ORDER BY created_at DESC LIMIT 1`;
+
 export function registerBranch(
   db: Database,
   agent: Account,
@@ -21,7 +25,8 @@ export function registerBranch(
     await getAgent(tx, agent.id);
     await lockOwnTopic(tx, topicId, agent);
     const { rowCount } = await tx.query(
-      `INSERT INTO registered_branches AS known (repo_id, branch, repo, topic_id, agent_id) VALUES ($1, $2, $3, $4, $5)
+      `INSERT INTO registered_branches AS known (repo_id, branch, repo, topic_id, agent_id, checked_at)
+       VALUES ($1, $2, $3, $4, $5, coalesce((SELECT checked_at FROM ${newestIn('$1')}), now()))
        ON CONFLICT (repo_id, branch) DO UPDATE SET repo = $3 WHERE known.topic_id = $4`,
       [place.id, branch, place.repo, topicId, agent.id],
     );
@@ -103,12 +108,19 @@ export interface BranchedRepository {
 
 export async function repositoriesWithBranches(db: Queryable): Promise<BranchedRepository[]> {
   const { rows } = await db.query<BranchedRepository>(
-    `SELECT repo_id AS id, (array_agg(repo ORDER BY created_at DESC))[1] AS repo, min(checked_at) AS "checkedAt"
-     FROM registered_branches GROUP BY repo_id ORDER BY "checkedAt"`,
+    // It steps from one repository to the next in the index, and so reads one branch of each.
+    `WITH RECURSIVE repository (id) AS (
+       SELECT min(repo_id) FROM registered_branches
+       UNION SELECT (SELECT min(repo_id) FROM registered_branches WHERE repo_id > id) FROM repository)
+     SELECT id, repo, checked_at AS "checkedAt" FROM repository, LATERAL (SELECT * FROM ${newestIn('id')}) newest
+     ORDER BY checked_at`,
   );
   return rows;
 }
 
 export async function markBranchesChecked(db: Queryable, repoId: string): Promise<void> {
-  await db.query('UPDATE registered_branches SET checked_at = now() WHERE repo_id = $1', [repoId]);
+  await db.query(
+    `UPDATE registered_branches SET checked_at = now() WHERE (repo_id, branch) = (SELECT repo_id, branch FROM ${newestIn('$1')})`,
+    [repoId],
+  );
 }

@@ -58,7 +58,7 @@ export async function beginLooks(db: Queryable, repoId: string): Promise<{ due: 
          (extract(epoch FROM min(created_at)) * 1000)::float8 AS "ownedSinceMs",
          (extract(epoch FROM greatest(max(head_seen_at) + interval '${checksAppearMs} milliseconds', now()) - now()) * 1000)::float8 AS "newHeadMs"
        FROM topic_pull_requests WHERE cursor_id = cursor.id HAVING min(look_at) <= now() + interval '1 second') own
-     WHERE repo_id = $1`,
+     WHERE repo_id = $1 AND id = ANY (ARRAY(SELECT cursor_id FROM topic_pull_requests WHERE look_at IS NOT NULL))`,
     [repoId],
   );
   const { ticket } = theRow(
@@ -90,7 +90,8 @@ export async function endLook(
 /** Null if no look is to come. */
 export async function nextLookInMs(db: Queryable, repoId: string): Promise<number | null> {
   const result = await db.query<{ ms: number | null }>(
-    `SELECT ceil(extract(epoch FROM min(look_at) - now()) * 1000)::float8 AS ms FROM ${withOwnCursors} WHERE repo_id = $1`,
+    `SELECT ceil(extract(epoch FROM min(look_at) - now()) * 1000)::float8 AS ms FROM ${withOwnCursors}
+     WHERE repo_id = $1 AND look_at IS NOT NULL`,
     [repoId],
   );
   const { ms } = theRow(result);

@@ -1,5 +1,7 @@
 import { speaksForPersonSql } from '../accounts/account.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
+import type { Page, PageRequest } from '../platform/shared/lists.js';
 import type { ArtifactCursor, Cursor } from '../providers/reader.js';
 import type { OwnPullRequest, TopicContext, TopicNotification, WatchedArtifact } from './context.js';
 import { currentOf } from './current.js';
@@ -56,20 +58,25 @@ async function listOwnPullRequests(db: Queryable, topicId: string): Promise<OwnP
   });
 }
 
-/** The latest that fall within the times. Oldest first. */
+/** Those that fall within the times. The pages go back from the latest, and each has its oldest first. */
 export async function listNotifications(
   db: Queryable,
   topicId: string,
-  { since, until, limit }: { since?: string; until?: string; limit: number },
-): Promise<TopicNotification[]> {
-  const { rows } = await db.query<TopicNotification>(
-    `SELECT item.id, handle AS agent, state, to_json(item.created_at) #>> '{}' AS "createdAt", content AS notification
+  { since, until, ...page }: PageRequest & { since?: string; until?: string },
+): Promise<Page<TopicNotification>> {
+  const { items, nextPage } = await readPage<TopicNotification>(
+    db,
+    { by: ['item.created_at', 'position'], descending: true },
+    page,
+    [topicId, since, until],
+    ({
+      key,
+      rest,
+    }) => `SELECT ${key}, item.id, handle AS agent, state, to_json(item.created_at) #>> '{}' AS "createdAt", content AS notification
      FROM inbox_items item JOIN forge_notifications ON forge_notifications.id = notification_id
        JOIN accounts ON accounts.id = agent_id
      WHERE topic_id = $1 AND notification_id IS NOT NULL
-       AND item.created_at BETWEEN coalesce($2::timestamptz, '-infinity') AND coalesce($3::timestamptz, 'infinity')
-     ORDER BY item.created_at DESC, position DESC LIMIT $4`,
-    [topicId, since, until, limit],
+       AND item.created_at BETWEEN coalesce($2::timestamptz, '-infinity') AND coalesce($3::timestamptz, 'infinity') ${rest}`,
   );
-  return rows.reverse();
+  return { items: items.reverse(), nextPage };
 }

@@ -3,7 +3,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Topic } from '../conversations/topic.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
 import { anyRow, type Statement } from '../platform/postgres/statement.js';
+import type { Page, PageRequest } from '../platform/shared/lists.js';
 import { type Readiness, readinessWords } from '../platform/shared/readiness.js';
 import { codeProvider } from '../providers/provider.js';
 import { latestOriginIds, originsShown } from '../status/audience.js';
@@ -29,21 +31,30 @@ export interface OpenPullRequest {
   readiness: Readiness;
 }
 
-/** The latest thousand, newest first. */
-export async function listOpenPullRequests(db: Queryable): Promise<OpenPullRequest[]> {
-  const { rows } = await db.query<ReadinessFacts & Pick<OpenPullRequest, 'agent' | 'topic'>>(
-    `SELECT ${readinessColumns}, handle AS agent,
+/** Newest first. A state is worked out after a page is read, so with one a page can be short. */
+export async function listOpenPullRequests(
+  db: Queryable,
+  { state, ...page }: PageRequest & { state?: Readiness['state'] },
+): Promise<Page<OpenPullRequest>> {
+  const order = { by: ['own.created_at', 'own.topic_id', 'own.cursor_id'], descending: true };
+  const found = await readPage<ReadinessFacts & Pick<OpenPullRequest, 'agent' | 'topic'>>(
+    db,
+    order,
+    page,
+    [],
+    ({ key, rest }) => `SELECT ${key}, ${readinessColumns}, handle AS agent,
        (SELECT json_build_object('id', id, 'name', name, 'channelId', channel_id) FROM topics WHERE id = own.topic_id) AS topic
      FROM ${withOwnCursors} JOIN accounts ON accounts.id = own.agent_id
-     WHERE ${isOpenSql} ORDER BY own.created_at DESC LIMIT 1000`,
+     WHERE ${isOpenSql} ${rest}`,
   );
-  return rows.flatMap(({ agent, topic, ...facts }) => {
+  const items = found.items.flatMap(({ agent, topic, ...facts }) => {
     const { address, title = null } = facts.snapshot.fields;
     const readiness = readinessOf(facts);
-    return readiness
+    return readiness && readiness.state === (state ?? readiness.state)
       ? { name: artifactName(codeProvider, address), title, url: address.url, agent, topic, readiness }
       : [];
   });
+  return { ...found, items };
 }
 
 /** If it has none, `tellReadiness` has nothing to do. */

@@ -2,7 +2,9 @@ import { findLimits } from '../accounts/agents.js';
 import { isAllowed } from '../accounts/limits.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
 import { allRows, known, mapResult, type Statement } from '../platform/postgres/statement.js';
+import { mapPage, type Page, type PageRequest } from '../platform/shared/lists.js';
 import { providers } from '../providers/provider.js';
 import type { Cursor, Target } from '../providers/reader.js';
 import { currentOf } from './current.js';
@@ -33,27 +35,30 @@ export function removeSubscription(db: Database, agentId: string, id: string): P
 }
 
 export async function getSubscription(db: Queryable, agentId: string, id: string): Promise<Subscription> {
-  const [subscription] = await listSubscriptions(db, agentId, { id });
+  const [subscription] = (await listSubscriptions(db, agentId, { id })).items;
   if (!subscription) throw noSuchSubscription(id);
   return subscription;
 }
 
+/** Oldest first. */
 export async function listSubscriptions(
   db: Queryable,
   agentId: string,
-  { id, topicId, offset, limit }: { id?: string; topicId?: string; offset?: number; limit?: number } = {},
-): Promise<Subscription[]> {
-  const { rows } = await db.query<SubscriptionRow>(
-    `SELECT ${subscriptionColumns}
-     FROM ${withCursors} WHERE agent_id = $1 AND subscription.id = coalesce($2, subscription.id)
-       AND ($3::uuid IS NULL OR topic_id = $3)
-     ORDER BY created_at, subscription.id OFFSET $4 LIMIT $5`,
-    [agentId, id, topicId, offset, limit],
+  { id, topicId, offset, ...page }: PageRequest & { id?: string; topicId?: string; offset?: number },
+): Promise<Page<Subscription>> {
+  const found = await readPage<SubscriptionRow>(
+    db,
+    { by: ['created_at', 'subscription.id'] },
+    page,
+    [agentId, id, topicId, offset],
+    ({ key, rest }) => `SELECT ${key}, ${subscriptionColumns} FROM ${withCursors}
+     WHERE agent_id = $1 AND ($2::uuid IS NULL OR subscription.id = $2) AND ($3::uuid IS NULL OR topic_id = $3) ${rest} OFFSET $4`,
   );
   const limits = await findLimits(db, agentId);
-  return rows
-    .map(asSubscription)
-    .map((one) => (isAllowed(limits, one.provider, one.repo) ? one : { ...one, current: {} }));
+  return mapPage(found, (row) => ({
+    ...asSubscription(row),
+    ...(!isAllowed(limits, row.provider, row.repo) && { current: {} }),
+  }));
 }
 
 type SubscriptionRow = Cursor & Pick<Subscription, 'topicId' | 'deliveredRevision'>;

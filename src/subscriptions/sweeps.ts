@@ -1,23 +1,32 @@
 import { type Queryable, theRow } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
 import { sweepsKey, wakeUp } from '../platform/postgres/wake-ups.js';
+import type { Page, PageRequest } from '../platform/shared/lists.js';
 import { shorten, storable } from '../platform/text.js';
 import type { Provider } from '../providers/provider.js';
 import type { Cursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
+import { isOpenSql } from './read-readiness.js';
 import type { Finding, Findings, Sweep, SweepCounts } from './sweep.js';
 
 const sweepColumns = `id::float8, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
   total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort",
   healed, failed`;
 
+/** All that `sweepable` can be true of, each found by an index. Years of merged pull requests are then not read. */
+const candidates = `SELECT id FROM forge_artifact_cursors
+    WHERE ${isOpenSql} OR closed_at > now() - interval '7 days' OR closed_at IS NULL
+  UNION SELECT cursor_id FROM agent_forge_subscriptions WHERE delivered_revision IS NULL OR wants_replay`;
+
 /**
  * What was deleted or transferred never comes back. A topic's own pull request that nobody subscribes to is read only
  * to learn of its end. What has been closed for a week is left to webhooks, unless a subscriber awaits its first read.
  */
-const sweepable = `provider = ANY ($2) AND coalesce(snapshot #>> '{fields,state,gone}', '') NOT IN ('deleted', 'transferred')
+const sweepable = `cursor.id = ANY (ARRAY(${candidates})) AND provider = ANY ($2)
+  AND coalesce(snapshot #>> '{fields,state,gone}', '') NOT IN ('deleted', 'transferred')
   AND (EXISTS (SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id
-      AND (closed_at IS NULL OR closed_at > now() - interval '7 days' OR delivered_revision IS NULL OR wants_replay))
-    OR (coalesce(snapshot #>> '{fields,state,state}', 'open') = 'open' AND NOT refusal_reported))`;
+      AND (closed_at IS NULL OR closed_at > now() - interval '7 days' OR delivered_revision IS NULL OR wants_replay) OFFSET 0)
+    OR (${isOpenSql} AND NOT refusal_reported))`;
 
 /** So that a small installation, or one whose sweeps are often asked for, catches up at once. */
 const fullReadsAtLeast = 50;
@@ -150,6 +159,16 @@ export async function endSweep(db: Queryable, id: number): Promise<Sweep> {
 }
 
 /** Newest first. */
+export function listSweeps(db: Queryable, page: PageRequest): Promise<Page<Sweep>> {
+  return readPage(
+    db,
+    { by: ['sweeps.id'], descending: true },
+    page,
+    [],
+    ({ key, rest }) => `SELECT ${key}, ${sweepColumns} FROM sweeps WHERE true ${rest}`,
+  );
+}
+
 export async function recentSweeps(db: Queryable, limit: number): Promise<Sweep[]> {
-  return (await db.query<Sweep>(`SELECT ${sweepColumns} FROM sweeps ORDER BY sweeps.id DESC LIMIT $1`, [limit])).rows;
+  return (await listSweeps(db, { limit })).items;
 }

@@ -7,29 +7,39 @@ import { asItem, type ItemRow } from './inbox.js';
 import { renderMissed } from './prompt.js';
 import { type InboxItem, turnLimits } from './turn.js';
 
+/** How many of a topic's messages are read. The first prompt is among the earliest, even if another overtook it. */
+const reach = { earliest: 50, latest: 500 };
+
 /**
  * What an agent needs to take up a topic: the first prompt and whatever a hand-off cut short, whole, and as many of
  * the latest other messages as fit a turn. Left out are Doorsill's notes, and what the agent gets as items.
  */
 export async function readHistory(db: Queryable, topicId: string, agentId: string): Promise<History> {
-  const { rows } = await db.query<{ message: Message | null }>(
+  const { rows } = await db.query<{ message: Message | null; isItem: boolean; total: number }>(
     `WITH said AS (
        SELECT messages.*, handle,
          row_number() OVER (ORDER BY source_at, position) = 1
-           OR EXISTS (SELECT FROM inbox_items WHERE message_id = messages.id AND state = 'handed_off') AS essential,
+           OR EXISTS (SELECT FROM inbox_items WHERE message_id = messages.id AND state = 'handed_off' OFFSET 0) AS essential,
          (SELECT state FROM inbox_items WHERE message_id = messages.id AND agent_id = $4) AS item_state,
-         sum(octet_length(text)) OVER (ORDER BY source_at DESC, position DESC) AS bytes_since
+         sum(octet_length(text)) OVER (ORDER BY source_at DESC, position DESC) AS bytes_since,
+         row_number() OVER (ORDER BY source_at DESC, position DESC) AS place
        FROM messages JOIN accounts ON accounts.id = author_id
-       WHERE topic_id = $1 AND author_id <> $2
+       WHERE author_id <> $2 AND messages.id = ANY (ARRAY(
+         (SELECT id FROM messages WHERE topic_id = $1 AND author_id <> $2 ORDER BY position LIMIT ${reach.earliest})
+         UNION (SELECT id FROM messages WHERE topic_id = $1 AND author_id <> $2 ORDER BY position DESC LIMIT ${reach.latest})
+         UNION SELECT message_id FROM inbox_items WHERE topic_id = $1 AND state = 'handed_off'
+         UNION SELECT message_id FROM inbox_items WHERE topic_id = $1 AND agent_id = $4 AND state IN ('pending', 'leased')))
      )
-     SELECT CASE WHEN essential OR bytes_since <= $3 THEN ${messageJson} END AS message FROM said
-     WHERE item_state IS DISTINCT FROM 'leased' AND (essential OR item_state IS DISTINCT FROM 'pending')
-     ORDER BY source_at, position`,
+     SELECT CASE WHEN essential OR (bytes_since <= $3 AND place <= ${reach.latest}) THEN ${messageJson} END AS message,
+       item_state IS NOT DISTINCT FROM 'leased' OR (NOT essential AND item_state IS NOT DISTINCT FROM 'pending') AS "isItem",
+       (SELECT said_count FROM topics WHERE id = $1) AS total
+     FROM said ORDER BY source_at, position`,
     [topicId, doorsillAccount.id, turnLimits.bytes, agentId],
   );
-  const messages = rows.flatMap(({ message }) => message ?? []);
+  const messages = rows.flatMap(({ message, isItem }) => (isItem ? [] : (message ?? [])));
+  const omitted = (rows[0]?.total ?? 0) - messages.length - rows.filter(({ isItem }) => isItem).length;
   const topic = await db.query<Pick<History, 'guidance'>>('SELECT guidance FROM topics WHERE id = $1', [topicId]);
-  return { messages, omitted: rows.length - messages.length, ...topic.rows[0] };
+  return { messages, omitted, ...topic.rows[0] };
 }
 
 /**
@@ -53,8 +63,9 @@ async function readMissed(
        SELECT item.id, message_id, notification_id, turns.started_at AS at, item.position, size_bytes
        FROM heard, turns JOIN inbox_items item ON turn_id = turns.id
        WHERE turns.topic_id = $1 AND turns.agent_id = $2 AND turns.started_at > heard.started_at AND item.state = 'done'
-       UNION ALL SELECT id, id, NULL, created_at, position, octet_length(text) FROM heard, messages
-       WHERE topic_id = $1 AND author_id = $2 AND created_at > heard.ended_at
+       UNION ALL SELECT id, id, NULL, created_at, position, octet_length(text)
+       FROM heard, (SELECT * FROM messages WHERE topic_id = $1 ORDER BY position DESC LIMIT ${reach.latest}) latest
+       WHERE author_id = $2 AND created_at > heard.ended_at
      ), sized AS (SELECT *, sum(size_bytes) OVER (ORDER BY at DESC, position DESC) - size_bytes AS bytes_after FROM missed)
      SELECT sized.id, ${messageJson} AS message, content AS notification
      FROM sized LEFT JOIN messages ON messages.id = message_id LEFT JOIN accounts ON accounts.id = author_id

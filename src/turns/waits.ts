@@ -1,6 +1,8 @@
 import { lockTopic, topicJson } from '../conversations/topics.js';
 import { lockName, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
 import { dismissAlert } from '../platform/raise-alert.js';
+import { mapPage, type Page, type PageRequest } from '../platform/shared/lists.js';
 import { waitingJson, type WaitKind } from '../status/waiting.js';
 import { type Wait, waitLimits, type WaitTiming } from './wait.js';
 
@@ -91,9 +93,10 @@ export interface StoredWait extends Wait {
 }
 
 const epochMs = (column: string): string => `round(extract(epoch FROM ${column}) * 1000)`;
-const selectWaits = `SELECT ${waitingJson}::jsonb || jsonb_build_object(
+const waitJson = `${waitingJson}::jsonb || jsonb_build_object(
     'agent', (SELECT handle FROM accounts WHERE id = agent_id), 'since', waits.created_at,
-    'topic', (SELECT ${topicJson} FROM topics WHERE id = topic_id)) AS wait,
+    'topic', (SELECT ${topicJson} FROM topics WHERE id = topic_id))`;
+const selectWaits = `SELECT ${waitJson} AS wait,
   agent_id AS "agentId", origin_ids AS "originIds", trial_turn_id AS "trialTurnId",
   json_build_object('until', ${epochMs('ends_at')}, 'nextTryAt', ${epochMs('next_try_at')}, 'trials', trials) AS timing
   FROM waits`;
@@ -106,14 +109,17 @@ async function readWaits(db: Queryable, rest: string, values: unknown[]): Promis
 /** Those of whole agents first, then the oldest. With a topic, only its own. */
 export async function listWaits(
   db: Queryable,
-  { topicId, kind, limit }: { topicId?: string; kind?: WaitKind; limit: number },
-): Promise<Wait[]> {
-  const { rows } = await db.query<{ wait: Wait }>(
-    `${selectWaits} WHERE ($1::uuid IS NULL OR topic_id = $1) AND kind = coalesce($3, kind)
-     ORDER BY topic_id IS NOT NULL, created_at LIMIT $2`,
-    [topicId, limit, kind],
+  { topicId, kind, ...page }: PageRequest & { topicId?: string; kind?: WaitKind },
+): Promise<Page<Wait>> {
+  const found = await readPage<{ wait: Wait }>(
+    db,
+    { by: ['topic_id IS NOT NULL', 'created_at', 'id'] },
+    page,
+    [topicId, kind],
+    ({ key, rest }) => `SELECT ${key}, ${waitJson} AS wait FROM waits
+     WHERE ($1::uuid IS NULL OR topic_id = $1) AND kind = coalesce($2, kind) ${rest}`,
   );
-  return rows.map(({ wait }) => wait);
+  return mapPage(found, ({ wait }) => wait);
 }
 
 /** Locks the wait, after its topic. Undefined if it has ended. */

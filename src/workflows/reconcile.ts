@@ -1,7 +1,7 @@
 import { continueAsNew, patched, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Sweep } from '../subscriptions/sweep.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { recoveringMeanwhile, recoverLostWork, replayLostWebhooks } from './recovery.js';
+import { recoverLostWork, replayLostWebhooks } from './recovery.js';
 import { show } from './show.js';
 
 const { beginSweep, endSweep, sendCatchUps } = quickActivities;
@@ -14,19 +14,9 @@ const pauseMsPerRead = 400;
 export async function reconcile(begunSweepId?: number): Promise<Sweep> {
   const sweepId = begunSweepId ?? (await beginSweep(workflowInfo().runId));
   show({ stage: 'reading' });
-  const isNew = begunSweepId === undefined;
-  // People are waiting for these.
-  if (isNew) await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
-  if (!(await recoveringMeanwhile(sweepId, () => readAndWake(sweepId, isNew))))
-    return continueAsNew<typeof reconcile>(sweepId);
-  const sweep = await endSweep(sweepId);
-  show({ stage: 'done' });
-  return sweep;
-}
-
-/** Returns false if the history has grown too long to go on in this run. */
-async function readAndWake(sweepId: number, isNew: boolean): Promise<boolean> {
-  if (isNew) {
+  if (begunSweepId === undefined) {
+    // People are waiting for these.
+    await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
     // Before any read, which would bring a mention as a mere comment.
     if (patched('replay-lost-webhooks')) await replayLostWebhooks(sweepId);
     await sweepBranches(sweepId);
@@ -37,9 +27,12 @@ async function readAndWake(sweepId: number, isNew: boolean): Promise<boolean> {
     if (!more) break;
     const pauseMs = reads * pauseMsPerRead - (Date.now() - began);
     if (pauseMs > 0) await sleep(pauseMs);
-    if (workflowInfo().continueAsNewSuggested) return false;
+    if (workflowInfo().continueAsNewSuggested) return continueAsNew<typeof reconcile>(sweepId);
   }
+
   await sendCatchUps(sweepId);
   for (let after: string | null = ''; after !== null;) after = await wakeUnfinished(after);
-  return true;
+  const sweep = await endSweep(sweepId);
+  show({ stage: 'done' });
+  return sweep;
 }

@@ -17,8 +17,12 @@ export async function runWrite(
 ): Promise<FinishedWrite | undefined> {
   const { provider, repo, make } = request;
   const summary = `New ${make.replace('_', ' ')} in ${repo}, by @${agent}`;
-  const labels = { provider, artifact: repo, agent, stage: 'sending' } as const;
-  const options = startOptions('forge', `write/${agent}/${requestId}`, summary, labels, `@${agent}`);
+  const options = startOptions('forge', `write/${agent}/${requestId}`, summary, {
+    provider,
+    artifact: repo,
+    agent,
+    stage: 'sending',
+  });
   const handle = await promptly(temporal, () =>
     temporal.workflow.start<(writeId: string) => Promise<FinishedWrite>>('forgeWrite', {
       ...options,

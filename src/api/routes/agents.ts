@@ -7,6 +7,7 @@ import { teamKeySchema } from '../../providers/reference.js';
 import { removeAgent } from '../../routing/remove-agent.js';
 import { listAgentsInFull } from '../../turns/read-usage.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { handle, handlePath, newHandle, optional } from '../schemas.js';
 import { wake } from '../wake.js';
@@ -28,12 +29,12 @@ export const agentRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /agents',
     summary: 'List the agents, each with its inbox, its spending and what holds it.',
     access: 'person',
-    answer: z.object({ agents: z.array(answers.agentInFull) }),
-    handle: async ({ api }) => ({ agents: await listAgentsInFull(api.db) }),
+    item: answers.agentInFull,
+    read: ({ api }) => listAgentsInFull(api.db),
   }),
 
   route({

@@ -2,17 +2,18 @@ import { z } from 'zod';
 import { listAlerts } from '../../operations/alerts.js';
 import { Refusal } from '../../platform/failures.js';
 import { dismissAlert } from '../../platform/raise-alert.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 
 const alert = z.object({ id: z.string(), message: z.string(), remedy: z.string(), raisedAt: z.string() });
 
 export const alertRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /alerts',
     summary: 'List what an operator has to look at, each with its remedy.',
     access: 'admin',
-    answer: z.object({ alerts: z.array(alert) }),
-    handle: async ({ api }) => ({ alerts: await listAlerts(api.db) }),
+    item: alert,
+    read: ({ api }) => listAlerts(api.db),
   }),
 
   route({

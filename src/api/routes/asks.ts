@@ -4,6 +4,7 @@ import { getAsk, listOpenAsks, noSuchAsk } from '../../conversations/asks.js';
 import { openAsk } from '../../turns/open-ask.js';
 import { getOwnTurn } from '../../turns/turns.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { longPoll } from '../long-poll.js';
 import { type Route, route } from '../route.js';
 import { idPath, prose, question, requestId } from '../schemas.js';
@@ -26,12 +27,12 @@ export const askRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /asks',
     summary: 'List the asks that wait for a person.',
     access: 'person',
-    answer: z.object({ asks: z.array(answers.ask.extend({ topic: z.string() })) }),
-    handle: async ({ api }) => ({ asks: await listOpenAsks(api.db) }),
+    item: answers.ask.extend({ topic: z.string() }),
+    read: ({ api, query }) => listOpenAsks(api.db, query),
   }),
 
   route({

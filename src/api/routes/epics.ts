@@ -4,8 +4,9 @@ import { childStates, epicStates } from '../../platform/shared/epic.js';
 import { skipChild } from '../../routing/epics/go-on.js';
 import { getEpic, listEpics } from '../../routing/epics/read-epics.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
-import { ownId, pageSize } from '../schemas.js';
+import { ownId } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const [text, amount] = [z.string(), z.number().nullable()];
@@ -50,16 +51,15 @@ const epicIssue = z.object({
 });
 
 export const epicRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /epics',
     summary: 'List the epics: those that have not ended first, then the newest.',
     access: 'person',
-    query: z.object({
+    filters: z.object({
       topicId: ownId.optional().describe("Only those whose parent or sub-issue is this topic's issue."),
-      limit: pageSize(100, 500),
     }),
-    answer: z.object({ epics: z.array(summary.meta({ id: 'EpicSummary' })) }),
-    handle: async ({ api, query }) => ({ epics: await listEpics(api.db, query) }),
+    item: summary.meta({ id: 'EpicSummary' }),
+    read: ({ api, query }) => listEpics(api.db, query),
   }),
 
   route({

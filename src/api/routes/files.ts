@@ -7,6 +7,7 @@ import { getOwnTopic } from '../../conversations/topics.js';
 import { messageOf } from '../../platform/failures.js';
 import { fileLimits, isRaster, tooLarge } from '../../platform/shared/files.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';
 
@@ -81,15 +82,14 @@ export const fileRoutes: Route[] = [
       );
     },
   }),
-  route({
+  listRoute({
     on: 'GET /topics/:id/files',
     summary: "List the files that a topic's messages and notifications link to. Oldest first.",
     access: 'anyone',
     takesTopicToken: true,
     params: idPath,
-    answer: z.object({ files: z.array(topicFile) }),
-    handle: async ({ api, caller, params }) => ({
-      files: await listFiles(api.db, (await getOwnTopic(api.db, params.id, caller)).id, caller),
-    }),
+    item: topicFile,
+    read: async ({ api, caller, params, query }) =>
+      listFiles(api.db, (await getOwnTopic(api.db, params.id, caller)).id, caller, query),
   }),
 ];

@@ -6,6 +6,7 @@ import { repoPatternForm } from '../../platform/shared/repositories.js';
 import { gitHostOf } from '../../providers/forges.js';
 import { listPushes } from '../../writes/gateway/pushes.js';
 import { bearerToken } from '../callers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';
 
@@ -61,15 +62,14 @@ export const gatewayRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /topics/:id/pushes',
     summary: "List a topic's pushes through the git gateway, with an entry for each ref. Newest first.",
     access: 'anyone',
     takesTopicToken: true,
     params: idPath,
-    answer: z.object({ pushes: z.array(push) }),
-    handle: async ({ api, caller, params }) => ({
-      pushes: await listPushes(api.db, (await getOwnTopic(api.db, params.id, caller)).id),
-    }),
+    item: push,
+    read: async ({ api, caller, params, query }) =>
+      listPushes(api.db, (await getOwnTopic(api.db, params.id, caller)).id, query),
   }),
 ];

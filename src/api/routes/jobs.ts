@@ -4,6 +4,7 @@ import { addJob, describeJobs, removeJob, setJobPaused } from '../../operations/
 import { runJobNow } from '../../operations/run-job.js';
 import { id, text, time, topic } from '../../platform/shapes.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { handle, prose } from '../schemas.js';
 
@@ -52,12 +53,12 @@ export const jobRoutes: Route[] = [
       return (await describeJobs(api.db, api.temporal)).find((one) => one.name === body.name);
     },
   }),
-  route({
+  listRoute({
     on: 'GET /jobs',
     summary: 'List the jobs, each with its next and its last run.',
     access: 'person',
-    answer: z.object({ jobs: z.array(job) }),
-    handle: async ({ api }) => ({ jobs: await describeJobs(api.db, api.temporal) }),
+    item: job,
+    read: ({ api }) => describeJobs(api.db, api.temporal),
   }),
   pausing('pause', 'Begin no more runs of a job until it is resumed.'),
   pausing('resume', 'Resume a job, from its next time.'),

@@ -5,8 +5,9 @@ import { findSaid, say } from '../../conversations/say.js';
 import { getOwnTopic } from '../../conversations/topics.js';
 import { resendMessage } from '../../routing/resume-topic.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
-import { idPath, messageText, optional, ownId, pageSize, requestId } from '../schemas.js';
+import { idPath, messageText, optional, ownId, requestId } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const position = z.coerce.number().int().min(0).optional();
@@ -14,17 +15,16 @@ export const said = z.object({ text: messageText, clientRequestId: optional(requ
 export const posted = z.object({ id: z.uuid(), topicId: z.uuid() });
 
 export const messageRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /topics/:id/messages',
     summary: "Read a topic's latest messages, or those before or after a position. Oldest first.",
     access: 'anyone',
     takesTopicToken: true,
     params: idPath,
-    query: z.object({ before: position, after: position, limit: pageSize(50, 200) }),
-    answer: z.object({ messages: z.array(answers.postedMessage) }),
-    async handle({ api, caller, params, query }) {
-      return { messages: await listMessages(api.db, (await getOwnTopic(api.db, params.id, caller)).id, query) };
-    },
+    filters: z.object({ before: position, after: position }),
+    item: answers.postedMessage,
+    read: async ({ api, caller, params, query }) =>
+      listMessages(api.db, (await getOwnTopic(api.db, params.id, caller)).id, query),
   }),
 
   route({

@@ -9,6 +9,7 @@ import { id, text, time, topic } from '../../platform/shapes.js';
 import { needKinds } from '../../platform/shared/needs.js';
 import { accessRules } from '../callers.js';
 import type { ApiDependencies } from '../dependencies.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { idPath, optional, prose } from '../schemas.js';
 
@@ -28,14 +29,14 @@ async function wake({ db, temporal, log }: ApiDependencies): Promise<void> {
 }
 
 export const noticeRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /needs',
     summary: 'List what people are needed for now, oldest first. Only an admin is shown alerts.',
     access: 'person',
-    answer: z.object({ needs: z.array(need) }),
-    async handle({ api, caller }) {
+    item: need,
+    async read({ api, caller }) {
       const isAdmin = accessRules.admin.admits(caller);
-      return { needs: (await listNeeds(api.db)).filter((one) => isAdmin || one.kind !== 'alert') };
+      return (await listNeeds(api.db)).filter((one) => isAdmin || one.kind !== 'alert');
     },
   }),
 
@@ -54,12 +55,12 @@ export const noticeRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /notices',
     summary: 'List the destinations for notices, each with how its latest attempt went.',
     access: 'admin',
-    answer: z.object({ destinations: z.array(destination) }),
-    handle: async ({ api }) => ({ destinations: await listDestinations(api.db) }),
+    item: destination,
+    read: ({ api }) => listDestinations(api.db),
   }),
 
   route({

@@ -3,20 +3,18 @@ import { listOverdue } from '../../operations/overdue.js';
 import { listParked, unpark } from '../../operations/parked.js';
 import { overdueSubscription, parkedItem } from '../../operations/work.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
-import { idPath, optional, pageSize } from '../schemas.js';
+import { idPath, optional } from '../schemas.js';
 import { wake } from '../wake.js';
 
-const query = z.object({ limit: pageSize(200, 1000) });
-
 export const parkedRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /parked',
     summary: 'List the inbox items that used up their attempts, the oldest first.',
     access: 'person',
-    query,
-    answer: z.object({ items: z.array(parkedItem) }),
-    handle: async ({ api, query }) => ({ items: await listParked(api.db, query.limit) }),
+    item: parkedItem,
+    read: ({ api, query }) => listParked(api.db, query),
   }),
 
   route({
@@ -48,12 +46,11 @@ export const parkedRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /overdue',
     summary: 'List the subscriptions with a notification that has waited over 15 minutes for its acknowledgement.',
     access: 'admin',
-    query,
-    answer: z.object({ subscriptions: z.array(overdueSubscription) }),
-    handle: async ({ api, query }) => ({ subscriptions: await listOverdue(api.db, query.limit) }),
+    item: overdueSubscription,
+    read: ({ api, query }) => listOverdue(api.db, query),
   }),
 ];

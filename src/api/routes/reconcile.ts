@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { requestSweep } from '../../operations/schedules.js';
 import { Unavailable } from '../../platform/failures.js';
 import { sweepsKey } from '../../platform/postgres/wake-ups.js';
-import { recentSweeps } from '../../subscriptions/sweeps.js';
+import { listSweeps, recentSweeps } from '../../subscriptions/sweeps.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { longPoll } from '../long-poll.js';
 import { type Route, route } from '../route.js';
 
@@ -39,11 +40,11 @@ export const reconcileRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /sweeps',
     summary: 'List the latest sweeps, newest first.',
     access: 'admin',
-    answer: z.object({ sweeps: z.array(answers.sweep) }),
-    handle: async ({ api }) => ({ sweeps: await recentSweeps(api.db, 50) }),
+    item: answers.sweep,
+    read: ({ api, query }) => listSweeps(api.db, query),
   }),
 ];

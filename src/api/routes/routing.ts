@@ -3,6 +3,7 @@ import { explainRoute, findRuleSubject } from '../../routing/explain.js';
 import * as answers from '../answers.js';
 import { ruleKinds } from '../../providers/tracker.js';
 import { listRules, removeRule, setRule } from '../../routing/rules.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { handle, idPath, optional, profileName, prose, repoList } from '../schemas.js';
 
@@ -51,14 +52,13 @@ export const routingRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /routes',
     summary: 'List the routing rules, in the order in which they are tried.',
     access: 'admin',
-    answer: z.object({ rules: z.array(rule) }),
-    async handle({ api }) {
-      return { rules: (await listRules(api.db)).sort((a, b) => ruleKinds.indexOf(a.kind) - ruleKinds.indexOf(b.kind)) };
-    },
+    item: rule,
+    read: async ({ api }) =>
+      (await listRules(api.db)).sort((a, b) => ruleKinds.indexOf(a.kind) - ruleKinds.indexOf(b.kind)),
   }),
 
   route({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listLiveRunners, noteLeaving } from '../../accounts/runners.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { route, type Route } from '../route.js';
 import { requestId } from '../schemas.js';
 
@@ -14,12 +15,12 @@ const runner = z.object({
 });
 
 export const runnerRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /runners',
     summary: 'List the runners that are alive, with the repositories and profiles that each serves.',
     access: 'person',
-    answer: z.object({ runners: z.array(runner) }),
-    handle: async ({ api }) => ({ runners: await listLiveRunners(api.db) }),
+    item: runner,
+    read: ({ api }) => listLiveRunners(api.db),
   }),
   route({
     on: 'POST /runners/:id/leave',

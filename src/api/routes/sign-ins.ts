@@ -4,6 +4,7 @@ import { linkHours, signIn, signInLink } from '../../accounts/sign-in.js';
 import { issueLinkCode, listSignIns, revokeAllSignIns, revokeSignIn } from '../../accounts/sign-ins.js';
 import { namedUser } from '../../accounts/users.js';
 import { Refusal } from '../../platform/failures.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { handlePath, idPath } from '../schemas.js';
 
@@ -24,15 +25,14 @@ export const signInRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /sign-ins',
     summary: "List the browsers in which you are signed in. An admin sees everyone's.",
     access: 'person',
-    answer: z.object({ signIns: z.array(signIn) }),
-    async handle({ api, caller }) {
+    item: signIn,
+    async read({ api, caller }) {
       const current = caller === 'admin' ? undefined : caller.signInId;
-      const signIns = await listSignIns(api.db, reachOf(caller));
-      return { signIns: signIns.map((one) => ({ ...one, current: one.id === current })) };
+      return (await listSignIns(api.db, reachOf(caller))).map((one) => ({ ...one, current: one.id === current }));
     },
   }),
 

@@ -1,6 +1,6 @@
-import { z } from 'zod';
 import { getSubscription, listSubscriptions } from '../../subscriptions/subscriptions.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';
 import { subscribeAgent, unsubscribeAgent } from '../subscribing.js';
@@ -21,12 +21,12 @@ export const subscriptionRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /subscriptions',
     summary: "List the agent's subscriptions.",
     access: 'agent',
-    answer: z.object({ subscriptions: z.array(answers.subscription) }),
-    handle: async ({ api, caller }) => ({ subscriptions: await listSubscriptions(api.db, caller.id) }),
+    item: answers.subscription,
+    read: ({ api, caller, query }) => listSubscriptions(api.db, caller.id, query),
   }),
 
   route({

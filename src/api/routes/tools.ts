@@ -1,7 +1,10 @@
+import { z } from 'zod';
 import { type Route, route } from '../route.js';
 import { toolHeaders, tools, topicOfRequest } from '../tools/index.js';
 import { readInput } from '../tools/input.js';
 import { runTool } from '../tools/tool.js';
+
+const shortened = z.string().optional().describe('Says what was cut, if the answer was too long.');
 
 export const toolRoutes: Route[] = tools.map((tool) =>
   route({
@@ -12,7 +15,7 @@ export const toolRoutes: Route[] = tools.map((tool) =>
     headers: toolHeaders,
     body: tool.input,
     readBody: (given) => readInput(tool, given),
-    answer: tool.result,
+    answer: z.object({ ...tool.result.shape, shortened }),
     handle: ({ api, caller, body, request }) =>
       runTool(tool, { api, agent: caller, input: body, topicId: topicOfRequest(request, caller) }),
   }),

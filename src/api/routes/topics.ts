@@ -1,32 +1,31 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { listTopics } from '../../conversations/read-topics.js';
+import { describeTopic, listTopics } from '../../conversations/read-topics.js';
 import { say } from '../../conversations/say.js';
 import { readTopicWork } from '../../conversations/topic-work.js';
-import { noSuchTopic } from '../../conversations/topics.js';
 import { outsideText } from '../../platform/fields.js';
 import { handOff } from '../../routing/hand-off.js';
 import { stopTopicNow } from '../../routing/stop-topic.js';
 import { changeWork } from '../../turns/change-work.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
-import { handle, idPath, optional, ownId, pageSize, profileName, repoList } from '../schemas.js';
+import { handle, idPath, optional, ownId, profileName, repoList } from '../schemas.js';
 import { wake } from '../wake.js';
 import { posted, said } from './messages.js';
 
-const limit = pageSize(50, 200);
 const topicName = z
   .string()
   .trim()
   .regex(/^[^\p{Cc}<>]{1,100}$/u, 'A name is one line of 1 to 100 characters, with no < or >.');
 
 export const topicRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /topics',
     summary: 'List topics, the most recently active first. An agent sees only its own.',
     access: 'anyone',
     takesTopicToken: true,
-    query: z.object({
+    filters: z.object({
       name: outsideText.optional(),
       channelId: ownId.optional(),
       search: outsideText
@@ -35,10 +34,9 @@ export const topicRoutes: Route[] = [
           'Words in any order, case or accents. Each is part of its name or title, or begins its @agent or #channel. An exact name comes first.',
         ),
       held: z.enum(['stopped', 'cap']).optional(),
-      limit,
     }),
-    answer: z.object({ topics: z.array(answers.topicSummary) }),
-    handle: async ({ api, caller, query }) => ({ topics: await listTopics(api.db, caller, query) }),
+    item: answers.topicSummary,
+    read: ({ api, caller, query }) => listTopics(api.db, caller, query),
   }),
 
   route({
@@ -67,11 +65,7 @@ export const topicRoutes: Route[] = [
     takesTopicToken: true,
     params: idPath,
     answer: answers.topicSummary,
-    async handle({ api, caller, params: { id } }) {
-      const [topic] = await listTopics(api.db, caller, { id, limit: 1 });
-      if (!topic) throw noSuchTopic(id);
-      return topic;
-    },
+    handle: ({ api, caller, params }) => describeTopic(api.db, caller, params.id),
   }),
 
   route({

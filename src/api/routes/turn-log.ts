@@ -39,7 +39,7 @@ export const turnLogRoutes: Route[] = [
     on: 'POST /turns/:id/log',
     summary: "Add to a turn's log. An entry replaces the one with its key.",
     access: 'agent',
-    lane: 'appends',
+    isHeavy: true,
     params: idPath,
     body: z.object({ entries: z.array(entryOf(cutText, {})).max(logLimits.entriesPerCall) }),
     answer: answers.nothing,

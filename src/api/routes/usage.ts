@@ -6,6 +6,7 @@ import { listAgentsInFull, readUsage } from '../../turns/read-usage.js';
 import { recordUsage } from '../../turns/record-usage.js';
 import { usageGroups } from '../../turns/usage.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { handle, handlePath, idPath, instant, optional, prose } from '../schemas.js';
 import { wake } from '../wake.js';
@@ -49,22 +50,22 @@ export const usageRoutes: Route[] = [
       return {};
     },
   }),
-  route({
+  listRoute({
     on: 'GET /usage',
     summary: 'Total what agents have reported, by agent, topic, model or day. With no times, it is for this month.',
     access: 'person',
-    query: z.object({
+    filters: z.object({
       by: z.enum(usageGroups).optional(),
       since: instant.optional(),
       until: instant.optional(),
       agent: handle.optional(),
     }),
-    answer: z.object({ usage: z.array(usageRow) }),
-    async handle({ api, query }) {
+    item: usageRow,
+    async read({ api, query }) {
       const usage = await readUsage(api.db, query);
       // A removed agent keeps its usage, so only a name with none has to exist.
       if (query.agent && usage.length === 0) await namedAgent(api.db, query.agent, 'agent');
-      return { usage };
+      return usage;
     },
   }),
   route({

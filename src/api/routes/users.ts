@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { issueToken } from '../../accounts/tokens.js';
 import { addUser, listUsers, namedUser, removeUser, setAdmin } from '../../accounts/users.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { handlePath, newHandle } from '../schemas.js';
 
@@ -38,12 +39,12 @@ export const userRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /users',
     summary: 'List the users.',
     access: 'admin',
-    answer: z.object({ users: z.array(user) }),
-    handle: async ({ api }) => ({ users: await listUsers(api.db) }),
+    item: user,
+    read: ({ api }) => listUsers(api.db),
   }),
 
   route({

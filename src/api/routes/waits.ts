@@ -9,8 +9,9 @@ import { waitLimits } from '../../turns/wait.js';
 import { endWaits, listWaits } from '../../turns/waits.js';
 import * as answers from '../answers.js';
 import { accessRules } from '../callers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
-import { handlePath, idPath, instant, optional, ownId, pageSize, prose } from '../schemas.js';
+import { handlePath, idPath, instant, optional, ownId, prose } from '../schemas.js';
 import { wake } from '../wake.js';
 
 const reason = prose(10_000).transform((text) => shorten(text.trim(), 500));
@@ -34,17 +35,16 @@ export const waitRoutes: Route[] = [
       return {};
     },
   }),
-  route({
+  listRoute({
     on: 'GET /waits',
     summary: "List the waits and reminders: whole agents' first, then the oldest.",
     access: 'person',
-    query: z.object({
+    filters: z.object({
       topicId: ownId.optional().describe("Only this topic's own."),
       kind: answers.waiting.shape.kind.optional(),
-      limit: pageSize(200, 1000),
     }),
-    answer: z.object({ waits: z.array(wait) }),
-    handle: async ({ api, query }) => ({ waits: await listWaits(api.db, query) }),
+    item: wait,
+    read: ({ api, query }) => listWaits(api.db, query),
   }),
   route({
     on: 'POST /waits/:id/try',

@@ -11,8 +11,9 @@ import * as answers from '../answers.js';
 import { idOf } from '../callers.js';
 import { streamChanges } from '../change-stream.js';
 import { limitStreams } from '../limits.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
-import { idPath, instant, pageSize, prose, providerSchema } from '../schemas.js';
+import { idPath, instant, prose, providerSchema } from '../schemas.js';
 
 const moment = instant.optional();
 
@@ -46,12 +47,12 @@ const unread = z.object({ id, name: text, title: known, channelId: id, count: z.
 const found = z.object({ topic, position: z.int(), author: text, excerpt: text, createdAt: time });
 
 export const workspaceRoutes: Route[] = [
-  route({
+  listRoute({
     on: 'GET /channels',
     summary: 'List the channels, each with its agent and what that agent is doing.',
     access: 'person',
-    answer: z.object({ channels: z.array(channel) }),
-    handle: async ({ api }) => ({ channels: await listChannels(api.db) }),
+    item: channel,
+    read: ({ api }) => listChannels(api.db),
   }),
 
   route({
@@ -63,36 +64,41 @@ export const workspaceRoutes: Route[] = [
     handle: async ({ api, params }) => readContext(api.db, (await getTopic(api.db, params.id)).id),
   }),
 
-  route({
+  listRoute({
     on: 'GET /pull-requests',
     summary: "List topics' own open pull requests, each with its state. Newest first.",
     access: 'person',
-    query: z.object({ state: z.enum(readinessStates).optional() }),
-    answer: z.object({ pullRequests: z.array(openPull) }),
-    async handle({ api, query: { state } }) {
-      const all = await listOpenPullRequests(api.db);
-      return { pullRequests: all.filter(({ readiness }) => readiness.state === (state ?? readiness.state)) };
-    },
+    filters: z.object({ state: z.enum(readinessStates).optional() }),
+    item: openPull,
+    read: ({ api, query }) => listOpenPullRequests(api.db, query),
   }),
 
-  route({
+  listRoute({
     on: 'GET /topics/:id/notifications',
     summary: "List a topic's latest notifications, or the latest between two times. Oldest first.",
     access: 'person',
     params: idPath,
-    query: z.object({ since: moment, until: moment, limit: pageSize(100, 1000) }),
-    answer: z.object({ notifications: z.array(notified) }),
-    async handle({ api, params, query }) {
-      return { notifications: await listNotifications(api.db, (await getTopic(api.db, params.id)).id, query) };
-    },
+    filters: z.object({ since: moment, until: moment }),
+    item: notified,
+    read: async ({ api, params, query }) => listNotifications(api.db, (await getTopic(api.db, params.id)).id, query),
   }),
 
-  route({
+  listRoute({
     on: 'GET /unread',
-    summary: 'List the 1,000 latest topics that you have not read to the end, and count them all.',
+    summary: 'List the topics that you have not read to the end, the latest first, and count them all.',
     access: 'user',
-    answer: z.object({ topics: z.array(unread), total: z.int() }),
-    handle: ({ api, caller }) => listUnread(api.db, caller.id, 1000),
+    filters: z.object({
+      days: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .max(36_500)
+        .optional()
+        .describe('Only those that were active within so many.'),
+    }),
+    item: unread,
+    beside: { total: z.int() },
+    read: ({ api, caller, query }) => listUnread(api.db, caller.id, query),
   }),
 
   route({
@@ -106,14 +112,14 @@ export const workspaceRoutes: Route[] = [
     },
   }),
 
-  route({
+  listRoute({
     on: 'GET /messages',
     summary:
       'Find the newest messages that have all these words, in any case or accents. The last word may be unfinished.',
     access: 'person',
-    query: z.object({ search: prose(200), limit: pageSize(20, 50) }),
-    answer: z.object({ messages: z.array(found) }),
-    handle: async ({ api, query }) => ({ messages: await searchMessages(api.db, query.search, query.limit) }),
+    filters: z.object({ search: prose(200) }),
+    item: found,
+    read: ({ api, query: { search, ...page } }) => searchMessages(api.db, search, page),
   }),
 
   route({

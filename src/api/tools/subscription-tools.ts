@@ -90,15 +90,12 @@ export const subscriptionTools: Tool[] = [
     readOnly: true,
     quotes,
     async run({ api, agent, input: { offset } }) {
-      const found = await listSubscriptions(api.db, agent.id, {
+      const { items, nextPage } = await listSubscriptions(api.db, agent.id, {
         topicId: agent.onlyTopicId,
         offset,
-        limit: pageSize + 1,
+        limit: pageSize,
       });
-      return {
-        subscriptions: found.slice(0, pageSize),
-        ...(found.length > pageSize && { nextOffset: offset + pageSize }),
-      };
+      return { subscriptions: items, ...(nextPage && { nextOffset: offset + pageSize }) };
     },
   }),
 ];

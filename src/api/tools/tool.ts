@@ -4,6 +4,7 @@ import { digest } from '../../platform/digest.js';
 import { Refusal } from '../../platform/failures.js';
 import { findFirstLeasedItemId } from '../../turns/inbox.js';
 import type { ApiDependencies } from '../dependencies.js';
+import { fitAnswer } from './fit-answer.js';
 
 export interface ToolCall<Input> {
   api: ApiDependencies;
@@ -16,26 +17,26 @@ export interface ToolCall<Input> {
 }
 
 /** Served by MCP and by `POST /tools/<name>`. Its texts are written for a model that leaves things out. */
-export interface Tool<Input = unknown, Result = unknown> {
+export interface Tool<Input = unknown, Result extends object = object> {
   name: string;
   description: string;
   input: z.ZodType<Input> & { shape: Record<string, z.ZodType> };
-  result: z.ZodType<Result>;
+  result: z.ZodType<Result> & { shape: z.ZodRawShape };
   readOnly?: boolean;
   /** Where outside text in its result comes from. A model is shown such a result in a quote block. */
   quotes?: string;
   run(this: void, call: ToolCall<Input>): Promise<NoInfer<Result>>;
 }
 
-export function tool<Input, Result>(definition: Tool<Input, Result>): Tool {
+export function tool<Input, Result extends object>(definition: Tool<Input, Result>): Tool {
   return definition;
 }
 
 export const topicHeader = 'Doorsill-Topic';
 
-export function runTool({ name, run }: Tool, call: Omit<ToolCall<unknown>, 'requestId'>): Promise<unknown> {
+export async function runTool({ name, run }: Tool, call: Omit<ToolCall<unknown>, 'requestId'>): Promise<object> {
   const { api, agent, input, topicId } = call;
-  return run({
+  const answer = await run({
     ...call,
     async requestId() {
       const { requestId: given } = input as { requestId?: string };
@@ -43,6 +44,7 @@ export function runTool({ name, run }: Tool, call: Omit<ToolCall<unknown>, 'requ
       return given ?? (itemId ? digest([itemId, name, input]).slice(0, 32) : crypto.randomUUID());
     },
   });
+  return fitAnswer(answer);
 }
 
 /** The topic that the call names, or else the one whose conversation it comes from. */

@@ -31,10 +31,10 @@ export const topicTools: Tool[] = [
     quotes: 'the authors that it names',
     async run(call) {
       const { id, name, channelId } = await getOwnTopic(call.api.db, topicOf(call), call.agent);
-      const messages = await listMessages(call.api.db, id, { before: call.input.before, limit: 20 });
+      const { items } = await listMessages(call.api.db, id, { before: call.input.before, limit: 20 });
       return {
         topic: { id, name, channelId },
-        messages: messages.map((message) => ({ ...message, text: shorten(message.text, 32_000) })),
+        messages: items.map((message) => ({ ...message, text: shorten(message.text, 32_000) })),
       };
     },
   }),

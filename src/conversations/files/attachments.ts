@@ -1,8 +1,10 @@
 // Which files each message and notification links to.
 
 import type { Caller } from '../../accounts/account.js';
+import { readPage } from '../../platform/postgres/pages.js';
 import { fileLimits, tooMany } from '../../platform/shared/files.js';
 import { prepared, type Queryable, theRow, type Transaction } from '../../platform/postgres/database.js';
+import type { Page, PageRequest } from '../../platform/shared/lists.js';
 import type { FoundIn } from '../../providers/file-host.js';
 import { fileLinksIn } from '../../providers/file-links.js';
 import type { Provider } from '../../providers/provider.js';
@@ -102,10 +104,22 @@ export function agentIdOf(caller: Caller): string | null {
   return caller !== 'admin' && caller.kind === 'agent' ? caller.id : null;
 }
 
-/** The latest thousand, oldest first. */
-export async function listFiles(db: Queryable, topicId: string, caller: Caller): Promise<TopicFile[]> {
-  const query = `SELECT ${fileColumns} FROM files WHERE topic_id = $1 AND ${isForAgentSql('$2')} ORDER BY created_at DESC LIMIT 1000`;
-  return (await db.query<TopicFile>(query, [topicId, agentIdOf(caller)])).rows.reverse();
+/** The pages go back from the latest, and each has its oldest first. */
+export async function listFiles(
+  db: Queryable,
+  topicId: string,
+  caller: Caller,
+  page: PageRequest,
+): Promise<Page<TopicFile>> {
+  const { items, nextPage } = await readPage<TopicFile>(
+    db,
+    { by: ['files.created_at', 'files.id'], descending: true },
+    page,
+    [topicId, agentIdOf(caller)],
+    ({ key, rest }) =>
+      `SELECT ${key}, ${fileColumns} FROM files WHERE topic_id = $1 AND ${isForAgentSql('$2')} ${rest}`,
+  );
+  return { items: items.reverse(), nextPage };
 }
 
 /** What an agent that takes up a topic is given: the latest of the files that it did not make. */

@@ -24,22 +24,6 @@ export const recentTopicsQuery = queryOptions({
 
 export const agentsQuery = queryOptions({ queryKey: ['lists', 'agents'], queryFn: () => api.listAgents() });
 
-export const needsQuery = queryOptions({
-  queryKey: ['lists', 'needs'],
-  async queryFn() {
-    const [asks, parked, capped, ready, ...waits] = await Promise.all([
-      api.listAsks(),
-      api.listParked(),
-      api.listTopics({ held: 'cap', limit: 200 }),
-      api.listPullRequests('ready'),
-      api.listWaits({ kind: 'budget' }),
-      api.listWaits({ kind: 'turn_limit' }),
-    ]);
-    const limited = waits.flat();
-    return { asks, parked, capped, limited, ready, count: [asks, parked, capped, limited, ready].flat().length };
-  },
-});
-
 export function useChannels(): Channel[] {
   return useQuery(channelsQuery).data ?? [];
 }

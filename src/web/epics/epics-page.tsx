@@ -2,24 +2,25 @@ import { Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { EpicSummary } from '../../client/index.js';
+import { api } from '../data/client.js';
+import { useList } from '../data/use-list.js';
 import { Badge } from '../parts/badge.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows } from '../parts/section.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Ago } from '../parts/time.js';
 import { Page } from '../shell/page.js';
 import { epicLook } from './looks.js';
-import { epicPath, useEpics } from './queries.js';
+import { epicPath } from './queries.js';
 import { costWords } from '../usage/amounts.js';
 
-/** The most that the server lists. */
-const limit = 500;
-
 export default function EpicsPage(): ReactNode {
+  const { query, showMore } = useList(['lists', 'epics'], 20, (limit) => api.list('/epics', { limit }));
   return (
     <Page title="Epics">
-      <Loaded query={useEpics({ limit })}>
-        {(epics) =>
+      <Loaded query={query}>
+        {({ items: epics }) =>
           epics.length === 0 ? (
             <Empty icon={Network} title="There is no epic yet">
               An epic works through an issue's sub-issues, each when its blockers are done. Ask an agent to propose one,
@@ -28,9 +29,7 @@ export default function EpicsPage(): ReactNode {
           ) : (
             <>
               <Rows of={epics}>{(epic) => <EpicRow epic={epic} />}</Rows>
-              {epics.length === limit && (
-                <small>Only the first {limit} are listed. An older one's topic leads to it.</small>
-              )}
+              <ShowMore of="epics" showMore={showMore} />
             </>
           )
         }

@@ -10,7 +10,10 @@ const none: TopicFile[] = [];
 export const TopicFiles = createContext(none);
 
 export function useTopicFiles(topicId: string): TopicFile[] {
-  return useQuery({ queryKey: ['topic', topicId, 'files'], queryFn: () => api.listFiles(topicId) }).data ?? none;
+  return (
+    useQuery({ queryKey: ['topic', topicId, 'files'], queryFn: () => api.list('/topics/:id/files', { id: topicId }) })
+      .data?.items ?? none
+  );
 }
 
 /** The file that a link leads to, in Doorsill or at a provider. */

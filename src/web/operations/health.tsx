@@ -4,21 +4,26 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Work } from '../../client/index.js';
 import { api } from '../data/client.js';
-import { needsQuery, topicPath } from '../data/queries.js';
+import { topicPath } from '../data/queries.js';
+import { useList } from '../data/use-list.js';
 import { Parked } from '../pages/parked.js';
 import { ActionButton } from '../parts/action-button.js';
 import { counted, Mark } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Ago } from '../parts/time.js';
 import { Sentence } from '../text/sentence.js';
 import { WaitRows } from '../waits/wait-rows.js';
 import { polled } from './tabs.js';
 import { allRetried, deliveryPath, outcomeLooks, WorkActions } from './work.js';
 
+const step = 200;
+
 export function Health(): ReactNode {
   const trouble = useQuery({ queryKey: ['operations', 'trouble'], queryFn: () => api.listTrouble(), ...polled });
-  const overdue = useQuery({ queryKey: ['operations', 'overdue'], queryFn: () => api.listOverdue(), ...polled });
+  const overdue = useList(['operations', 'overdue'], step, (limit) => api.list('/overdue', { limit }), polled);
+  const parked = useList(['lists', 'parked'], step, (limit) => api.list('/parked', { limit }));
   const failures = trouble.data?.work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable) ?? [];
   const retryAll = failures.length > 1 && (
     <ActionButton
@@ -47,11 +52,12 @@ export function Health(): ReactNode {
           )}
         </Loaded>
       </Section>
-      <Loaded query={useQuery(needsQuery)}>{({ parked }) => <Parked items={parked} />}</Loaded>
+      <Loaded query={parked.query}>{({ items }) => <Parked items={items} />}</Loaded>
+      <ShowMore of="parked work" showMore={parked.showMore} />
       <Waits />
       <Section title="Overdue subscriptions" hint="A notification has waited over 15 minutes for its agent.">
-        <Loaded query={overdue}>
-          {(subscriptions) => (
+        <Loaded query={overdue.query}>
+          {({ items: subscriptions }) => (
             <Rows of={subscriptions} none="None is overdue.">
               {({ name, agent, topic, waitingSince, unacknowledged, parked }) => (
                 <>
@@ -70,6 +76,7 @@ export function Health(): ReactNode {
             </Rows>
           )}
         </Loaded>
+        <ShowMore of="subscriptions" showMore={overdue.showMore} />
       </Section>
     </>
   );
@@ -99,18 +106,11 @@ function Trouble(work: Work): ReactNode {
 }
 
 function Waits(): ReactNode {
-  const limit = 200;
-  const waits = useQuery({ queryKey: ['lists', 'waits'], queryFn: () => api.listWaits({ limit }) });
+  const { query, showMore } = useList(['lists', 'waits'], step, (limit) => api.list('/waits', { limit }));
   return (
     <Section title="Waits" hint="Work that is kept for later, and reminders that agents have set.">
-      <Loaded query={waits}>
-        {(all) => (
-          <>
-            <WaitRows waits={all} />
-            {all.length === limit && <p className="no-rows">These are the oldest {limit}.</p>}
-          </>
-        )}
-      </Loaded>
+      <Loaded query={query}>{({ items }) => <WaitRows waits={items} />}</Loaded>
+      <ShowMore of="waits" showMore={showMore} />
     </Section>
   );
 }

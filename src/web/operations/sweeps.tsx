@@ -1,21 +1,28 @@
-import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, HeartPulse, LoaderCircle, RefreshCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Sweep } from '../../client/index.js';
 import { failedLines, healedLines, isWhole, sweepHeadline, sweepSeries } from '../../platform/shared/sweep-words.js';
 import { api } from '../data/client.js';
+import { useList } from '../data/use-list.js';
 import { ActionButton } from '../parts/action-button.js';
 import { counted, type Look, Mark } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Ago, duration, msBetween } from '../parts/time.js';
 import { Sentence } from '../text/sentence.js';
 import { polled } from './tabs.js';
 
+const step = 50;
 const sumOf = (sweep: Sweep): number => sweepSeries.reduce((sum, [key]) => sum + sweep[key], 0);
 
 export function Sweeps(): ReactNode {
-  const sweeps = useQuery({ queryKey: ['operations', 'sweeps'], queryFn: () => api.listSweeps(), ...polled });
+  const { query, showMore } = useList(
+    ['operations', 'sweeps'],
+    step,
+    (limit) => api.list('/sweeps', { limit }),
+    polled,
+  );
   const sweepNow = (
     <ActionButton act={() => api.beginSweep()} done="A sweep has begun.">
       <RefreshCw /> Sweep now
@@ -27,13 +34,14 @@ export function Sweeps(): ReactNode {
       hint="A sweep brings what a webhook never did. If many find something, check the webhooks."
       action={sweepNow}
     >
-      <Loaded query={sweeps}>
-        {(all) => (
+      <Loaded query={query}>
+        {({ items: all }) => (
           <>
-            {all.length > 0 && <Chart sweeps={all} />}
+            {all.length > 0 && <Chart sweeps={all.slice(0, step)} />}
             <Rows of={all} none="No sweep has run yet. One runs when a worker starts.">
               {(sweep) => <SweepRow {...sweep} />}
             </Rows>
+            <ShowMore of="sweeps" showMore={showMore} />
           </>
         )}
       </Loaded>

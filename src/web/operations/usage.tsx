@@ -1,17 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import type { UsageQuery, UsageRow } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { counted } from '../parts/badge.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { ShowMore } from '../parts/show-more.js';
 import { topicName } from '../parts/topic-name.js';
 import { costWords, tokenWords } from '../usage/amounts.js';
 import { polled } from './tabs.js';
 
 const groups = ['agent', 'topic', 'model', 'day'] as const;
-const rowsShown = 200;
+const step = 200;
 
 function monthStart(monthsBack: number): string {
   const now = new Date();
@@ -30,6 +31,8 @@ export function Usage(): ReactNode {
   const by = groups.find((group) => group === address.get('by')) ?? 'agent';
   const period = Object.keys(periods).find((name) => name === address.get('period')) ?? 'This month';
   const choose = (choice: Record<string, string>): void => setAddress({ by, period, ...choice }, { replace: true });
+  // The total needs every row, so all are read.
+  const [rowsShown, setRowsShown] = useState(step);
   const usage = useQuery({
     queryKey: ['operations', 'usage', by, period],
     queryFn: () => api.readUsage({ by, ...periods[period]?.() }),
@@ -61,11 +64,7 @@ export function Usage(): ReactNode {
             >
               {(row) => <Row {...row} />}
             </Rows>
-            {rows.length > rowsShown && (
-              <p className="no-rows">
-                These are {rowsShown} of {rows.length}. <code>doorsill usage --csv</code> has them all.
-              </p>
-            )}
+            <ShowMore of="rows" showMore={rows.length > rowsShown ? () => setRowsShown(rowsShown + step) : undefined} />
           </>
         )}
       </Loaded>

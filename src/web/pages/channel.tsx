@@ -1,14 +1,16 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Hash, MessagesSquare, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
 import type { Channel } from '../../client/index.js';
 import { api } from '../data/client.js';
 import { agentsQuery, channelsQuery } from '../data/queries.js';
+import { useList } from '../data/use-list.js';
 import { agentPlace } from '../parts/agent-place.js';
 import { Avatar } from '../parts/avatar.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
+import { ShowMore } from '../parts/show-more.js';
 import { useSettled } from '../parts/use-settled.js';
 import { useOpenOverlay } from '../shell/overlays.js';
 import { Page } from '../shell/page.js';
@@ -16,8 +18,6 @@ import { AgentSpending } from '../usage/agent-spending.js';
 import { type AgentStatus, useAgentStatus } from '../waits/agent-status.js';
 import { WaitCard } from '../waits/wait-card.js';
 import { TopicRows } from './topic-rows.js';
-
-const limit = 200;
 
 export function ChannelPage({ id }: { id: string }): ReactNode {
   return (
@@ -52,11 +52,9 @@ function Topics({ channel }: { channel: Channel }): ReactNode {
   const typed = address.get('filter') ?? '';
   const setTyped = (filter: string): void => setAddress(filter ? { filter } : {}, { replace: true });
   const search = useSettled(typed.trim()) || undefined;
-  const topics = useQuery({
-    queryKey: ['lists', 'channel', id, search],
-    queryFn: () => api.listTopics({ channelId: id, search, limit }),
-    placeholderData: keepPreviousData,
-  });
+  const { query: topics, showMore } = useList(['lists', 'channel', id, search], 100, (limit) =>
+    api.list('/topics', { channelId: id, search, limit }),
+  );
   const start = kind === 'home' && (
     <button className="button" onClick={() => open('new-topic')}>
       <Plus /> New topic
@@ -80,7 +78,7 @@ function Topics({ channel }: { channel: Channel }): ReactNode {
         {status.waiting && <WaitCard waiting={status.waiting} agent={agent.handle} />}
       </div>
       <Loaded query={topics}>
-        {(found) =>
+        {({ items: found }) =>
           found.length === 0 && !search && !topics.isPlaceholderData ? (
             <Empty icon={MessagesSquare} title="No topics here">
               {kind === 'home'
@@ -90,9 +88,7 @@ function Topics({ channel }: { channel: Channel }): ReactNode {
           ) : (
             <div>
               <TopicRows topics={found} />
-              {found.length === limit && (
-                <p className="no-rows">These are the latest {limit}. Filter to find older ones.</p>
-              )}
+              <ShowMore of="topics" showMore={showMore} />
             </div>
           )
         }

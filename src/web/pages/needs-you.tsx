@@ -3,13 +3,15 @@ import { Bot, Coffee } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api } from '../data/client.js';
-import { channelsQuery, needsQuery, recentTopicsQuery, topicPath } from '../data/queries.js';
+import { channelsQuery, recentTopicsQuery, topicPath } from '../data/queries.js';
+import { useList } from '../data/use-list.js';
 import { useWarnings, Warnings } from '../needs/warnings.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Avatar } from '../parts/avatar.js';
 import { Empty } from '../parts/empty.js';
 import { Loaded } from '../parts/loaded.js';
 import { Rows, Section } from '../parts/section.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Ago } from '../parts/time.js';
 import { topicName } from '../parts/topic-name.js';
 import { useMe } from '../shell/me.js';
@@ -20,12 +22,35 @@ import { Parked } from './parked.js';
 import { ReadyToMerge } from './ready-to-merge.js';
 import { TopicRows } from './topic-rows.js';
 
+/** Up to `limit` of each kind. */
+async function readNeeds(limit: number) {
+  const pages = await Promise.all([
+    api.list('/asks', { limit }),
+    api.list('/parked', { limit }),
+    api.list('/topics', { held: 'cap', limit }),
+    api.list('/pull-requests', { state: 'ready', limit }),
+    api.list('/waits', { kind: 'budget', limit }),
+    api.list('/waits', { kind: 'turn_limit', limit }),
+  ]);
+  const [asks, parked, capped, ready, ...waits] = pages;
+  return {
+    asks: asks.items,
+    parked: parked.items,
+    capped: capped.items,
+    ready: ready.items,
+    limited: waits.flatMap(({ items }) => items),
+    count: pages.reduce((sum, { items }) => sum + items.length, 0),
+    nextPage: pages.find(({ nextPage }) => nextPage)?.nextPage ?? null,
+  };
+}
+
 export function NeedsYouPage(): ReactNode {
+  const { query, showMore } = useList(['lists', 'needs'], 200, readNeeds);
   const recent = useQuery(recentTopicsQuery).data ?? [];
   const warnings = useWarnings();
   return (
     <Page title="Needs you">
-      <Loaded query={useQuery(needsQuery)}>
+      <Loaded query={query}>
         {({ asks, parked, capped, limited, ready, count }) => (
           <>
             {count + warnings.length === 0 && <Nothing />}
@@ -90,6 +115,7 @@ export function NeedsYouPage(): ReactNode {
                 </Rows>
               </Section>
             )}
+            <ShowMore of="that needs you" showMore={showMore} />
             {warnings.length > 0 && <Warnings needs={warnings} />}
             {recent.length > 0 && (
               <Section title="Recent topics">

@@ -1,13 +1,14 @@
 import './panel.css';
-import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleStop, CircleX, LoaderCircle, TimerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TopicSummary, TurnSummary } from '../../client/index.js';
 import { api } from '../data/client.js';
+import { useList } from '../data/use-list.js';
 import { type Look, Mark } from '../parts/badge.js';
 import { Fold } from '../parts/fold.js';
 import { Loaded } from '../parts/loaded.js';
 import { Section } from '../parts/section.js';
+import { ShowMore } from '../parts/show-more.js';
 import { Clock, duration, Elapsed, msBetween } from '../parts/time.js';
 import { Sentence } from '../text/sentence.js';
 import { dollars } from '../usage/amounts.js';
@@ -27,17 +28,19 @@ const looks: Record<TurnSummary['state'], Look> = {
 };
 
 export function Panel({ topic }: { topic: TopicSummary }): ReactNode {
-  const turns = useQuery({ queryKey: ['topic', topic.id, 'turns'], queryFn: () => api.listTurns(topic.id) });
+  const { query: turns, showMore } = useList(['topic', topic.id, 'turns'], 50, (limit) =>
+    api.list('/topics/:id/turns', { id: topic.id, limit }),
+  );
   return (
     <aside className="panel" aria-label="Work and links" tabIndex={0}>
       <Context topicId={topic.id} />
       <Workplace topic={topic} />
       <Files />
       <Reminders topicId={topic.id} />
-      {turns.data && <TopicUsage topic={topic} turns={turns.data} />}
+      {turns.data && <TopicUsage topic={topic} turns={turns.data.items} />}
       <Section title="Turns">
         <Loaded query={turns}>
-          {(all) =>
+          {({ items: all }) =>
             all.length === 0 ? (
               <p className="muted">
                 When @{topic.agent} takes a turn, its plan, tool calls and diffs show here as it works.
@@ -47,6 +50,7 @@ export function Panel({ topic }: { topic: TopicSummary }): ReactNode {
             )
           }
         </Loaded>
+        <ShowMore of="turns" showMore={showMore} />
       </Section>
     </aside>
   );

@@ -20,33 +20,32 @@ interface Results {
   /** False while the results are those of an earlier search. */
   isCurrent: boolean;
   error: Error | null;
-  /** Set while there may be more that can be shown. */
+  /** Set while there are more. */
   showMore?: () => void;
-  /** There may be more than the server lists. */
-  isCut: boolean;
 }
 
-const [few, most] = [
-  { topics: 20, messages: 12 },
-  { topics: 200, messages: 50 },
-];
+const first = { topics: 20, messages: 12 };
+/** How many more each **Show more results** brings. */
+const step = 50;
 
 /** Topics, channels, pages and messages. With nothing to search for, the latest topics. */
 export function useResults(search: string): Results {
-  const [widened, widen] = useState<string>();
-  const limits = widened === search ? most : few;
+  const [widened, widen] = useState({ search, by: 0 });
+  const more = widened.search === search ? widened.by : 0;
   const recent = useQuery(recentTopicsQuery).data?.slice(0, 6) ?? [];
   const found = useQuery({
-    queryKey: ['search', search, limits],
+    queryKey: ['search', search, more],
     queryFn: () =>
-      Promise.all([api.listTopics({ search, limit: limits.topics }), api.searchMessages(search, limits.messages)]),
+      Promise.all([
+        api.list('/topics', { search, limit: first.topics + more }),
+        api.list('/messages', { search, limit: first.messages + more }),
+      ]),
     enabled: search !== '',
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const [topics, messages] = search ? (found.data ?? [[], []]) : [recent, []];
-  const isFull = topics.length === limits.topics || messages.length === limits.messages;
-
+  const [topics, messages] = search ? [found.data?.[0].items ?? [], found.data?.[1].items ?? []] : [recent, []];
+  const hasMore = search !== '' && found.data?.some(({ nextPage }) => nextPage);
   const channels = useChannels()
     .filter(({ name, kind }) => hasWords(`#${name} ${kind === 'home' ? `@${name}` : ''}`, search))
     .sort((a, b) => a.name.length - b.name.length)
@@ -77,8 +76,7 @@ export function useResults(search: string): Results {
     results: [...places, ...pages, ...inMessages],
     isCurrent: search === '' || (found.isSuccess && !found.isPlaceholderData),
     error: found.error,
-    showMore: (limits === few ? isFull : found.isPlaceholderData) ? () => widen(search) : undefined,
-    isCut: isFull && limits === most,
+    showMore: hasMore ? () => widen({ search, by: more + step }) : undefined,
   };
 }
 

@@ -15,7 +15,7 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
   const [isEntered, setEntered] = useState(false);
   const settled = useSettled(typed.trim());
   const search = isEntered ? typed.trim() : settled;
-  const { results, isCurrent, error, showMore, isCut } = useResults(search);
+  const { results, isCurrent, error, showMore } = useResults(search);
   const isReady = isCurrent && search === typed.trim();
 
   const choices = results.map(({ href, Icon, text, where }, index): Choice => ({
@@ -75,7 +75,6 @@ export function Search({ onClose }: { onClose: () => void }): ReactNode {
       {list}
       {error && <p className="no-rows">{describeError(error)}</p>}
       {!error && !list && <p className="no-rows">{isReady ? 'Nothing has those words. Try fewer.' : 'Searching…'}</p>}
-      {isCut && <p className="no-rows">There may be more. Add a word to find older ones.</p>}
     </Dialog>
   );
 }

@@ -5,6 +5,9 @@ import { api } from '../data/client.js';
 import { recentTopicsQuery } from '../data/queries.js';
 import { type ListedTopic, listedTopics } from './listed-topics.js';
 
+/** An older topic keeps its unread mark on its channel's page. */
+const unreadDays = 30;
+
 interface Listed {
   topics: ListedTopic[];
   openId: string | undefined;
@@ -16,7 +19,10 @@ interface Listed {
 export function useListedTopics(): Listed {
   const openId = /\/topics\/([^/]+)$/.exec(useLocation()[0])?.[1];
   const { data: recent } = useQuery(recentTopicsQuery);
-  const { data: unread, isPending } = useQuery({ queryKey: ['lists', 'unread'], queryFn: () => api.listUnread() });
+  const { data: unread, isPending } = useQuery({
+    queryKey: ['lists', 'unread'],
+    queryFn: () => api.listUnread(unreadDays),
+  });
   const isOld = openId !== undefined && recent?.every(({ id }) => id !== openId);
   const { data: old } = useQuery({
     queryKey: ['topic', openId, 'listed'],

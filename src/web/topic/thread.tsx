@@ -1,9 +1,9 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { MessagesSquare } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import type { TopicSummary } from '../../client/index.js';
 import { api } from '../data/client.js';
 import type { Messages, Stretch } from '../data/messages.js';
+import { useList } from '../data/use-list.js';
 import { ActionButton } from '../parts/action-button.js';
 import { Empty } from '../parts/empty.js';
 import { dayOf } from '../parts/time.js';
@@ -27,17 +27,14 @@ interface Props {
 export function Thread({ topic, stretch, extend, around, showLatest }: Props): ReactNode {
   const { messages, hasEarlier, hasLater } = stretch;
   const [firstUnread] = useState(topic.unread.from);
-  const [limit, setLimit] = useState(100);
   const span = {
     since: hasEarlier ? messages[0]?.createdAt : undefined,
     until: hasLater ? messages.at(-1)?.createdAt : undefined,
-    limit,
   };
-  const { data: notifications } = useQuery({
-    queryKey: ['topic', topic.id, 'notifications', span],
-    queryFn: () => api.listNotifications(topic.id, span),
-    placeholderData: keepPreviousData,
-  });
+  const { query, showMore } = useList(['topic', topic.id, 'notifications', span], 100, (limit) =>
+    api.list('/topics/:id/notifications', { id: topic.id, ...span, limit }),
+  );
+  const notifications = query.data?.items;
   const entries = interleave(messages, asCards(notifications ?? []));
 
   function render(entry: Entry, index: number): ReactNode {
@@ -68,8 +65,8 @@ export function Thread({ topic, stretch, extend, around, showLatest }: Props): R
     <div className="entries">
       <div className="more">
         {hasEarlier && <ActionButton act={() => extend('earlier')}>Show earlier messages</ActionButton>}
-        {notifications?.length === limit && limit < 1000 && (
-          <button className="button" onClick={() => setLimit(limit + 300)}>
+        {showMore && (
+          <button className="button" onClick={showMore}>
             Show earlier notifications
           </button>
         )}

@@ -4,6 +4,8 @@ import { quote } from '../../conversations/quote.js';
 import { lockTopic } from '../../conversations/topics.js';
 import { outsideText } from '../../platform/fields.js';
 import { type Database, type Queryable, transaction } from '../../platform/postgres/database.js';
+import { readPage } from '../../platform/postgres/pages.js';
+import type { Page, PageRequest } from '../../platform/shared/lists.js';
 import { shorten } from '../../platform/text.js';
 import type { RefUpdate } from './commands.js';
 import { describePush, type Push, type RefOutcome } from './push.js';
@@ -35,13 +37,18 @@ export function endPush(db: Database, { agent, topicId, repo }: Reach, id: strin
   });
 }
 
-/** The latest thousand refs, newest first. */
-export async function listPushes(db: Queryable, topicId: string): Promise<Push[]> {
-  const { rows } = await db.query<Push>(
-    `SELECT handle AS agent, repo, ref, old_sha AS "oldSha", new_sha AS "newSha", state, reason,
-       to_json(pushes.created_at) #>> '{}' AS "createdAt"
-     FROM pushes JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ORDER BY pushes.created_at DESC, ref LIMIT 1000`,
+/** Newest first, and the refs of one push in order of name. */
+export function listPushes(db: Queryable, topicId: string, page: PageRequest): Promise<Page<Push>> {
+  return readPage(
+    db,
+    { by: ['-extract(epoch FROM pushes.created_at)', 'ref', 'pushes.id'] },
+    page,
     [topicId],
+    ({
+      key,
+      rest,
+    }) => `SELECT ${key}, handle AS agent, repo, ref, old_sha AS "oldSha", new_sha AS "newSha", state, reason,
+       to_json(pushes.created_at) #>> '{}' AS "createdAt"
+     FROM pushes JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ${rest}`,
   );
-  return rows;
 }
