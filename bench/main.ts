@@ -2,6 +2,7 @@
 import { cpus, totalmem } from 'node:os';
 import { startServices } from '../test/support/services.js';
 import { isMet, tableHead, tableRow } from './figure.js';
+import { age } from './measure/age.js';
 import { burst } from './measure/burst.js';
 import { cost } from './measure/cost.js';
 import { epic } from './measure/epic.js';
@@ -42,6 +43,7 @@ const benchmarks: Record<string, Benchmark> = {
   cost,
   help,
   scale,
+  age,
   waiting,
   web,
   soak,
