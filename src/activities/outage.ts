@@ -27,9 +27,9 @@ export function createOutageActivities({ temporal, forges, log }: Dependencies):
     const pending = run.raw.pendingActivities ?? [];
     // An epic backs off on a timer of its own.
     if (pending.length === 0) await temporal.workflow.getHandle(workflowId).signal(wakeSignalName);
-    for (const { activityId: id, state, lastFailure } of pending) {
+    for (const { activityId: id, state, attempt, lastFailure } of pending) {
       // A wait that the provider has asked for stands.
-      if (state !== scheduled || !lastFailure || lastFailure.applicationFailureInfo?.nextRetryDelay) continue;
+      if (state !== scheduled || attempt === 1 || lastFailure?.applicationFailureInfo?.nextRetryDelay) continue;
       const execution = { workflowId, runId: run.runId };
       await temporal.workflowService.resetActivity({ namespace: temporal.options.namespace, execution, id });
     }

@@ -26,6 +26,44 @@ function pushed() {
   return { repo, head: 'fix', title: 'Faster' };
 }
 
+// First, since later tests leave work behind that makes requests of its own.
+describe('a write to what its agent watches', () => {
+  test('costs GitHub at most four requests, with its webhooks', async () => {
+    const [agent, pull, issue] = [await doorsill.addAgent(), newPull(), newIssue()];
+    github.review(pull, { comments: Array.from({ length: 101 }, () => inline('Why?')) });
+    const replyTo = github.artifact(pull).inlineComments[100]!.id;
+    await watch(pull, agent);
+    await watch(issue, agent);
+    const writes: [string, object][] = [
+      ['create_comment', on(issue)],
+      ['create_comment', on(pull)],
+      ['create_comment', { ...on(pull), replyTo }],
+      ['create_review', { ...on(pull), verdict: 'comment', comments: [inline('A nit.')] }],
+    ];
+    async function costs(): Promise<number[]> {
+      const counts = [];
+      for (const [name, input] of writes) {
+        const before = github.requests.length;
+        await echoed(() => agent.useTool(name, { ...input, body: 'Again.' }));
+        counts.push(github.requests.length - before);
+      }
+      return counts;
+    }
+    // The first round mints tokens, and learns who the Apps are.
+    await costs();
+    expect(await costs()).toEqual([2, 2, 3, 2]);
+  });
+
+  test("is refused if its old name now leads outside the agent's limits", async () => {
+    const issue = newIssue();
+    const { agent } = await watch(issue);
+    await doorsill.admin.limitAgent(agent.handle, { repos: [issue.repo] });
+    github.rename(issue.repo, `${issue.repo.split('/')[1]}-secret`);
+    const comment = agent.useTool('create_comment', { ...on(issue), body: 'Hello.' });
+    await expect(comment).rejects.toMatchObject(refusal(403, /-secret/));
+  });
+});
+
 describe('a write', () => {
   test('to GitHub is stamped, owned and subscribed, and is its own workflow', async () => {
     const [agent, repo] = [await doorsill.addAgent(), newRepo()];
@@ -97,43 +135,6 @@ describe('a write', () => {
     expect(await artifactsOwnedBy(agent)).toBe(0);
     github.pushBranch(repo, 'fix');
     expect(await open()).toMatchObject({ number: 1, kind: 'pull_request' });
-  });
-});
-
-describe('a write to what its agent watches', () => {
-  test('costs GitHub at most four requests, with its webhooks', async () => {
-    const [agent, pull, issue] = [await doorsill.addAgent(), newPull(), newIssue()];
-    github.review(pull, { comments: Array.from({ length: 101 }, () => inline('Why?')) });
-    const replyTo = github.artifact(pull).inlineComments[100]!.id;
-    await watch(pull, agent);
-    await watch(issue, agent);
-    const writes: [string, object][] = [
-      ['create_comment', on(issue)],
-      ['create_comment', on(pull)],
-      ['create_comment', { ...on(pull), replyTo }],
-      ['create_review', { ...on(pull), verdict: 'comment', comments: [inline('A nit.')] }],
-    ];
-    async function costs(): Promise<number[]> {
-      const counts = [];
-      for (const [name, input] of writes) {
-        const before = github.requests.length;
-        await echoed(() => agent.useTool(name, { ...input, body: 'Again.' }));
-        counts.push(github.requests.length - before);
-      }
-      return counts;
-    }
-    // The first round mints tokens, and learns who the Apps are.
-    await costs();
-    expect(await costs()).toEqual([2, 2, 3, 2]);
-  });
-
-  test("is refused if its old name now leads outside the agent's limits", async () => {
-    const issue = newIssue();
-    const { agent } = await watch(issue);
-    await doorsill.admin.limitAgent(agent.handle, { repos: [issue.repo] });
-    github.rename(issue.repo, `${issue.repo.split('/')[1]}-secret`);
-    const comment = agent.useTool('create_comment', { ...on(issue), body: 'Hello.' });
-    await expect(comment).rejects.toMatchObject(refusal(403, /-secret/));
   });
 });
 

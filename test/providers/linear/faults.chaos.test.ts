@@ -1,6 +1,7 @@
 import { msToTs } from '@temporalio/common';
 import { afterEach, describe, expect, test } from 'vitest';
-import { githubSubjects } from '../../support/forge-subjects.js';
+import { forgeScenes } from '../../support/forge-scenes.js';
+import { failing } from '../../support/forge-subjects.js';
 import { answeredOnce, answeredSlowly, linearStory } from '../../support/linear-story.js';
 import { sessionAtRest } from '../../support/session-at-rest.js';
 import { texts } from '../../support/turn-scenes.js';
@@ -154,49 +155,45 @@ describe('when a provider is back, all that waited for it is woken', () => {
   const { github } = doorsill;
   afterEach(() => github.heal());
 
-  /** Once each has stalled, makes its next attempt an hour away, so that only a wake-up can bring it. */
-  async function backOffForAnHour(workflowIds: string[]): Promise<void> {
-    const { namespace } = temporal.options;
-    for (const workflowId of workflowIds) {
-      await expect
-        .poll(() =>
-          retriedActivity(workflowId).then(
-            (one) => one?.attempt,
-            () => 0,
-          ),
-        )
-        .toBeGreaterThan(3);
-    }
-    for (const workflowId of workflowIds) {
-      const hour = msToTs(hourMs);
-      await temporal.workflowService.updateActivityOptions({
-        namespace,
-        execution: { workflowId },
-        id: (await retriedActivity(workflowId))!.activityId,
-        activityOptions: { retryPolicy: { initialInterval: hour, maximumInterval: hour } },
-        updateMask: { paths: ['retry_policy.initial_interval', 'retry_policy.maximum_interval'] },
-      });
-    }
+  const stalled = (workflowId: string) =>
+    expect.poll(async () => (await retriedActivity(workflowId))?.attempt, { interval: 200 }).toBeGreaterThan(3);
+
+  /** As after a long outage, so that only a wake-up can bring its next attempt. */
+  async function backOffForAnHour(workflowId: string): Promise<void> {
+    const hour = msToTs(hourMs);
+    await temporal.workflowService.updateActivityOptions({
+      namespace: temporal.options.namespace,
+      execution: { workflowId },
+      id: (await retriedActivity(workflowId))!.activityId,
+      activityOptions: { retryPolicy: { initialInterval: hour, maximumInterval: hour } },
+      updateMask: { paths: ['retry_policy.initial_interval', 'retry_policy.maximum_interval'] },
+    });
   }
 
-  test('by a ping at Linear, and by a write that gets through at a GitHub whose pings never failed', async () => {
-    const sessions = [delegation(), delegation(), delegation()];
-    const issue = githubSubjects(github).newIssue();
+  test('by a ping at Linear, and by a read that gets through at a GitHub whose pings never failed', async () => {
+    const { newPull, watch } = forgeScenes(doorsill);
+    const [sessions, pulls] = [
+      [delegation(), delegation()],
+      [newPull(), newPull(), newPull()],
+    ];
+    const watcher = await doorsill.addAgent();
+    for (const pull of pulls) await watch(pull, watcher);
     for (const session of sessions) await deliver(session);
     for (const { sessionId } of sessions) await sessionAtRest(doorsill, sessionId);
+
     linear.fail({ kind: 'unavailable' });
+    github.fail({ kind: 'unavailable', route: /check-runs$/ });
+    const checks = pulls.map((pull) => github.runChecks(pull, [failing('test')])[0]!);
+    await Promise.all(checks.map((webhook) => github.deliver(webhook)));
     for (const _session of sessions) await answer(supervisor);
-    github.fail({ kind: 'unavailable', route: /\/comments$/ });
-    const comments = ['one', 'two', 'three'].map((requestId) =>
-      supervisor.useTool('create_comment', { repo: issue.url, body: 'Back.', requestId }).catch(() => undefined),
-    );
+    const reads = checks.map(({ deliveryId }) => deliveryId);
     const replies = sessions.map(({ sessionId }) => `session/${sessionId}`);
-    await backOffForAnHour([...replies, 'write/supervisor/one', 'write/supervisor/two']);
+    for (const workflowId of [...reads, ...replies]) await stalled(workflowId);
+    for (const workflowId of [...reads.slice(1), ...replies]) await backOffForAnHour(workflowId);
 
     linear.heal();
     github.heal();
     for (const { sessionId } of sessions) expect(await seen(sessionId)).toEqual(answeredOnce);
-    await expect.poll(() => github.artifact(issue).comments).toHaveLength(3);
-    await Promise.all(comments);
+    for (const workflowId of reads) expect(await ended(workflowId)).toBe('COMPLETED');
   });
 });
