@@ -18,6 +18,8 @@ export interface Endpoint<Event extends object> {
   secret: Secret;
   deliveryHeader: string;
   signature(request: Request): string | undefined;
+  /** Drops a verified webhook whose bytes show that it is of no use, so that it need not be parsed. Never rejects. */
+  dropUnread?(body: Buffer, request: Request): Promise<Drop | undefined>;
   /** Throws, naming the cause, if the body is malformed. */
   read(body: Buffer, request: Request): Event | Drop;
   /** Resolves once Temporal holds the delivery, or with the reason why it need not. */
@@ -63,7 +65,9 @@ export function webhookHandler<Event extends object>(
       if (!deliveryId) {
         throw new Rejection('bad_delivery_id', `${endpoint.deliveryHeader} must be 1 to 64 letters, digits or dashes.`);
       }
-      const event = await orReject('malformed', 'The body is malformed: ', () => endpoint.read(body, request));
+      const event =
+        (await endpoint.dropUnread?.(body, request)) ??
+        (await orReject('malformed', 'The body is malformed: ', () => endpoint.read(body, request)));
       const dropped = 'drop' in event ? event : await orReject('not_held', '', () => endpoint.hold(deliveryId, event));
 
       sendJson(response, 200, dropped ? { outcome: 'dropped', reason: dropped.drop } : { outcome: 'accepted' });

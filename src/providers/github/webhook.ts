@@ -16,6 +16,8 @@ const identified = z.object({ repository: repository.pick({ id: true }) });
 const withoutComment = z.object({ comment: z.never('an issues event has none').optional() });
 // Spelt out, V8 can skip ahead, and searches eight times as fast as for `\d{16}`.
 const sixteenDigits = new RegExp('\\d'.repeat(16));
+/** The same outside a string, or nearly. A hash can have sixteen digits in a row too. */
+const longNumber = /[:,[]\s*-?\d{16}/;
 
 /** The content type is unsigned, so it is not trusted to describe the body. */
 export function parseBody(text: string): unknown {
@@ -56,5 +58,5 @@ function readChange(event: string | undefined, body: unknown): ForgeEvent | Drop
 function parseJson(text: string): unknown {
   refuseOversizedJson(text);
   const body: unknown = JSON.parse(text);
-  return sixteenDigits.test(text) ? JSONParse(text) : body;
+  return sixteenDigits.test(text) && longNumber.test(text) ? JSONParse(text) : body;
 }

@@ -1,8 +1,10 @@
 import { createRequire } from 'node:module';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { ForgeEvent } from '../../../src/providers/forge-event.js';
 import { eventReaders, isOfNoUse } from '../../../src/providers/github/events.js';
 import { readGitHubWebhook } from '../../support/read-webhook.js';
+import { glanceAtRepository } from '../../../src/providers/github/glance.js';
+import type { TriggerSettings } from '../../../src/providers/github/triggers.js';
 
 type Body = Record<string, unknown>;
 const published: { name: string; examples: Body[] }[] = createRequire(import.meta.url)('@octokit/webhooks-examples');
@@ -54,4 +56,35 @@ test.each(samples)('$name is heard whichever other field changes its type', ({ e
   for (const path of retypings(body)) if (!isHeard()) refused.add(path);
   expect([...refused].filter((path) => !indispensable.test(path))).toEqual([]);
   expect(refused).toContain('repository.id');
+});
+
+describe('a glance at the bytes', () => {
+  const withMentions = { triggers: ['mentions' as const], triggerLabel: '', slug: () => 'doorsill' };
+  const glance = (event: string, text: string, settings: TriggerSettings = withMentions) =>
+    glanceAtRepository(event, Buffer.from(text), settings);
+
+  test('finds the repository that parsing does, in every published example of the events that it is for', () => {
+    const found = published.flatMap(({ name, examples }) =>
+      examples.flatMap((body) => {
+        const id = glance(name, JSON.stringify(body));
+        return id ? { name, isRight: id === String((body.repository as Body).id) } : [];
+      }),
+    );
+    expect(found.filter(({ isRight }) => !isRight)).toEqual([]);
+    expect(new Set(found.map(({ name }) => name)).size).toBe(8);
+  });
+
+  const comment = (body: string) => JSON.stringify({ comment: { body }, repository: { id: 7, name: 'shop' } });
+
+  test.each<[string, string, string | undefined, TriggerSettings?]>([
+    ["is not misled by a comment's text", comment('"repository":{"id":8,'), '7'],
+    ['passes over a mention of someone else', comment('Ask @bob.'), '7'],
+    ['leaves a mention of the App to be parsed', comment('@bob, or @DoorSill?'), undefined],
+    ['and one that is escaped', comment('@doorsill').replace('@', '\\u0040'), undefined],
+    ["and any while the App's name is unknown", comment('@bob'), undefined, { ...withMentions, slug: () => undefined }],
+    ['and a body with two repositories', `{"a":{"repository":{"id":8,"b":1}},${comment('').slice(1)}`, undefined],
+    ['and one that is laid out otherwise', JSON.stringify(JSON.parse(comment('')), null, 1), undefined],
+  ])('%s', (_name, text, expected, settings) => {
+    expect(glance('issue_comment', text, settings)).toBe(expected);
+  });
 });
