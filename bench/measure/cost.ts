@@ -36,15 +36,20 @@ export const cost: Benchmark = async (rig) => {
 
   const figures: Figure[] = [];
   const kinds = {
-    'A delegation': () => timeDelegation(deployment, agent),
-    'A comment': () => timeComment(deployment, agent, pull),
+    'A delegation': { queries: 45, play: () => timeDelegation(deployment, agent) },
+    'A comment': { queries: 30, play: () => timeComment(deployment, agent, pull) },
   };
-  for (const [name, play] of Object.entries(kinds)) {
+  for (const [name, { queries, play }] of Object.entries(kinds)) {
     for (let count = 0; count < 10; count += 1) await play();
     const before = await totals();
     for (let count = 0; count < events; count += 1) await play();
     for (const [unit, total] of Object.entries(await totals()))
-      figures.push({ name, unit, value: (total - before[unit]!) / events });
+      figures.push({
+        name,
+        unit,
+        value: (total - before[unit]!) / events,
+        goal: unit === 'queries' ? { atMost: queries } : undefined,
+      });
   }
   return figures;
 };

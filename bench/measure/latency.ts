@@ -1,15 +1,15 @@
-import { releaseCommand, releaseCommits } from '../../test/releases/build.js';
 import { setTimeout } from 'node:timers/promises';
+import { releaseCommand, releaseCommits } from '../../test/releases/build.js';
+import type { Deployment } from '../../test/support/deployment.js';
 import { githubSubjects, requestFor } from '../../test/support/forge-subjects.js';
 import { type Figure, median, percentile } from '../figure.js';
 import { startFloor } from '../reference/servers.js';
-import { type Benchmark, type Rig, residentMegabytes } from '../rig.js';
+import { type Benchmark, residentMegabytes } from '../rig.js';
 import { interleave } from '../rounds.js';
 import { timeComment, timeDelegation, timeFloor } from '../timings.js';
 
 /** A Doorsill with one agent, which watches one pull request. */
-async function contender(rig: Rig, main?: string) {
-  const deployment = await rig.running(main);
+export async function contender(deployment: Deployment) {
   const agent = await deployment.addAgent();
   const pull = githubSubjects(deployment.github).newPull();
   await agent.subscribe(requestFor(pull));
@@ -28,8 +28,8 @@ async function contender(rig: Rig, main?: string) {
 
 export const latency: Benchmark = async (rig) => {
   const release = releaseCommits[0]!;
-  const released = await contender(rig, await releaseCommand(release));
-  const { deployment, thoughts, comment, turn } = await contender(rig);
+  const released = await contender(await rig.running(await releaseCommand(release)));
+  const { deployment, thoughts, comment, turn } = await contender(await rig.running());
   const [doorsill] = deployment.programs;
   const floorUrl = await startFloor(deployment);
   const fresh = residentMegabytes(doorsill!);
@@ -66,8 +66,8 @@ export const latency: Benchmark = async (rig) => {
       reference: floorP99,
       goal: { atMost: 3 },
     },
-    { name: 'Delegation to turn', value: median(samples.turn), unit: 'ms', reference: floor },
-    { name: 'Comment to turn', value: median(samples.comment), unit: 'ms', reference: floor, goal: { atMost: 3 } },
+    { name: 'Delegation to turn', value: median(samples.turn), unit: 'ms', reference: floor, goal: { atMost: 2.5 } },
+    { name: 'Comment to turn', value: median(samples.comment), unit: 'ms', reference: floor, goal: { atMost: 2 } },
     againstRelease('Webhook to thought', thought, released.thoughts.slice(-rounds)),
     againstRelease('Delegation to turn', samples.turn, samples.releasedTurn),
     againstRelease('Comment to turn', samples.comment, samples.releasedComment),

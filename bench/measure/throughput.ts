@@ -35,6 +35,6 @@ export const throughput: Benchmark = async (rig) => {
   );
   const reference = { name: 'ordinary activities, no eager start', value: median(rates.ordinary) };
   return [
-    { name: 'Delegations, sustained', value: median(rates.ours), unit: 'a second', reference, goal: { atLeast: 1.5 } },
+    { name: 'Delegations, sustained', value: median(rates.ours), unit: 'a second', reference, goal: { atLeast: 2.5 } },
   ];
 };

@@ -1,6 +1,6 @@
 import { Refusal } from '../platform/failures.js';
 import type { Queryable } from '../platform/postgres/database.js';
-import { allRows, mapResult, type Statement } from '../platform/postgres/statement.js';
+import { allRows, firstRow, mapResult, run, type Statement } from '../platform/postgres/statement.js';
 import type { Agent, RosterEntry } from './account.js';
 import type { Limits } from './limits.js';
 
@@ -24,8 +24,10 @@ export async function getAgent(db: Queryable, id: string): Promise<Agent> {
   return rows[0];
 }
 
-export async function findSupervisor(db: Queryable): Promise<Agent | undefined> {
-  return (await db.query<Agent>(`${selectAgents} WHERE parent_id IS NULL`)).rows[0];
+export const selectSupervisor: Statement<Agent | undefined> = firstRow(`${selectAgents} WHERE parent_id IS NULL`);
+
+export function findSupervisor(db: Queryable): Promise<Agent | undefined> {
+  return run(db, selectSupervisor);
 }
 
 /** The agent itself if it is a Manager, else the nearest one above it. */

@@ -1,9 +1,16 @@
-import { findSupervisor, getAgent, managerOf } from '../accounts/agents.js';
+import { getAgent, managerOf, selectSupervisor } from '../accounts/agents.js';
 import { channelIdOf } from '../accounts/channels.js';
 import { findIssueOfTopic, lockIssue, setIssueTopic } from '../conversations/issues.js';
 import { postAsDoorsill, postNotice } from '../conversations/notices.js';
 import { readTopicWork, setTopicWork } from '../conversations/topic-work.js';
-import { getOrCreateTopic, getTopic, lockTopic, type ServedTopic, unusedTopicName } from '../conversations/topics.js';
+import {
+  getOrCreateTopic,
+  getTopic,
+  selectTopic,
+  type ServedTopic,
+  topicLockSql,
+  unusedTopicName,
+} from '../conversations/topics.js';
 import { setVisit } from '../conversations/visits.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
 import { known, together } from '../platform/postgres/statement.js';
@@ -12,7 +19,7 @@ import { trackerName, trackerProvider } from '../providers/provider.js';
 import { lockOrigin, setOriginTopic } from '../status/origins.js';
 import { acknowledgement, topicLink } from '../status/update.js';
 import { markSentAfterAll, queueUpdates, type UpdateState } from '../status/updates.js';
-import { findOwnerId } from '../subscriptions/ownership.js';
+import { selectOwnerId } from '../subscriptions/ownership.js';
 import { findTopicOfPullRequest } from '../subscriptions/pull-requests.js';
 import { chooseResponder, type Responder } from './responder.js';
 import { reposForRepository, type RoutingLookup, workByRules } from './rule.js';
@@ -35,10 +42,12 @@ export async function placeOrigin(
   const originTopicId = await lockOrigin(tx, event);
   // A mention on a topic's own pull request joins work that has its repositories and its branch already.
   const ownerId = event.repository && event.issue ? await findTopicOfPullRequest(tx, event.issue.id) : undefined;
-  const topicId = ownerId ?? originTopicId ?? issueTopicId;
-  const topic = topicId ? await lockTopic(tx, topicId) : await placeIssue(tx, event, lookup);
-  await together(tx, {
-    placed: originTopicId === topic.id ? known(undefined) : setOriginTopic(event.sessionId, topic.id),
+  const knownId = ownerId ?? originTopicId ?? issueTopicId;
+  if (knownId) await tx.query(prepared(topicLockSql('$1')), [knownId]);
+  const topicId = knownId ?? (await placeIssue(tx, event, lookup));
+  const { topic } = await together(tx, {
+    topic: selectTopic(topicId),
+    placed: originTopicId === topicId ? known(undefined) : setOriginTopic(event.sessionId, topicId),
     greeted: queueUpdates(originTopicId ? [] : [event.sessionId], [
       { update: acknowledgement, state: acknowledged },
       { update: topicLink },
@@ -94,12 +103,8 @@ async function placeInRepository(
   await setTopicWork(tx, topic.id, { repos: reposForRepository(await listRules(tx), repository) });
 }
 
-/** Returns the topic locked. */
-async function placeIssue(
-  tx: Transaction,
-  event: OriginEvent,
-  lookup: RoutingLookup | undefined,
-): Promise<ServedTopic> {
+/** The topic that it returns is locked. */
+async function placeIssue(tx: Transaction, event: OriginEvent, lookup: RoutingLookup | undefined): Promise<string> {
   const { agent, channel, reason, isGuess } = await resolveResponder(tx, event.issue, lookup);
   const channelId = await channelIdOf(tx, agent, channel);
   const name = originName(event);
@@ -108,13 +113,13 @@ async function placeIssue(
   while (await findIssueOfTopic(tx, topicId)) {
     topicId = await getOrCreateTopic(tx, channelId, await unusedTopicName(tx, channelId, name));
   }
-  if (event.issue) await setIssueTopic(tx, event.issue.id, topicId, reason);
-  const topic = await getTopic(tx, topicId);
-  if (event.issue && isGuess) {
+  if (!event.issue) return topicId;
+  await setIssueTopic(tx, event.issue.id, topicId, reason);
+  if (isGuess) {
     const text = `${trackerName} could not be read in time, so no routing rule was tried. If this belongs to a Manager, hand it off.`;
-    await postAsDoorsill(tx, topic, { clientRequestId: `unrouted/${topicId}`, text });
+    await postAsDoorsill(tx, await getTopic(tx, topicId), { clientRequestId: `unrouted/${topicId}`, text });
   }
-  return topic;
+  return topicId;
 }
 
 export async function resolveResponder(
@@ -122,12 +127,15 @@ export async function resolveResponder(
   issue: Pick<Issue, 'id' | 'provider'> | null,
   lookup?: RoutingLookup,
 ): Promise<Responder> {
-  const ownerId = issue && (await findOwnerId(db, { provider: providerOf(issue), artifactId: issue.id }));
+  const { ownerId, supervisor } = await together(db, {
+    ownerId: issue ? selectOwnerId({ provider: providerOf(issue), artifactId: issue.id }) : known(undefined),
+    supervisor: selectSupervisor,
+  });
   const owner = ownerId ? await getAgent(db, ownerId) : undefined;
   const candidates = {
     owner: owner && { handle: owner.handle, manager: (await managerOf(db, owner)).handle },
     rules: lookup ? await listRules(db) : [],
-    supervisor: (await findSupervisor(db))?.handle,
+    supervisor: supervisor?.handle,
   };
   return chooseResponder(candidates, lookup);
 }

@@ -1,4 +1,5 @@
 import type { Queryable } from '../platform/postgres/database.js';
+import { firstRow, mapResult, run, type Statement } from '../platform/postgres/statement.js';
 import type { Provider } from '../providers/provider.js';
 
 interface ArtifactKey {
@@ -6,12 +7,16 @@ interface ArtifactKey {
   artifactId: string;
 }
 
-export async function findOwnerId(db: Queryable, { provider, artifactId }: ArtifactKey): Promise<string | undefined> {
-  const { rows } = await db.query<{ agentId: string }>(
+export function findOwnerId(db: Queryable, artifact: ArtifactKey): Promise<string | undefined> {
+  return run(db, selectOwnerId(artifact));
+}
+
+export function selectOwnerId({ provider, artifactId }: ArtifactKey): Statement<string | undefined> {
+  const owner = firstRow<{ agentId: string }>(
     'SELECT agent_id AS "agentId" FROM forge_authored_artifacts WHERE provider = $1 AND artifact_id = $2',
     [provider, artifactId],
   );
-  return rows[0]?.agentId;
+  return mapResult(owner, (row) => row?.agentId);
 }
 
 export async function recordOwner(
