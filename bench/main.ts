@@ -13,6 +13,7 @@ import { help } from './measure/help.js';
 import { latency } from './measure/latency.js';
 import { merge } from './measure/merge.js';
 import { outage } from './measure/outage.js';
+import { neighbours } from './measure/neighbours.js';
 import { recovery } from './measure/recovery.js';
 import { runner } from './measure/runner.js';
 import { sandbox } from './measure/sandbox.js';
@@ -38,6 +39,7 @@ const benchmarks: Record<string, Benchmark> = {
   throughput,
   unwatched,
   burst,
+  neighbours,
   recovery,
   outage,
   cost,
