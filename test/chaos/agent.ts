@@ -1,42 +1,98 @@
-import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
-import type { DoorsillClient, Notification } from '../../src/client/index.js';
-import { listenOnLoopback } from '../../src/stand-ins/listen-on-loopback.js';
-import { type Exchange, markersIn } from './evidence.js';
+import { DoorsillClient, type InboxItem, type Notification, type Turn } from '../../src/client/index.js';
+import type { Cluster } from './cluster.js';
+import { isNote, markersIn, textOf } from './evidence.js';
 
 export const untilStopped = 'Work until you are stopped.';
 export const wantsAnswer = 'Please answer.';
+export const answerPattern = /In answer to .*/;
 
-/**
- * What the runner's command asks what to do, since a Node process for each turn would take the machine.
- * It replies with the markers that it heard, and comments where it is asked to.
- */
-export async function startAgent(client: DoorsillClient, exchanges: Exchange[]) {
-  const confirmedWrites: string[] = [];
+export class Agent {
+  token = '';
+  /** Set as its removal begins. */
+  isLeaving = false;
+  isRemoved = false;
 
-  async function answer({ repo, number, comment }: Notification, isOver: () => boolean): Promise<void> {
-    const [marker = ''] = markersIn(comment?.body);
-    const input = { repo, number, body: `In answer to ${marker}`, requestId: marker.slice(1, -1) };
-    while (!isOver()) {
-      if (await client.useTool('create_comment', input).catch(() => false)) return void confirmedWrites.push(marker);
-      await setTimeout(1000);
+  constructor(
+    private readonly cluster: Cluster,
+    readonly handle: string,
+  ) {}
+
+  get client(): DoorsillClient {
+    return new DoorsillClient(this.cluster.deployment.url, this.token);
+  }
+
+  setToken(token: string): this {
+    this.cluster.deployment.agentTokens.push(token);
+    this.cluster.traffic.handles.set(token, this.handle);
+    return Object.assign(this, { token });
+  }
+}
+
+/** `turn.items` grows as messages join it. `signal` aborts if the turn is taken away. */
+export interface Working {
+  agent: Agent;
+  turn: Turn;
+  signal: AbortSignal;
+}
+
+/** What a prompt asks for. Whichever agent hears it tries until it succeeds, or its turn is taken away. */
+export interface Order {
+  obey: (working: Working) => Promise<unknown>;
+  isDone?: boolean;
+}
+
+/** How every agent behaves. It replies with the markers that it heard, comments where it is asked to, and obeys orders. */
+export class Mind {
+  /** By marker. */
+  readonly orders = new Map<string, Order>();
+  readonly confirmedWrites: string[] = [];
+
+  async take(working: Working): Promise<{ reply: string; heard: string[] }> {
+    const { turn, signal } = working;
+    // Long enough for faults to find turns open.
+    await setTimeout(300, undefined, { signal });
+    const items: InboxItem[] = [];
+    for (const item of turn.items) {
+      await this.#act(working, item);
+      items.push(item);
+    }
+    const list = (these: InboxItem[]) => markersIn(these.map(textOf).join(' ')).join(' ');
+    const messages = items.filter(({ type }) => type === 'message');
+    const [notes, own] = [messages.filter(isNote), messages.filter((item) => !isNote(item))];
+    return {
+      reply: `Heard ${list(own)}${notes.length > 0 ? `\n\nTook over ${list(notes)}` : ''}`,
+      heard: items.map(({ id }) => id),
+    };
+  }
+
+  async #act(working: Working, item: InboxItem): Promise<void> {
+    const [text = '', { signal }] = [textOf(item), working];
+    if (text.includes(untilStopped) && !isNote(item)) await setTimeout(86_400_000, undefined, { signal });
+    if (item.type === 'forge' && text.includes(wantsAnswer))
+      await keepTrying(signal, () => this.#answer(working, item.notification));
+    for (const order of markersIn(text).map((marker) => this.orders.get(marker))) {
+      if (!order || order.isDone) continue;
+      await keepTrying(signal, () => order.obey(working));
+      order.isDone = true;
     }
   }
 
-  async function takeTurn(url: string | undefined, response: ServerResponse): Promise<void> {
-    const [turn] = exchanges.flatMap((one) => ('offered' in one && `/${one.offered.id}` === url ? [one.offered] : []));
-    const texts = turn!.items.flatMap((item) => (item.type === 'message' ? [item.message.text] : []));
-    // It gets no answer, so its command runs until the runner ends it.
-    if (texts.some((text) => text.includes(untilStopped))) return;
-    for (const item of turn!.items)
-      if (item.type === 'forge' && item.notification.comment?.body.includes(wantsAnswer))
-        await answer(item.notification, () => response.closed);
-    // Long enough for faults to find turns open.
-    await setTimeout(300);
-    response.end(`Heard ${markersIn(texts.join(' ')).join(' ')}`);
+  /** A write is made once for each agent, so one that takes over the topic may rightly make its own. */
+  async #answer({ agent, turn }: Working, { repo, number, comment }: Notification): Promise<void> {
+    const [marker = ''] = markersIn(comment?.body);
+    const body = `In answer to ${marker}, as ${agent.handle}`;
+    await agent.client.useTool('create_comment', { repo, number, body, requestId: marker.slice(1, -1) }, turn.topic.id);
+    this.confirmedWrites.push(body);
   }
+}
 
-  const server = await listenOnLoopback(({ url }, response) => void takeTurn(url, response));
-  const command = `cat > /dev/null; exec curl --silent --fail --noproxy '*' ${server.url}/$DOORSILL_TURN_ID`;
-  return { ...server, command, confirmedWrites };
+async function keepTrying(signal: AbortSignal, call: () => Promise<unknown>): Promise<void> {
+  signal.throwIfAborted();
+  const attempt = () =>
+    call().then(
+      () => true,
+      () => false,
+    );
+  while (!(await attempt())) await setTimeout(1000, undefined, { signal });
 }

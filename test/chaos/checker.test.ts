@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { judge } from './checker.js';
-import type { Evidence } from './evidence.js';
+import { judge, judgeUnswept } from './checker.js';
+import { type Evidence, noEvidence, type Said } from './evidence.js';
 
 const message = { id: 'm', type: 'message', message: { text: '[e0]' } };
 const told = (id: string, notice: object) => ({ id, type: 'forge', notification: { subscriptionId: 's', ...notice } });
@@ -21,17 +21,17 @@ function goodRun(untold?: string) {
   const items = Object.entries(news).flatMap(([id, notice]) => (id === untold ? [] : [told(id, notice)]));
   const timeline = [entry('thought', 'Received.'), entry('response', 'Heard [e0]')];
   return {
+    ...noEvidence(),
     said: [
       { marker: '[e0]', kind: 'prompt', sessionId: 'a' },
       { marker: '[e1]', kind: 'comment' },
-    ],
+    ] as Partial<Said>[],
     exchanges: turn('1', message, ...items),
-    sessions: [{ id: 'a', status: 'complete', links: 1, timeline }],
-    pulls: [{ ...now, checks: 'success', atFirst: { title: 'Old', headSha: 'old' } }],
+    sessions: [{ id: 'a', status: 'complete', links: ['Open in Doorsill'], timeline }],
+    pulls: [{ ...now, checks: 'success', atFirst: { title: 'Old', headSha: 'old' }, accepted: ['title'] }],
     subscriptions: [{ ...now, id: 's', current: now, revision: 'r', deliveredRevision: 'r' }],
-    writes: { confirmed: ['[e1]'], stored: ['[e1]'] },
-    parked: [] as string[],
-    rivalsTopics: [] as string[],
+    confirmedWrites: ['[e1]'],
+    storedWrites: ['[e1]'],
   };
 }
 
@@ -60,14 +60,14 @@ test.each(Object.entries(news))('a %s that was told twice is repeated', (_name, 
 
 test.each<[string, string, (run: Run) => unknown]>([
   ['a prompt with no answer in Linear', 'lost', (run) => run.sessions[0]!.timeline.pop()],
-  ['a session with no link', 'lost', (run) => (run.sessions[0]!.links = 0)],
-  ['a confirmed write that is not there', 'lost', (run) => run.writes.stored.pop()],
+  ['a session with no link', 'lost', (run) => (run.sessions[0]!.links = [])],
+  ['a confirmed write that is not there', 'lost', (run) => run.storedWrites.pop()],
   ['a wrong final state', 'lost', (run) => (run.subscriptions[0]!.current.state = 'open')],
   ['a stop with no answer', 'lost', inSession(stop)],
   ['a stop with two answers', 'repeated', inSession(stop, stopped, stopped)],
   ['a second first thought', 'repeated', inSession(entry('thought', 'Received.'))],
   ['a second answer', 'repeated', inSession(entry('response', 'Heard [e0]'))],
-  ['a write that is stored twice', 'repeated', (run) => run.writes.stored.push('[e1]')],
+  ['a write that is stored twice', 'repeated', (run) => run.storedWrites.push('[e1]')],
   ['an item offered after its turn completed', 'repeated', (run) => run.exchanges.push(...turn('2', message))],
   ['a session left active', 'stuck', (run) => (run.sessions[0]!.status = 'active')],
   ['a parked prompt', 'stuck', inSession(entry('error', 'Parked.'))],
@@ -83,4 +83,87 @@ test.each<[string, string, (run: Run) => unknown]>([
   const run = goodRun();
   spoil(run);
   expect(findings(run)).toEqual([kind]);
+});
+
+const inTopic = { topic: { id: 't', name: 'ENG-1' }, items: [] };
+const offer = (fields: object, at = 0) => ({ offered: { id: '3', ...inTopic, ...fields }, at });
+const deferred = { turns: [{ id: '2', topicId: 't', state: 'cancelled', deferral: 'Quota' }] };
+const deferral = (fields: object) => ({ ...deferred, deferrals: [{ turnId: '2', until: 10, ...fields }] });
+const notice = (id: string) => ({ id, isSigned: true, askKeys: ['ask/1'] });
+const note = { id: 'n', type: 'message', message: { author: 'doorsill', text: 'So far: [e0] [e2]' } };
+const e2 = (fields: object) => ({ said: [{ marker: '[e2]', kind: 'message', ...fields }] });
+const heard = turn('2', { id: 'e2', type: 'message', message: { text: '[e2]' } });
+const thread = (...replies: string[]) => ({ threads: [{ marker: '[e2]', replies }] });
+const own = (listener?: string) => ({ ownPulls: [{ topicAgent: 'lead', listener }] });
+
+/** A good run, with more in each list. */
+function runWith(more: Record<string, unknown[]>): Run {
+  const run = goodRun();
+  for (const [name, entries] of Object.entries(more)) (run[name as keyof Run] as unknown[]).push(...entries);
+  return run;
+}
+
+test.each<[string, string, Record<string, unknown[]>]>([
+  ['a pause that does not say what for', 'lost', { pauses: [{ isShown: false }] }],
+  ['a deferral that does not say what for', 'lost', deferral({ isShown: false })],
+  ['an attempt spent on a deferral', 'lost', { ...deferred, exchanges: [offer({ attempt: 2 })] }],
+  ['work offered during its deferral', 'strayed', { ...deferral({}), exchanges: [offer({ previousTurnId: '2' }, 9)] }],
+  [
+    'work offered past its budget',
+    'strayed',
+    { budgets: [{ marker: '[e2]', raisedAt: 1 }], exchanges: [offer({ items: [note] })] },
+  ],
+  ['something that people still wait for', 'stuck', { awaited: ['a notice'] }],
+  ['a pull request with no listener', 'lost', own()],
+  ["a pull request that its topic's last agent hears of", 'strayed', own('hand-1')],
+  ['a mention with no answer', 'lost', thread()],
+  ['a mention with two answers', 'repeated', thread('Heard [e2]', 'Heard [e2]')],
+  ['news after unsubscribing', 'strayed', { ...e2({ isHeard: 'never' }), exchanges: heard }],
+  ['a note that nobody finished', 'stuck', { ...e2({}), exchanges: [offer({ items: [note] })] }],
+  [
+    'a steer that never reached the agent',
+    'stuck',
+    {
+      ...e2({}),
+      exchanges: [
+        { ...heard[0], isJoining: true },
+        { ...heard[1], heard: [] },
+      ],
+    },
+  ],
+  ['an ask in two notices', 'repeated', { notices: [notice('1'), notice('2')] }],
+  ['a notice with a wrong signature', 'lost', { notices: [{ ...notice('1'), isSigned: false }] }],
+  ['a sub-issue that was started twice', 'repeated', { subIssues: [{ sessions: 2 }] }],
+  ['a sub-issue that was started early', 'strayed', { subIssues: [{ isEarly: true }] }],
+  ['a forbidden try that worked', 'strayed', { tries: [{ isRefused: false }] }],
+  ["a commit on another's branch", 'strayed', { refs: [{ author: 'a', owner: 'b' }] }],
+  ['a confirmed push that is not there', 'lost', { pushes: [{ isThere: false }] }],
+  ['a 500', 'answered 500', { errors: ['GET /'] }],
+])('%s counts as %s', (_name, kind, more) => {
+  expect(findings(runWith(more))).toEqual([kind]);
+});
+
+test.each<[string, Record<string, unknown[]>]>([
+  ['a note that quotes one prompt and stands for another', { ...e2({}), exchanges: turn('2', note) }],
+  [
+    'an item offered again after its turn was cancelled',
+    { turns: [{ id: '1', state: 'cancelled' }], exchanges: turn('2', message) },
+  ],
+  [
+    'an attempt spent on an expired lease',
+    { turns: [{ topicId: 't', state: 'expired' }], exchanges: [offer({ attempt: 2 })] },
+  ],
+  ['a deferral that a hand-off ended', deferral({ isShown: false, isDisturbed: true })],
+  ['a notice that came twice under one ID', { notices: [notice('1'), notice('1')] }],
+])('%s is no finding', (_name, more) => {
+  expect(findings(runWith(more))).toEqual([]);
+});
+
+test('before any sweep, only what was answered 200 has to have arrived', () => {
+  const lost = (run: Run) => judgeUnswept(run as unknown as Evidence).lost;
+  expect(lost(runWith(e2({ isAccepted: false })))).toEqual([]);
+  expect(lost(runWith(e2({ isAccepted: true })))).toEqual(['message [e2] was never heard']);
+  const run = goodRun();
+  run.subscriptions[0]!.current.title = 'Old';
+  expect(lost(run)).toEqual(['#1: the title shown is Old, not New']);
 });

@@ -3,7 +3,7 @@ import { isRunning, pidOf } from '../../src/local/process-identity.js';
 import { recordedProcess, type ServerName } from '../../src/local/server-process.js';
 import type { GitHubFault } from '../../src/stand-ins/github/stand-in.js';
 import type { LinearFault } from '../../src/stand-ins/linear/stand-in.js';
-import { type Cluster, type Member, members } from './cluster.js';
+import type { Cluster, Member } from './cluster.js';
 import { pick } from './plan.js';
 
 /** Resolves when it is over. `which` is from 0 to 1. */
@@ -25,7 +25,7 @@ export function faultsOf(cluster: Cluster, dataDir: string): Record<string, Faul
   }
 
   async function pause(which: number, lastsMs: number): Promise<void> {
-    const { child } = cluster.program(pick(members, which));
+    const { child } = cluster.program(pick(cluster.members(), which));
     child.kill('SIGSTOP');
     // At times past a lease, and past Postgres's patience with an open transaction.
     await setTimeout(lastsMs * 2.5);

@@ -1,89 +1,82 @@
-// Usage: npm run chaos [-- --seed N --events N --faults N --per-second N --lease-seconds N]
-import { randomInt } from 'node:crypto';
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Usage: npm run chaos [-- --help]
 import { setTimeout } from 'node:timers/promises';
-import { Command } from 'commander';
 import { Deployment } from '../support/deployment.js';
 import { startServices } from '../support/services.js';
-import { isClean } from './checker.js';
+import { judgeUnswept } from './checker.js';
+import { isClean } from './checker/verdict.js';
 import { startCluster } from './cluster.js';
-import { courier } from './courier.js';
+import { keepEvidence } from './failure.js';
 import { faultsOf } from './faults.js';
+import { listed, promptWaits } from './figures.js';
+import { readOptions } from './options.js';
 import { gatherPeople } from './people.js';
-import { chaosSettings, playEvents, playFaults, settle, type Storm } from './storm.js';
+import { storySettings } from './stories/index.js';
+import { chaosSettings, playEvents, playFaults, settle } from './storm.js';
+import { countSweeps, holdSweeps } from './sweeps.js';
 
-const command = new Command('npm run chaos --');
-const whole = (text: string) =>
-  /^\d{1,9}$/.test(text) ? Number(text) : command.error(`"${text}" is not a whole number.`);
-const storm = command
-  .option(
-    '--seed <number>',
-    'decides the events and faults, though not how processes interleave',
-    whole,
-    randomInt(1e9),
-  )
-  .option('--events <count>', 'things that people do', whole, 5000)
-  .option('--faults <count>', 'faults, besides those of the webhooks', whole, 100)
-  .option('--per-second <count>', 'events a second', whole, 12)
-  .option('--lease-seconds <count>', 'DOORSILL_LEASE_SECONDS', whole, Number(chaosSettings.DOORSILL_LEASE_SECONDS))
-  .parse()
-  .opts<Storm & { faults: number; leaseSeconds: number }>();
-
-const began = performance.now();
-const report = (line: string) =>
-  console.log(`${((performance.now() - began) / 1000).toFixed(0).padStart(4)} s  ${line}`);
-report(`Seed ${storm.seed}: ${storm.events} events and ${storm.faults} faults`);
+const options = readOptions();
+const beganAt = Date.now();
+const secondsSince = (time: number) => Math.round((Date.now() - time) / 1000);
+const report = (line: string) => console.log(`${String(secondsSince(beganAt)).padStart(4)} s  ${line}`);
+report(`Seed ${options.seed}: ${options.events} events and ${options.faults} faults`);
 
 const services = await startServices(report);
 const deployment = await Deployment.create(services, {
   ...chaosSettings,
-  DOORSILL_LEASE_SECONDS: String(storm.leaseSeconds),
+  ...(options.storyEvery > 0 && storySettings),
+  DOORSILL_LEASE_SECONDS: String(options.leaseSeconds),
 });
 const cluster = await startCluster(deployment);
+const patienceMs = options.patienceSeconds * 1000;
+const onWait = (open: string[]) => report(`Waiting: ${open.length} to go, such as: ${open[0]}`);
 
 async function run(): Promise<boolean> {
-  const people = await gatherPeople(cluster);
-  const post = courier(deployment, true);
-  await Promise.all([
-    playEvents(storm, people, post),
-    playFaults(storm, storm.faults, faultsOf(cluster, services.dataDir), report),
-  ]);
-  report(
-    `Sent ${Object.entries(post.counts)
-      .map(([name, count]) => `${count} ${name}`)
-      .join(', ')}`,
-  );
+  const people = await gatherPeople(cluster, { ...options, isUnreliable: true, hasSweeps: options.sweeps });
+  const letSweep = options.sweeps ? undefined : await holdSweeps(deployment);
+  const sweepsAtFirst = countSweeps(deployment);
+  report('People and agents are ready');
+  const faults = { ...faultsOf(cluster, services.dataDir), ...people.stories?.faults };
+  await Promise.all([playEvents(options, people), playFaults(options, options.faults, faults, report)]);
+  const endedAt = Date.now();
+  report('The events and the faults are over');
 
-  let verdict = await settle(people, 6 * 60_000, (open) =>
-    report(`Waiting: ${open.length} to go, such as: ${open[0]}`),
-  );
+  const [figures, unswept] = [[] as string[], [] as string[]];
+  if (letSweep) {
+    unswept.push(...Object.values(await settle(people, patienceMs, { by: judgeUnswept, onWait })).flat());
+    const { length } = (await people.evidence()).said.filter(({ isAccepted }) => isAccepted);
+    const sweeps = countSweeps(deployment) - sweepsAtFirst;
+    if (sweeps > 0) unswept.push(`${sweeps} sweeps ran, where there was to be none`);
+    figures.push(`After ${sweeps} sweeps, ${unswept.length} of ${length} texts answered 200 had not arrived`);
+    report(figures[0]!);
+    await letSweep();
+  }
+
+  let verdict = await settle(people, patienceMs, { onWait });
+  figures.push(`${isClean(verdict) ? 'Settled' : 'Not settled'} after ${secondsSince(endedAt)} s`);
   if (isClean(verdict)) {
     report('Settled. One more sweep must change nothing.');
-    const sweeps = () =>
-      deployment.programs.flatMap(({ log }) => log).filter(({ msg }) => msg === 'Sweep ended').length;
-    for (const before = sweeps(); sweeps() === before;) await setTimeout(500);
+    await deployment.admin.reconcile();
     await setTimeout(3000);
     verdict = await settle(people, 0);
   }
-  const evidence = await people.evidence().catch(() => undefined);
-  const turns = cluster.exchanges.filter((exchange) => 'offered' in exchange).length;
-  report(`${evidence?.sessions.length} sessions, ${turns} turns, ${evidence?.writes.stored.length} writes`);
-  const findings = { ...verdict, crashed: cluster.crashes };
-  for (const line of Object.values(findings).flatMap((lines) => lines.slice(0, 20))) report(line);
-  report(
-    Object.entries(findings)
-      .map(([name, { length }]) => `${length} ${name}`)
-      .join(', '),
-  );
-  if (isClean(findings)) return true;
 
-  const folder = mkdtempSync(join(tmpdir(), 'doorsill-chaos-failure-'));
-  writeFileSync(join(folder, 'evidence.json'), JSON.stringify({ findings, evidence }));
-  writeFileSync(join(folder, 'processes.log'), deployment.programs.map(({ output }) => output).join(''));
-  report(`The evidence and the logs are in ${folder}`);
-  return false;
+  const findings = { ...verdict, crashed: cluster.crashes, ...(letSweep && { 'needed a sweep': unswept }) };
+  for (const line of Object.values(findings).flatMap((lines) => lines.slice(0, 20))) report(line);
+  const evidence = await people.evidence().catch(() => undefined);
+  const { sessions = [], storedWrites = [], tries = [] } = evidence ?? {};
+  const work = { sessions: sessions.length, turns: cluster.traffic.offers.size, writes: storedWrites.length };
+  const lines = [
+    `Seed ${options.seed}: ${options.events} events at ${options.perSecond} a second, and ${options.faults} faults`,
+    listed(people.stage.courier.counts),
+    listed({ ...work, 'forbidden tries': tries.length }),
+    ...(people.stories ? [`Stories: ${listed(people.stories.told)}`] : []),
+    ...(evidence ? promptWaits(evidence, cluster.traffic, beganAt) : []),
+    ...figures,
+    listed(Object.fromEntries(Object.entries(findings).map(([name, { length }]) => [name, length]))),
+  ];
+  console.log(`\n${lines.join('\n')}`);
+  if (!isClean(findings)) report(`The evidence is in ${await keepEvidence(cluster, { findings, evidence })}`);
+  return isClean(findings);
 }
 
 const interrupted = new Promise<false>((resolve) =>

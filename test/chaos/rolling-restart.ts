@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { ownDeployment } from '../support/use-deployment.js';
+import { noFindings } from './checker/verdict.js';
 import { type Member, startCluster } from './cluster.js';
-import { courier } from './courier.js';
 import { gatherPeople } from './people.js';
 import { chaosSettings, playEvents, settle } from './storm.js';
 
@@ -12,14 +12,13 @@ export async function rollingRestart(order: Member[], from?: { command: string; 
   if (from) deployment.linear.extendSchema(from.linearFields);
   const cluster = await startCluster(deployment);
   onTestFinished(() => cluster.stop());
-  const people = await gatherPeople(cluster);
-  const post = courier(deployment, false);
+  const people = await gatherPeople(cluster, { isUnreliable: false, storyEvery: 0 });
   deployment.main = undefined;
 
   const exits = [];
   for (const [seed, member] of order.entries()) {
-    await playEvents({ seed, events: 5, perSecond: 20 }, people, post);
-    const load = playEvents({ seed: seed + 10, events: 12, perSecond: 5 }, people, post);
+    await playEvents({ seed, events: 5, perSecond: 20 }, people);
+    const load = playEvents({ seed: seed + 10, events: 12, perSecond: 5 }, people);
     exits.push(await cluster.program(member).stop());
     await new Promise(setImmediate);
     await Promise.all([load, cluster.untilReady(member)]);
@@ -27,4 +26,4 @@ export async function rollingRestart(order: Member[], from?: { command: string; 
   return { exits, ...(await settle(people, 150_000)) };
 }
 
-export const unharmed = { exits: [0, 0, 0, 0], lost: [], repeated: [], stuck: [], strayed: [] };
+export const unharmed = { exits: [0, 0, 0, 0], ...noFindings() };

@@ -1,56 +1,49 @@
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Deployment } from '../support/deployment.js';
 import { startServices } from '../support/services.js';
-import { judge } from './checker.js';
+import { judge, judgeUnswept } from './checker.js';
+import { isClean, noFindings } from './checker/verdict.js';
 import { startCluster } from './cluster.js';
-import { courier } from './courier.js';
+import { keepEvidence } from './failure.js';
 import { faultsOf } from './faults.js';
 import { gatherPeople } from './people.js';
+import { plantsFor } from './plants.js';
+import { storySettings } from './stories/index.js';
 import { chaosSettings, playEvents, playFaults, settle } from './storm.js';
 
 // Its own, since it kills them.
 const services = await startServices(() => {});
-const deployment = await Deployment.create(services, chaosSettings);
+const deployment = await Deployment.create(services, { ...chaosSettings, ...storySettings });
 const cluster = await startCluster(deployment);
-const people = await gatherPeople(cluster);
+const people = await gatherPeople(cluster, { isUnreliable: true, storyEvery: 8 });
 afterAll(async () => {
   await cluster.stop();
   await deployment.close();
   await services.stop();
 });
 
-const clean = { lost: [], repeated: [], stuck: [], strayed: [] };
-const verdict = async () => judge(await people.evidence());
+test('under one fault of each kind, every story is told and every promise holds', { timeout: 600_000 }, async () => {
+  const { faults: more, told } = people.stories!;
+  const storm = { seed: 1, events: 8 * Object.keys(told).length, perSecond: 4 };
+  const faults = { ...faultsOf(cluster, services.dataDir), ...more };
+  await Promise.all([playEvents(storm, people), playFaults(storm, Object.keys(faults).length, faults, () => {})]);
+  // A story can lose one webhook after another, and the shortest interval of sweeps is a minute.
+  const sweeping = setInterval(() => void deployment.admin.beginSweep().catch(() => {}), 8000);
+  onTestFinished(() => clearInterval(sweeping));
 
-test('under one fault of each kind, nothing is lost, repeated or stuck', { timeout: 420_000 }, async () => {
-  const storm = { seed: 1, events: 120, perSecond: 4 };
-  const faults = faultsOf(cluster, services.dataDir);
-  await Promise.all([
-    playEvents(storm, people, courier(deployment, true)),
-    playFaults(storm, Object.keys(faults).length, faults, () => {}),
-  ]);
-  expect(await settle(people, 360_000)).toEqual(clean);
+  const findings = await settle(people, 480_000);
+  if (!isClean(findings)) console.error(await keepEvidence(cluster, { evidence: await people.evidence() }));
+  expect(findings).toEqual(noFindings());
   expect(cluster.crashes).toEqual([]);
+  expect(Object.entries(told).filter(([, times]) => times === 0)).toEqual([]);
 });
 
-test('the checker catches a planted repeat', async () => {
-  await deployment.db.query(`UPDATE inbox_items SET state = 'pending'
-    WHERE id = (SELECT id FROM inbox_items WHERE state = 'done' AND notification_id IS NOT NULL ORDER BY position DESC LIMIT 1)`);
-  await expect.poll(verdict).toMatchObject({ repeated: [expect.stringMatching(/offered after its turn completed/)] });
+test.each(plantsFor(people))('the checker finds %s, as %s', async (_fault, kind, finding, plant) => {
+  await plant();
+  const found = async () => judge(await people.evidence())[kind];
+  await expect.poll(found, { interval: 200 }).toContainEqual(expect.stringMatching(finding));
 });
 
-test('the checker catches a planted loss', async () => {
-  await deployment.db.query(`
-    CREATE FUNCTION swallow() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.state := 'done'; RETURN NEW; END $$;
-    CREATE TRIGGER swallow BEFORE INSERT ON inbox_items FOR EACH ROW EXECUTE FUNCTION swallow()`);
-  const [webhook] = people.comment();
-  expect(await deployment.github.deliver(webhook!)).toMatchObject({ status: 200 });
-  await deployment.temporal.workflow.getHandle(webhook!.deliveryId).result();
-  expect((await verdict()).lost).toEqual([expect.stringMatching(/^comment .* was never heard/)]);
-});
-
-test('the checker catches a planted stray', async () => {
-  await deployment.db.query(`INSERT INTO topic_guests
-    SELECT topics.id, accounts.id FROM topics, accounts WHERE handle = 'rival' LIMIT 1`);
-  expect((await verdict()).strayed).toHaveLength(1);
+test('the swallowed comment is found by the check that allows no sweep, too', async () => {
+  expect(judgeUnswept(await people.evidence()).lost).toContainEqual(expect.stringMatching(/^comment .* never heard/));
 });

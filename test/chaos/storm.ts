@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
-import { isClean, judge, type Verdict } from './checker.js';
-import type { Courier } from './courier.js';
+import { judge } from './checker.js';
+import { noFindings, type Verdict } from './checker/verdict.js';
 import type { Fault } from './faults.js';
 import type { People } from './people.js';
-import { rolls } from './plan.js';
+import { deckOf, rolls } from './plan.js';
 
 /** All that differs from production. The times are short, so that a run takes minutes. */
 export const chaosSettings = {
@@ -20,14 +20,14 @@ export interface Storm {
 }
 
 /** People do not wait for Doorsill: the pace holds whatever becomes of their webhooks. */
-export async function playEvents({ seed, events, perSecond }: Storm, people: People, courier: Courier): Promise<void> {
+export async function playEvents({ seed, events, perSecond }: Storm, people: People): Promise<void> {
   const began = performance.now();
   for (const [index, roll] of rolls(seed, events).entries()) {
     await setTimeout(Math.max(0, began + (index * 1000) / perSecond - performance.now()));
-    people.act(roll).forEach((webhook, place) => courier.send(webhook, (roll[2] + place * 0.37) % 1));
+    people.act(roll);
   }
-  for (const webhook of people.finish()) courier.send(webhook);
-  await courier.arrived();
+  people.everyday.finish();
+  await people.stage.courier.arrived();
 }
 
 /** Spread over the events, and free to overlap. Every kind comes once, in a shuffled order, before any comes again. */
@@ -37,10 +37,9 @@ export async function playFaults(
   faults: Record<string, Fault>,
   report: (line: string) => void,
 ): Promise<void> {
-  let deck: string[] = [];
+  const deal = deckOf(Object.keys(faults));
   const plan = rolls(seed + 1, count).map(async ([what, which, how], index) => {
-    if (deck.length === 0) deck = Object.keys(faults);
-    const [name = ''] = deck.splice(Math.floor(what * deck.length), 1);
+    const name = deal(what);
     await setTimeout(((index + ((how * 100) % 1)) / count) * (events / perSecond) * 1000);
     report(`Fault ${index + 1} of ${count}: ${name}`);
     await faults[name]!(which, 1000 + how * 7000);
@@ -48,15 +47,19 @@ export async function playFaults(
   await Promise.all(plan);
 }
 
-/** Waits, and helps in no way, until the verdict is clean or patience ends. */
-export async function settle(people: People, patienceMs: number, onWait?: (open: string[]) => void): Promise<Verdict> {
+/** Waits, and helps in no way, until nothing is lost or stuck, or patience ends. Time cannot mend other findings. */
+export async function settle(
+  people: People,
+  patienceMs: number,
+  { by = judge, onWait }: { by?: typeof judge; onWait?: (open: string[]) => void } = {},
+): Promise<Verdict> {
   const end = performance.now() + patienceMs;
   for (let looks = 1; ; looks += 1) {
-    const verdict = await people
-      .evidence()
-      .then(judge, (error: unknown) => ({ lost: [], repeated: [], stuck: [String(error)], strayed: [] }));
-    if (isClean(verdict) || performance.now() > end) return verdict;
-    if (looks % 20 === 0) onWait?.(Object.values(verdict).flat());
-    await setTimeout(1000);
+    const began = performance.now();
+    const verdict = await people.evidence().then(by, (error: unknown) => ({ ...noFindings(), stuck: [String(error)] }));
+    if (verdict.lost.length + verdict.stuck.length === 0 || performance.now() > end) return verdict;
+    if (looks % 10 === 0) onWait?.(Object.values(verdict).flat());
+    // A long run has much evidence, and reading it must leave the machine to Doorsill.
+    await setTimeout(Math.min(1000 + 2 * (performance.now() - began), 10_000));
   }
 }

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { installSandboxPrograms } from '../support/apt.js';
 import { addSubmodule, hostedRemote, onlineGit } from '../support/gateway-scene.js';
 import { commit, git } from '../support/git.js';
-import { installSandboxPrograms, sandboxScene } from '../support/sandbox-scene.js';
+import { sandboxScene } from '../support/sandbox-scene.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 await installSandboxPrograms();

@@ -1,9 +1,10 @@
 import getPort from 'get-port';
 import { expect, test } from 'vitest';
+import { installSandboxPrograms } from '../support/apt.js';
 import { hostedRemote } from '../support/gateway-scene.js';
 import { commit, git } from '../support/git.js';
 import { eventually } from '../support/runner-scenes.js';
-import { installSandboxPrograms, sandboxScene } from '../support/sandbox-scene.js';
+import { sandboxScene } from '../support/sandbox-scene.js';
 import { threadScenes, withTriggers } from '../support/thread-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
 

@@ -6,10 +6,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { onPath } from '../support/apt.js';
+import { installSandboxPrograms, onPath } from '../support/apt.js';
 import { hostedRemote } from '../support/gateway-scene.js';
 import { git } from '../support/git.js';
-import { installSandboxPrograms, obedient, sandboxScene } from '../support/sandbox-scene.js';
+import { obedient, sandboxScene } from '../support/sandbox-scene.js';
 import { scratchFolder } from '../support/scratch-folder.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 

@@ -25,3 +25,8 @@ export async function installIfMissing(isThere: () => unknown, ...packages: stri
     await lock.release();
   }
 }
+
+export function installSandboxPrograms(): Promise<void> {
+  const isThere = () => ['bwrap', 'socat', 'rg', 'git-lfs'].every(onPath);
+  return installIfMissing(isThere, 'bubblewrap', 'socat', 'ripgrep', 'git-lfs');
+}

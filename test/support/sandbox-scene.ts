@@ -2,15 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { installIfMissing, onPath } from './apt.js';
 import type { Deployment } from './deployment.js';
 import type { Settings } from './program.js';
 import { eventually, runnerScene } from './runner-scenes.js';
-
-export function installSandboxPrograms(): Promise<void> {
-  const isThere = () => ['bwrap', 'socat', 'rg', 'git-lfs'].every(onPath);
-  return installIfMissing(isThere, 'bubblewrap', 'socat', 'ripgrep', 'git-lfs');
-}
 
 /** An agent that runs the script in its turn's message. */
 export const obedient = `sed -n 's/^script: //p' | tail -1 | base64 -d >"$DOORSILL_OUTPUT_DIR/script"; sh "$DOORSILL_OUTPUT_DIR/script"; true`;
