@@ -1,5 +1,9 @@
+import type { Deployment } from '../support/deployment.js';
 import type { Evidence } from './evidence.js';
 import type { Traffic } from './traffic.js';
+
+export const countLogged = ({ programs }: Deployment, message: string): number =>
+  programs.flatMap(({ log }) => log).filter(({ msg }) => msg === message).length;
 
 export const listed = (counts: Record<string, number>): string =>
   Object.entries(counts)

@@ -7,12 +7,12 @@ import { isClean } from './checker/verdict.js';
 import { startCluster } from './cluster.js';
 import { keepEvidence } from './failure.js';
 import { faultsOf } from './faults.js';
-import { listed, promptWaits } from './figures.js';
+import { countLogged, listed, promptWaits } from './figures.js';
 import { readOptions } from './options.js';
 import { gatherPeople } from './people.js';
 import { storySettings } from './stories/index.js';
 import { chaosSettings, playEvents, playFaults, settle } from './storm.js';
-import { countSweeps, holdSweeps } from './sweeps.js';
+import { holdSweeps } from './sweeps.js';
 
 const options = readOptions();
 const beganAt = Date.now();
@@ -33,7 +33,7 @@ const onWait = (open: string[]) => report(`Waiting: ${open.length} to go, such a
 async function run(): Promise<boolean> {
   const people = await gatherPeople(cluster, { ...options, isUnreliable: true, hasSweeps: options.sweeps });
   const letSweep = options.sweeps ? undefined : await holdSweeps(deployment);
-  const sweepsAtFirst = countSweeps(deployment);
+  const sweepsAtFirst = countLogged(deployment, 'Sweep ended');
   report('People and agents are ready');
   const faults = { ...faultsOf(cluster, services.dataDir), ...people.stories?.faults };
   await Promise.all([playEvents(options, people), playFaults(options, options.faults, faults, report)]);
@@ -44,7 +44,7 @@ async function run(): Promise<boolean> {
   if (letSweep) {
     unswept.push(...Object.values(await settle(people, patienceMs, { by: judgeUnswept, onWait })).flat());
     const { length } = (await people.evidence()).said.filter(({ isAccepted }) => isAccepted);
-    const sweeps = countSweeps(deployment) - sweepsAtFirst;
+    const sweeps = countLogged(deployment, 'Sweep ended') - sweepsAtFirst;
     if (sweeps > 0) unswept.push(`${sweeps} sweeps ran, where there was to be none`);
     figures.push(`After ${sweeps} sweeps, ${unswept.length} of ${length} texts answered 200 had not arrived`);
     report(figures[0]!);
@@ -71,6 +71,7 @@ async function run(): Promise<boolean> {
     listed({ ...work, 'forbidden tries': tries.length }),
     ...(people.stories ? [`Stories: ${listed(people.stories.told)}`] : []),
     ...(evidence ? promptWaits(evidence, cluster.traffic, beganAt) : []),
+    `${countLogged(deployment, 'Task not found when completing')} workflow tasks timed out and were done again`,
     ...figures,
     listed(Object.fromEntries(Object.entries(findings).map(([name, { length }]) => [name, length]))),
   ];

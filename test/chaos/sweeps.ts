@@ -2,9 +2,6 @@ import { setTimeout } from 'node:timers/promises';
 import { reconcileScheduleId, requestSweep } from '../../src/operations/schedules.js';
 import type { Deployment } from '../support/deployment.js';
 
-export const countSweeps = ({ programs }: Deployment): number =>
-  programs.flatMap(({ log }) => log).filter(({ msg }) => msg === 'Sweep ended').length;
-
 /**
  * A worker that starts asks for a sweep, and so does a server after trouble. But sweeps never overlap, so one on a
  * task queue that nobody polls keeps all others away. Resolves with the function that lets them go on.
