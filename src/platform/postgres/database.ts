@@ -122,14 +122,18 @@ export function isRejectedData(error: unknown): error is Error {
   return error instanceof pg.DatabaseError && /^(22|54)/.test(error.code ?? '');
 }
 
-/** Postgres is down, full or restarting, so the same request may work later. */
+/** Postgres is down, full or restarting, or has ended the connection, so the same request may work later. */
 export function isOutage(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return /^(08|53|55000|57P)/.test(error.code ?? '');
+  if (error instanceof pg.DatabaseError) return /^(08|53|55000|57P|25P03)/.test(error.code ?? '');
   if (!(error instanceof Error)) return false;
   // The driver gives its own failures no code.
   const code = 'code' in error ? String(error.code) : '';
   return (
     /^E(CONN|PIPE|TIMEDOUT|HOSTUNREACH|NOTFOUND|AI_AGAIN)/.test(code) ||
-    /^(Connection terminated|timeout exceeded when trying to connect|Query read timeout)/.test(error.message)
+    /^(Connection terminated|timeout (exceeded when trying to connect|expired)|Query read timeout)/.test(
+      error.message,
+    ) ||
+    // The connection ended between two queries of a transaction.
+    error.message.endsWith('is not queryable')
   );
 }
