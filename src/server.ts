@@ -10,6 +10,7 @@ import { gitRouter } from './api/git/router.js';
 import { operationsRoutes, type ReadinessChecks } from './api/operations.js';
 import { createPresence } from './api/presence.js';
 import { apiRouter, mcpRouter } from './api/router.js';
+import { repeatWakeUps } from './api/wake.js';
 import { afterTrouble } from './ingress/after-trouble.js';
 import { endpointsFirst } from './ingress/endpoints-first.js';
 import { watchNeeds } from './operations/notices/wake.js';
@@ -20,6 +21,7 @@ import { createWakeUps } from './platform/postgres/wake-ups.js';
 import type { Config } from './platform/settings/config.js';
 import { openSecret } from './platform/settings/secrets.js';
 import type { Teardown } from './platform/teardown.js';
+import { wakeWorkflows } from './turns/wake.js';
 import type { Connections } from './wiring/connections.js';
 import { openEndpoints } from './wiring/endpoints.js';
 import { dependencyChecks } from './wiring/readiness.js';
@@ -59,6 +61,7 @@ export async function startServer(
     forges,
     callers,
     wakeUps,
+    wakeLater: repeatWakeUps((toWake) => wakeWorkflows(db, temporal, toWake)),
     attend: createPresence(db, warn),
     log,
     leaseSeconds,

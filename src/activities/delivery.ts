@@ -3,6 +3,7 @@ import type { AccessAlert } from '../platform/alert.js';
 import { messageOf } from '../platform/failures.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { namedTransaction } from '../platform/postgres/database.js';
+import { run } from '../platform/postgres/statement.js';
 import { raiseAlert } from '../platform/raise-alert.js';
 import {
   type Delegation,
@@ -27,7 +28,9 @@ import { adapterFor, type OriginAdapter, type Screening } from '../status/origin
 import { isKnownOrigin } from '../status/origins.js';
 import { kindAsSent } from '../status/stored-update.js';
 import { acknowledgement, deliveryError, promptDeclined } from '../status/update.js';
+import { markSentAfterAll } from '../status/updates.js';
 import type { WorkflowsToWake } from '../turns/turn.js';
+import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
 import { timeBudgetMs } from './time-budget.js';
 
@@ -61,6 +64,7 @@ const openingBudgetMs = 12_000;
 
 export function createDeliveryActivities({
   db,
+  temporal,
   forges: { tracker },
   origins,
   epics,
@@ -92,13 +96,26 @@ export function createDeliveryActivities({
     return creators.filter((_creatorId, index) => allowed[index]);
   }
 
+  /**
+   * An acknowledgement that was sent blindly may have reopened a finished origin. Its workflow does not learn of that
+   * if the call seemed to fail, or the workflow's task has timed out.
+   */
+  async function closeIfReopened(id: string): Promise<void> {
+    await run(db, markSentAfterAll(id, acknowledgement.cause))
+      .then(() => wakeWorkflows(db, temporal, { originIds: [id] }))
+      .catch((error: unknown) => log.warn({ sessionId: id }, `Could not record a first thought. ${messageOf(error)}`));
+  }
+
   return {
     async acknowledgeSession(id, provider) {
       const adapter = adapterFor(origins, { provider });
       if (adapter.declines) return false;
       // A known origin is acknowledged by its own workflow. If Postgres cannot say, the provider's deadline wins.
-      if (await pTimeout(isKnownOrigin(db, id), { milliseconds: 500 }).catch(() => false)) return false;
-      await adapter.send({ id, issueId: null, thread: null, topicUrl: publicUrl }, acknowledgement, timeBudgetMs());
+      const isKnown = await pTimeout(isKnownOrigin(db, id), { milliseconds: 500 }).catch(() => undefined);
+      if (isKnown) return false;
+      await adapter
+        .send({ id, issueId: null, thread: null, topicUrl: publicUrl }, acknowledgement, timeBudgetMs())
+        .finally(() => void (isKnown === undefined && closeIfReopened(id)));
       metrics.sessionUpdates.inc({ kind: kindAsSent(acknowledgement), outcome: 'sent' });
       return true;
     },

@@ -5,6 +5,7 @@ import type { Database } from '../platform/postgres/database.js';
 import type { WakeUps } from '../platform/postgres/wake-ups.js';
 import type { EpicSettings } from '../platform/settings/config.js';
 import type { Forges } from '../providers/forges.js';
+import type { WorkflowsToWake } from '../turns/turn.js';
 import type { Callers } from './callers.js';
 import type { Attend } from './presence.js';
 import type { WritesPerHour } from '../writes/budget.js';
@@ -17,6 +18,8 @@ export interface ApiDependencies {
   temporalUiUrl: string | undefined;
   callers: Callers;
   wakeUps: WakeUps;
+  /** Takes on a wake-up of workflows that has failed. */
+  wakeLater: (toWake: WorkflowsToWake) => void;
   attend: Attend;
   forges: Forges;
   leaseSeconds: number;

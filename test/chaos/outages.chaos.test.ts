@@ -3,9 +3,10 @@ import { afterAll, afterEach, describe, expect, inject, test } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
 import { postCounted } from '../support/counted-webhook.js';
 import { faultyLink } from '../support/faulty-link.js';
+import { holding } from '../support/held-locks.js';
 import { answeredOnce, linearStory } from '../support/linear-story.js';
 import { idleDeployment } from '../support/use-deployment.js';
-import { texts } from '../support/turn-scenes.js';
+import { nextTurn, texts } from '../support/turn-scenes.js';
 
 const { postgresUrl, temporalAddress } = inject('services');
 const [postgres, temporal] = await Promise.all([faultyLink(new URL(postgresUrl).host), faultyLink(temporalAddress)]);
@@ -19,6 +20,7 @@ await program.logged('Sweep ended');
 const { linear } = doorsill;
 const { delegation, deliver, ended, answer, seen } = linearStory(doorsill);
 const supervisor = await doorsill.addAgent('supervisor');
+const person = new DoorsillClient(doorsill.url, (await doorsill.admin.addUser({ handle: 'ada' })).token);
 afterEach(() => [postgres, temporal].forEach((link) => link.restore()));
 
 async function readiness(): Promise<[number, string?]> {
@@ -30,6 +32,18 @@ async function reachesRetrying(workflowId: string): Promise<void> {
   const query = `WorkflowId = '${workflowId}' AND DoorsillStage = 'retrying'`;
   await expect.poll(async () => (await doorsill.temporal.workflow.count(query)).count, { interval: 200 }).toBe(1);
 }
+
+test('promise 6: a deferral that is made while Temporal is away ends by itself, with no sweep', async () => {
+  const agent = await doorsill.addAgent();
+  await person.startTopic(agent.handle, 'deferred', 'Begin.');
+  const turn = await nextTurn(agent);
+  const sweeps = (await doorsill.admin.listSweeps()).length;
+  temporal.cut();
+  await agent.deferTurn(turn.id, { reason: 'Out of quota.', until: new Date(Date.now() + 3000).toISOString() });
+  temporal.restore();
+  expect(texts(await nextTurn(agent))).toEqual(['Begin.']);
+  expect(await doorsill.admin.listSweeps()).toHaveLength(sweeps);
+});
 
 describe('while Postgres is down', () => {
   test('a webhook is accepted and acknowledged, and its prompt arrives once Postgres is back', async () => {
@@ -89,7 +103,6 @@ test("while Temporal does not answer a webhook gets 503, and Linear's retry post
 });
 
 test('while Temporal hangs, polls leave Postgres to the rest, and a refused webhook is swept up once it is back', async () => {
-  const person = new DoorsillClient(doorsill.url, (await doorsill.admin.addUser({ handle: 'ada' })).token);
   const agents = await Promise.all(Array.from({ length: 24 }, () => doorsill.addAgent()));
   for (const { handle } of agents) await person.startTopic(handle, 'work', 'Begin.');
   temporal.stall();
@@ -108,6 +121,23 @@ test('while Temporal hangs, polls leave Postgres to the rest, and a refused webh
   await polls;
   await expect.poll(() => program.log.slice(before).map(({ msg }) => msg)).toContain('Sweep ended');
   expect(texts(await answer(supervisor))).toHaveLength(1);
+});
+
+test('a first thought that reaches a finished session, and seems to fail, does not leave it open', async () => {
+  linear.fail({ kind: 'unavailable' });
+  const created = delegation();
+  await deliver(created);
+  await answer(supervisor);
+  linear.heal();
+  expect(await seen(created.sessionId)).toMatchObject({ status: 'complete', activities: ['response: Done.'] });
+
+  const replay = { ...created, deliveryId: randomUUID() };
+  await holding(doorsill.db, 'LOCK linear_agent_sessions', async () => {
+    linear.fail({ kind: 'fail-after-write', times: 1 });
+    await linear.deliver(replay);
+    await expect.poll(() => linear.session(created.sessionId).status).toBe('active');
+  });
+  await expect.poll(() => linear.session(created.sessionId).status).toBe('complete');
 });
 
 test('/metrics answers while Postgres does not', async () => {
