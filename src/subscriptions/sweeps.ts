@@ -39,7 +39,7 @@ export async function beginSweep(
   db: Queryable,
   runId: string,
   providers: Provider[],
-  everyMinutes = 30,
+  everyMinutes: number,
 ): Promise<number> {
   const result = await db.query<{ id: number }>(
     `WITH targets AS (SELECT read_at FROM forge_artifact_cursors cursor WHERE ${sweepable}),

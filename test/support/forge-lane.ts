@@ -98,7 +98,7 @@ export async function forgeLane() {
   }
 
   async function sweep() {
-    const sweepId = await beginSweep(db, randomUUID(), ['github', 'linear']);
+    const sweepId = await beginSweep(db, randomUUID(), ['github', 'linear'], 30);
     const sweeping = { db, readers, log, sweepId, signal: new AbortController().signal, onCommit: ignore };
     while ((await sweepBatch(sweeping)).more);
     return endSweep(db, sweepId);
