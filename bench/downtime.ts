@@ -59,24 +59,27 @@ async function endSweeps({ temporal }: Deployment): Promise<void> {
 
 /** Copies the one subscription in `repo`, since subscribing to each would take minutes. */
 async function addMerged({ github, db, settings }: Deployment, repo: string): Promise<void> {
-  const { newPull } = githubSubjects(github);
-  const pulls = Array.from({ length: merged - 1 }, () => newPull({}, repo));
+  const { newRepo, newPull } = githubSubjects(github);
+  // In repositories of 50, since the stand-in looks through a whole repository at each merge.
+  const repos = Array.from({ length: merged / 50 }, () => newRepo());
+  const pulls = Array.from({ length: merged - 1 }, (_, index) => newPull({}, repos[index % repos.length]));
   for (const pull of pulls) github.merge(pull);
   await db.query(
     `WITH copies AS (
        INSERT INTO forge_artifact_cursors
          (provider, scope, kind, artifact_id, repo_id, node_id, repo, number, snapshot, revision, closed_at)
-       SELECT provider, scope, kind, repo_id || '/' || n, repo_id, node, repo, n,
-         jsonb_set(snapshot, '{fields,address,number}', to_jsonb(n)), revision, closed_at
-       FROM forge_artifact_cursors, unnest($2::int[], $3::text[]) given (n, node) WHERE repo = $1 RETURNING id, revision)
+       SELECT provider, scope, kind, pull.id, split_part(pull.id, '/', 1), "nodeId", pull.repo, pull.number,
+         jsonb_set(snapshot, '{fields,address}', jsonb_build_object('repo', pull.repo, 'number', pull.number, 'url', url)),
+         revision, closed_at
+       FROM forge_artifact_cursors model, json_to_recordset($2) pull (id text, "nodeId" text, repo text, number int, url text)
+       WHERE model.repo = $1 RETURNING id, revision)
      INSERT INTO agent_forge_subscriptions (agent_id, cursor_id, topic_id, delivered_revision)
      SELECT agent_id, id, topic_id, revision FROM copies, (SELECT agent_id, topic_id FROM agent_forge_subscriptions LIMIT 1) one`,
-    [repo, pulls.map(({ number }) => number), pulls.map(({ nodeId }) => nodeId)],
+    [repo, JSON.stringify(pulls)],
   );
   const { readers } = (await openAdapters(loadConfig(settings), console.error)).forges;
   const { rows } = await db.query<ArtifactCursor>(
-    `SELECT ${cursorColumns} FROM forge_artifact_cursors WHERE repo = $1`,
-    [repo],
+    `SELECT ${cursorColumns} FROM forge_artifact_cursors WHERE pulse IS NULL`,
   );
   const fingerprints = await readers.github!.fingerprints(rows, { requests: 0, notModified: 0 });
   await db.query(

@@ -5,7 +5,7 @@ import { recoverLostWork, replayLostWebhooks } from './recovery.js';
 import { show } from './show.js';
 
 const { beginSweep, endSweep, sendCatchUps } = quickActivities;
-const { recoverSessions, sweepBatch, sweepBranches, wakeUnfinished } = slowActivities;
+const { recoverSessions, sweepBatch, sweepBranches, wakeUnfinished, wakeWorkflowsWithWork } = slowActivities;
 
 /** With a request or so for each page of a read, this keeps a sweep under a code host's 900 requests a minute. */
 const pauseMsPerRead = 400;
@@ -17,6 +17,9 @@ export async function reconcile(begunSweepId?: number): Promise<Sweep> {
   if (begunSweepId === undefined) {
     // People are waiting for these.
     await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
+    // These cost no request, and the reads can take minutes.
+    if (patched('wake-before-reading'))
+      for (let after: string | null = ''; after !== null;) after = await wakeWorkflowsWithWork(after);
     // Before any read, which would bring a mention as a mere comment.
     if (patched('replay-lost-webhooks')) await replayLostWebhooks(sweepId);
     await sweepBranches(sweepId);

@@ -56,7 +56,7 @@ describe('promise 4: what a webhook never brought, the next reconcile brings', (
     expect(gists(await nextTurn(agent))).toEqual(['comment Lost.']);
   });
 
-  test('and it revives the terminated workflows of a subscription and of a turn', async () => {
+  test('and it revives the terminated workflows of a subscription and of a turn, before it reads anything', async () => {
     const issue = newIssue();
     const { agent, workflow } = await watch(issue);
     await deliver(github.comment(issue, 'Hello.'));
@@ -64,8 +64,12 @@ describe('promise 4: what a webhook never brought, the next reconcile brings', (
     await Promise.all([workflow.terminate(), temporal.workflow.getHandle(`turn/${turn.id}`).terminate()]);
     await db.query('UPDATE turns SET lease_expires_at = now() WHERE id = $1', [turn.id]);
 
-    await admin.reconcile();
+    github.fail({ kind: 'hang', route: 'graphql', times: 1 });
+    const sweep = admin.reconcile();
+    await expect.poll(() => github.requests.at(-1)).toMatchObject({ path: '/graphql', status: 0 });
     expect([(await workflow.describe()).status.name, await outcomeOf(turn)]).toEqual(['RUNNING', 'expired']);
+    github.heal();
+    await sweep;
   });
 });
 
