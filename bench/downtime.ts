@@ -4,7 +4,7 @@ import type { ArtifactCursor } from '../src/providers/reader.js';
 import { cursorColumns } from '../src/subscriptions/cursors.js';
 import { openAdapters } from '../src/wiring/adapters.js';
 import type { Deployment } from '../test/support/deployment.js';
-import { githubSubjects, requestFor } from '../test/support/forge-subjects.js';
+import { githubSubjects, requestFor, uniqueName } from '../test/support/forge-subjects.js';
 import type { Figure } from './figure.js';
 import type { Rig } from './rig.js';
 
@@ -59,19 +59,24 @@ async function endSweeps({ temporal }: Deployment): Promise<void> {
 
 /** Copies the one subscription in `repo`, since subscribing to each would take minutes. */
 async function addMerged({ github, db, settings }: Deployment, repo: string): Promise<void> {
-  const { newRepo, newPull } = githubSubjects(github);
   // In repositories of 50, since the stand-in looks through a whole repository at each merge.
-  const repos = Array.from({ length: merged / 50 }, () => newRepo());
-  const pulls = Array.from({ length: merged - 1 }, (_, index) => newPull({}, repos[index % repos.length]));
-  for (const pull of pulls) github.merge(pull);
+  const repos = Array.from({ length: merged / 50 }, () =>
+    github.createRepository({ name: uniqueName(), private: true }),
+  );
+  const pulls = Array.from({ length: merged - 1 }, (_, index) => {
+    const home = repos[index % repos.length]!;
+    const { pullRequest } = github.openPullRequest(home.fullName);
+    github.merge(pullRequest);
+    return { ...pullRequest, home: home.id };
+  });
   await db.query(
     `WITH copies AS (
        INSERT INTO forge_artifact_cursors
          (provider, scope, kind, artifact_id, repo_id, node_id, repo, number, snapshot, revision, closed_at)
-       SELECT provider, scope, kind, pull.id, split_part(pull.id, '/', 1), "nodeId", pull.repo, pull.number,
+       SELECT provider, scope, kind, home || '/' || pull.number, home, "nodeId", pull.repo, pull.number,
          jsonb_set(snapshot, '{fields,address}', jsonb_build_object('repo', pull.repo, 'number', pull.number, 'url', url)),
          revision, closed_at
-       FROM forge_artifact_cursors model, json_to_recordset($2) pull (id text, "nodeId" text, repo text, number int, url text)
+       FROM forge_artifact_cursors model, json_to_recordset($2) pull (home text, "nodeId" text, repo text, number int, url text)
        WHERE model.repo = $1 RETURNING id, revision)
      INSERT INTO agent_forge_subscriptions (agent_id, cursor_id, topic_id, delivered_revision)
      SELECT agent_id, id, topic_id, revision FROM copies, (SELECT agent_id, topic_id FROM agent_forge_subscriptions LIMIT 1) one`,

@@ -70,7 +70,7 @@ async function refuse({ db, metrics }: Budgeting, asked: AskedWrite, overspent: 
 
 function shareIsSpent({ agent, provider }: AskedWrite, { own, writes }: Overspent): Alert {
   return {
-    id: `${provider}-writes-${agent.handle}`,
+    id: `${provider}-writes-${agent.handle}`.slice(0, 64),
     message: `@${agent.handle} wrote to ${providers[provider].name} ${own} times in an hour, which is its share of ${writes}, so a write was refused.`,
     remedy: `Look for a loop, and stop its topic if there is one. If the work is real and the provider allows more, raise ${provider.toUpperCase()}_WRITES_PER_HOUR.`,
   };

@@ -20,7 +20,7 @@ export const alertRoutes: Route[] = [
     on: 'DELETE /alerts/:id',
     summary: 'Dismiss an alert.',
     access: 'admin',
-    params: z.object({ id: z.string().regex(/^[\w-]{1,100}$/) }),
+    params: z.object({ id: z.string().regex(/^[\w-]{1,64}$/) }),
     async handle({ api, params }) {
       if (!(await dismissAlert(api.db, params.id))) throw new Refusal('not-found', `There is no alert ${params.id}.`);
     },
