@@ -30,16 +30,19 @@ END $$;
 CREATE TRIGGER note_messages AFTER INSERT ON messages REFERENCING NEW TABLE AS posted
   FOR EACH STATEMENT EXECUTE FUNCTION note_messages();
 
-CREATE INDEX messages_by_position ON messages (position);
 UPDATE topics SET last_position = position, last_author_id = author_id, last_message_at = messages.created_at, said_count = said
   FROM messages JOIN (
-    SELECT max(position) AS position, count(*) FILTER (WHERE author_id <> '00000000-0000-4000-8000-000000000001') AS said
-    FROM messages GROUP BY topic_id) latest USING (position)
+    SELECT topic_id, max(position) AS position, count(*) FILTER (WHERE author_id <> '00000000-0000-4000-8000-000000000001') AS said
+    FROM messages GROUP BY topic_id) latest USING (topic_id, position)
   WHERE topics.id = topic_id;
 
 CREATE INDEX topics_by_activity ON topics (coalesce(last_message_at, created_at), id);
-CREATE INDEX topics_by_channel_and_activity ON topics (channel_id, coalesce(last_message_at, created_at), id);
 CREATE INDEX topics_stopped ON topics (coalesce(last_message_at, created_at), id) WHERE is_stopped;
+-- These two are worded apart from the others. Otherwise Postgres would look for the latest topics of a quiet channel, or
+-- the latest messages of an old topic, by walking back through everyone's.
+CREATE INDEX topics_by_channel_and_activity
+  ON topics (channel_id, (CASE WHEN last_message_at IS NULL THEN created_at ELSE last_message_at END), id);
+CREATE INDEX messages_newest_first ON messages ((-position));
 
 -- What a search looks in: a topic's name, and that with its title and its issue's identifier. Both are folded.
 CREATE TABLE topic_words (topic_id uuid PRIMARY KEY, name text NOT NULL, words text NOT NULL);

@@ -4,7 +4,6 @@ BEGIN;
 SET LOCAL session_replication_role = replica;
 SET LOCAL jit = off;
 SET LOCAL enable_seqscan = on;
-SET LOCAL enable_hashjoin = on;
 
 CREATE TEMP TABLE seed ON COMMIT DROP AS
   SELECT n, gen_random_uuid() AS id, agent_id, channels.id AS channel_id, 'OLD-' || n + 100000 AS name,
@@ -32,7 +31,7 @@ INSERT INTO topics_to_index SELECT id FROM seed;
 INSERT INTO linear_issues (id, identifier, title, topic_id) SELECT id, name, title, id FROM seed;
 INSERT INTO former_names SELECT id, 'WAS-' || n FROM seed;
 INSERT INTO linear_agent_sessions (id, issue_id, topic_id, is_delegation, created_at) SELECT id, id, id, true, at FROM seed;
-INSERT INTO topic_guests SELECT id, ($owners::uuid[])[1 + (n + 1) % cardinality($owners::uuid[])] FROM seed WHERE n % 3 = 0;
+INSERT INTO topic_guests SELECT id, ($owners::uuid[])[1 + (n + 1) % cardinality($owners::uuid[])] FROM seed WHERE n % 7 = 0;
 INSERT INTO topic_runners SELECT id, agent_id, 'old', ARRAY[$repo] FROM seed;
 INSERT INTO topic_tokens SELECT id, agent_id, '', sha256(id::text::bytea), '' FROM seed;
 INSERT INTO first_turns SELECT id, agent_id, at FROM seed;
@@ -105,7 +104,8 @@ INSERT INTO sweeps (id, run_id, started_at, ended_at, rotate_through, total) OVE
 INSERT INTO claim_checks SELECT id, '{}', at FROM seed;
 
 UPDATE topics SET last_position = position, last_author_id = author_id, last_message_at = messages.created_at, said_count = said
-  FROM messages JOIN (SELECT max(position) AS position, count(*) AS said FROM messages GROUP BY topic_id) latest USING (position)
+  FROM messages JOIN (SELECT max(position) AS position, count(*) FILTER (WHERE author_id <> '00000000-0000-4000-8000-000000000001') AS said
+    FROM messages GROUP BY topic_id) latest USING (position)
   WHERE topics.id = topic_id AND said_count <> said;
 -- The reader has been there from the start, and has read nine topics in ten.
 UPDATE accounts SET created_at = least(created_at, (SELECT min(at) FROM seed)) WHERE handle = $reader;

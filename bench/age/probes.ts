@@ -23,3 +23,6 @@ export const mustGrow = [
   'GET /topics, searching for two rare letters',
   'GET /messages, a common word',
 ];
+
+/** These add up the long topic's usage too, which is a small part of their time. */
+export const totalLongTopic = ['GET /topics', 'PUT /topics/:id/budget'];

@@ -14,6 +14,7 @@ export type Scene = Awaited<ReturnType<typeof setScene>>;
 /** The present of a deployment that is about to be given a past: who is there, and what is under way. */
 export async function setScene(deployment: Deployment, receiverUrl: string) {
   const { admin, db, github, linear, temporal, url } = deployment;
+  github.setAppPermissions({ contents: 'write' });
   // Messages of the past go below these.
   await db.query('ALTER TABLE messages ALTER position RESTART 10000000');
   const owners = [await deployment.addAgent('lead')];
@@ -37,8 +38,8 @@ export async function setScene(deployment: Deployment, receiverUrl: string) {
   const webhook = newDelegation(linear);
   await accepted(linear.deliver(webhook));
   await temporal.workflow.getHandle(webhook.deliveryId).result();
-  const first = (await lead.takeTurn(60))!;
-  const longTopicId = first.topic.id;
+  const { topicId: longTopicId } = await person.startTopic(lead.handle, 'Upkeep', 'Begin.');
+  const first = await turnIn(lead, longTopicId);
   const pull = githubSubjects(github).newPull();
   await lead.useTool('link_pull_request', { repo: pull.url }, longTopicId);
   await lead.completeTurn(first.id, 'Begun.');

@@ -18,6 +18,8 @@ export interface TopicFilter {
 
 /** SQL over `topics`, as its indexes have it. */
 export const activeAtSql = 'coalesce(topics.last_message_at, topics.created_at)';
+/** The same time, as the index of a channel's topics has it. */
+const activeInChannelSql = 'CASE WHEN last_message_at IS NULL THEN created_at ELSE last_message_at END';
 
 /** SQL over `topics`. A cap stays on record until the next turn, but holds nothing once a person's item is there to begin it. */
 export const holding = `CASE WHEN is_stopped THEN 'stopped' WHEN is_at_cap AND NOT EXISTS (
@@ -54,13 +56,13 @@ async function find(
   const channelOf = (kind: string): string => `(SELECT id FROM channels WHERE agent_id = $6 AND kind = '${kind}')`;
   const places = agentId
     ? [
-        `channel_id = ${channelOf('home')}`,
-        `channel_id = ${channelOf('routing')}`,
-        'EXISTS (SELECT FROM topic_guests WHERE topic_id = topics.id AND agent_id = $6)',
+        { where: `channel_id = ${channelOf('home')}`, at: activeInChannelSql },
+        { where: `channel_id = ${channelOf('routing')}`, at: activeInChannelSql },
+        { where: 'EXISTS (SELECT FROM topic_guests WHERE topic_id = topics.id AND agent_id = $6)', at: activeAtSql },
       ]
-    : ['$6::uuid IS NULL'];
+    : [{ where: '$6::uuid IS NULL', at: channelId ? activeInChannelSql : activeAtSql }];
   const [isName, isWord] = [hasNameSql('$5', 'whole'), hasNameSql('$5', 'word')];
-  const narrowed = `($7::timestamptz IS NULL OR ${activeAtSql} >= $7) AND ($8::text[] IS NULL OR topics.id = ANY (
+  const narrowed = `($7::timestamptz IS NULL OR active_at >= $7) AND ($8::text[] IS NULL OR topics.id = ANY (
     ARRAY(SELECT topic_id FROM topic_words WHERE trigrams(words) @> $8)))`;
   const ranks =
     search === undefined
@@ -71,9 +73,9 @@ async function find(
   const found = await readPage<{ id: string }>(db, order, page, values, ({ key, rest }) => {
     const parts = ranks.flatMap((ranked, rank) =>
       places.map(
-        (place) => `(SELECT * FROM (
-          SELECT id, ${rank} AS rank, ${activeAtSql} AS active_at FROM topics WHERE ${place} AND ${ranked} AND ${filters}) part
-          WHERE true ${rest})`,
+        ({ where, at }) => `(SELECT * FROM (
+          SELECT id, ${rank} AS rank, ${at} AS active_at FROM topics WHERE ${where} AND ${filters}) topics
+          WHERE ${ranked} ${rest})`,
       ),
     );
     return `SELECT id, ${key} FROM (${parts.join(' UNION ')}) found WHERE true ${rest}`;

@@ -35,24 +35,27 @@ export async function describeTopic(db: Queryable, caller: Caller, id: string): 
 
 async function summarize(db: Queryable, caller: Caller, ids: string[]): Promise<TopicSummary[]> {
   const { rows } = await db.query<TopicSummary>(
-    `SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
+    // The open turns are read first. Looked for by topic, they would be sought among all of a long topic's turns.
+    `WITH open_turns AS MATERIALIZED (
+       SELECT * FROM turns WHERE holds_topic AND state = 'open' AND array_position($1::uuid[], topic_id) > 0)
+     SELECT topics.id, topics.name, channel_id AS "channelId", channels.name AS channel, handle AS agent,
        ${topicWorkColumns}, (SELECT runners.name FROM topic_runners kept JOIN runners USING (agent_id)
          WHERE topic_id = topics.id AND agent_id = channels.agent_id AND runners.id = runner_id) AS runner,
        ${holding} AS held, ${topicTitleSql} AS title, ${unreadJson('$2::uuid')} AS unread,
        EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open') AS asking,
        EXISTS (SELECT FROM asks WHERE topic_id = topics.id AND state = 'open' AND asks.agent_id = channels.agent_id
          AND waiting_turn_id IS NULL) AS "hasClosableAsk",
-       ${handlesAmong(`SELECT agent_id FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open'`)} AS "workingAgents",
+       ${handlesAmong(`SELECT agent_id FROM open_turns WHERE topic_id = topics.id`)} AS "workingAgents",
        ${handlesAmong(`SELECT agent_id FROM inbox_items WHERE topic_id = topics.id AND state = 'pending'`)} AS "awaitedAgents",
        ARRAY(SELECT DISTINCT message_id FROM inbox_items WHERE topic_id = topics.id AND ${isDroppedMessageSql}) AS "droppedMessageIds",
-       EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open') AS working,
-       EXISTS (SELECT FROM turns WHERE topic_id = topics.id AND holds_topic AND state = 'open' AND is_steerable) AS steerable,
+       EXISTS (SELECT FROM open_turns WHERE topic_id = topics.id) AS working,
+       EXISTS (SELECT FROM open_turns WHERE topic_id = topics.id AND is_steerable) AS steerable,
        ARRAY(SELECT message_id FROM inbox_items item
          WHERE topic_id = topics.id AND state = 'pending' AND ${isPersonsMessageSql} AND EXISTS (
-           SELECT FROM turns WHERE topic_id = topics.id AND agent_id = item.agent_id AND holds_topic AND turns.state = 'open')
+           SELECT FROM open_turns WHERE topic_id = topics.id AND agent_id = item.agent_id)
          ORDER BY position) AS "queuedMessageIds",
        (SELECT ${waitingJson} FROM waits WHERE ${holdsSql('channels.agent_id', 'topics.id')}
-         AND NOT EXISTS (SELECT FROM turns WHERE id = trial_turn_id AND topic_id = topics.id)
+         AND (SELECT topic_id FROM turns WHERE id = trial_turn_id) IS DISTINCT FROM topics.id
          ORDER BY ${waitRankSql} LIMIT 1) AS waiting,
        usage, "turnsWithoutCost",
        budget_usd IS NOT NULL AS "hasOwnBudget",

@@ -7,7 +7,7 @@ import type { FoundMessage } from './topic.js';
 import { topicJson } from './topics.js';
 
 /** How many of the latest positions each try looks in. A common word fills its page early, and its older messages stay unread. */
-const reaches = [1000, 16_000, 256_000];
+const reaches = [1000, 16_000];
 
 /**
  * The newest messages that have every word, of which the last may be unfinished. Left out are hand-off notes,
@@ -36,7 +36,7 @@ async function searchWithin(
          SELECT id, position FROM messages
          WHERE to_tsvector('simple', folded(searchable(text)))
              @@ regexp_replace(plainto_tsquery('simple', folded(searchable($1)))::text, '''$', ''':*')::tsquery
-           AND ($2::int IS NULL OR position > (SELECT max(position) FROM messages) - $2) AND client_request_id NOT LIKE 'hand-off/%')
+           AND ($2::int IS NULL OR -position < (SELECT min(-position) FROM messages) + $2) AND client_request_id NOT LIKE 'hand-off/%')
      SELECT "pageKey", ${topicJson} AS topic, newest.position::float8, coalesce(on_behalf_of, handle) AS author,
        left(text, 20000) AS excerpt, to_json(messages.created_at) #>> '{}' AS "createdAt"
      FROM (SELECT *, ${key} FROM matches WHERE true ${rest}) newest JOIN messages USING (id)

@@ -4,7 +4,7 @@ import type { Queryable } from '../platform/postgres/database.js';
 import type { Need, NeedKind } from '../platform/shared/needs.js';
 import { shorten } from '../platform/text.js';
 import { codeProvider } from '../providers/provider.js';
-import { isOpenSql, readinessColumns, withOwnCursors } from '../subscriptions/read-readiness.js';
+import { amongOpenSql, readinessColumns, withOwnCursors } from '../subscriptions/read-readiness.js';
 import { type ReadinessFacts, readinessOf } from '../subscriptions/readiness.js';
 import { artifactName } from '../subscriptions/subscription.js';
 
@@ -75,7 +75,7 @@ async function findReady(db: Queryable): Promise<Found[]> {
        (SELECT ${topicJson} FROM topics WHERE id = own.topic_id) AS topic,
        to_json(greatest(head_seen_at, own.created_at)) #>> '{}' AS since
      FROM ${withOwnCursors} JOIN accounts ON accounts.id = own.agent_id
-     WHERE ${isOpenSql} ORDER BY own.created_at DESC LIMIT ${mostOfEachKind}`,
+     WHERE ${amongOpenSql()} ORDER BY own.created_at DESC LIMIT ${mostOfEachKind}`,
   );
   return rows.flatMap(({ agent, topic, since, cursorId, ...facts }) => {
     if (readinessOf(facts)?.state !== 'ready') return [];

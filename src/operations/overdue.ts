@@ -28,7 +28,8 @@ export async function listOverdue(db: Queryable, page: PageRequest): Promise<Pag
          FROM ${notificationsWithItems}
          WHERE subscription_id = subscription.id AND sequence > delivered_sequence
            AND state IN ('pending', 'leased', 'parked')) waiting
-     WHERE delivered_sequence < last_sequence AND since < now() - $1 * interval '1 millisecond' ${rest}`,
+     WHERE subscription.id = ANY (ARRAY(SELECT id FROM agent_forge_subscriptions WHERE delivered_sequence < last_sequence))
+       AND since < now() - $1 * interval '1 millisecond' ${rest}`,
   );
   return mapPage(found, (row) => {
     const { id, agent, topic, waitingSince, unacknowledged, parked } = row;

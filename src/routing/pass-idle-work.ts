@@ -4,7 +4,9 @@ import { type Database, rosterTransaction, type Transaction } from '../platform/
 import { topicsFollowedBy } from '../subscriptions/interests.js';
 
 /** Small enough that a delivery which waits for one batch is hardly late. */
-const batch = { topics: 50, artifacts: 500 };
+const batch = { topics: 50, artifacts: 100 };
+
+type Artifact = { provider: string; id: string };
 
 /**
  * Gives the parent of an agent that is being removed all in which nothing is under way. That can be years of work, so
@@ -16,7 +18,11 @@ export async function passIdleWork(db: Database, handle: string): Promise<void> 
   const own = await db.query<{ id: string }>('SELECT id FROM topics WHERE channel_id = $1', [homeChannelId]);
   const topicIds = [...new Set([...own.rows.map((topic) => topic.id), ...(await topicsFollowedBy(db, id))])];
   while (topicIds.length > 0) await rosterTransaction(db, (tx) => passTopics(tx, id, topicIds.splice(0, batch.topics)));
-  while ((await rosterTransaction(db, (tx) => passArtifacts(tx, id))) === batch.artifacts);
+  const { rows } = await db.query<Artifact>(
+    'SELECT provider, artifact_id AS id FROM forge_authored_artifacts WHERE agent_id = $1',
+    [id],
+  );
+  while (rows.length > 0) await rosterTransaction(db, (tx) => passArtifacts(tx, id, rows.splice(0, batch.artifacts)));
 }
 
 /** The parent is read again each time, since it may have been removed meanwhile. */
@@ -59,11 +65,10 @@ async function passTopics(tx: Transaction, agentId: string, topicIds: string[]):
     );
 }
 
-async function passArtifacts(tx: Transaction, agentId: string): Promise<number | null> {
-  const { rowCount } = await tx.query(
+async function passArtifacts(tx: Transaction, agentId: string, artifacts: Artifact[]): Promise<void> {
+  await tx.query(
     `UPDATE forge_authored_artifacts SET agent_id = ${parent}
-     WHERE ctid = ANY (ARRAY(SELECT ctid FROM forge_authored_artifacts WHERE agent_id = $1 LIMIT $2))`,
-    [agentId, batch.artifacts],
+     WHERE provider = ANY ($2) AND artifact_id = ANY ($3) AND agent_id IS NOT DISTINCT FROM $1`,
+    [agentId, [...new Set(artifacts.map(({ provider }) => provider))], artifacts.map(({ id }) => id)],
   );
-  return rowCount;
 }

@@ -37,7 +37,7 @@ export async function listRefusedOrigins(db: Queryable, limit: number): Promise<
          AND NOT ${isOutdated}
        GROUP BY session_id)
      ${selectLabels(
-       'refused JOIN origins origin ON origin.id = session_id',
+       'refused JOIN LATERAL (SELECT * FROM origins WHERE id = session_id LIMIT 1) origin ON true',
        `, since, latest AS "refusedAt", coalesce(refusal, 'It was refused.') AS refusal`,
      )}
      ORDER BY latest DESC LIMIT $1`,

@@ -3,6 +3,7 @@ import { getAgent } from '../accounts/agents.js';
 import { lockOwnTopic, lockTopic } from '../conversations/topics.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, transaction } from '../platform/postgres/database.js';
+import { latestOfSql } from '../platform/postgres/pages.js';
 import type { Member } from '../providers/container.js';
 import { codeProvider } from '../providers/provider.js';
 import { emptySnapshot } from '../providers/snapshot.js';
@@ -12,7 +13,7 @@ import { findOwnerId } from './ownership.js';
 
 /** SQL: a repository's newest registration, whose `checked_at` stands for them all. */
 const newestIn = (repoId: string): string =>
-  `registered_branches WHERE repo_id = ${repoId} ORDER BY created_at DESC LIMIT 1`;
+  `registered_branches WHERE ${latestOfSql('repo_id', repoId, 'created_at')} LIMIT 1`;
 
 export function registerBranch(
   db: Database,

@@ -4,7 +4,7 @@ import { type Queryable, theRow, type Transaction } from '../platform/postgres/d
 import { allRows, known, type Statement } from '../platform/postgres/statement.js';
 import type { ArtifactCursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
-import { isOpenSql, withOwnCursors } from './read-readiness.js';
+import { amongOpenSql, withOwnCursors } from './read-readiness.js';
 import { checksAppearMs } from './readiness.js';
 
 /** The waits before each look, while the host is still working it out. The first lets one merge's webhooks gather. */
@@ -20,11 +20,12 @@ export type LookSubject =
 export async function askForLooks(db: Queryable, subject?: LookSubject): Promise<string[]> {
   const { cursorId, repoId, base, artifactId }: Partial<Record<'cursorId' | 'repoId' | 'base' | 'artifactId', string>> =
     subject ?? {};
+  const isSubject = `NOT refusal_reported AND ($1::uuid IS NULL OR cursor.id = $1) AND ($2::text IS NULL OR repo_id = $2)
+    AND ($3::text IS NULL OR snapshot #>> '{fields,base}' = $3) AND ($4::text IS NULL OR artifact_id = $4)`;
   const { rows } = await db.query<{ topicId: string }>(
     `UPDATE topic_pull_requests SET ${asked} WHERE (topic_id, cursor_id) IN (
        SELECT topic_id, cursor_id FROM ${withOwnCursors}
-       WHERE ${isOpenSql} AND NOT refusal_reported AND ($1::uuid IS NULL OR cursor.id = $1) AND ($2::text IS NULL OR repo_id = $2)
-         AND ($3::text IS NULL OR snapshot #>> '{fields,base}' = $3) AND ($4::text IS NULL OR artifact_id = $4)
+       WHERE ${amongOpenSql(isSubject)}
        ORDER BY topic_id, cursor_id FOR NO KEY UPDATE OF own)
      RETURNING topic_id AS "topicId"`,
     [cursorId, repoId, base, artifactId],

@@ -22,6 +22,10 @@ export const readinessColumns = `snapshot, head_seen_at > now() - interval '${ch
 export const withOwnCursors = 'topic_pull_requests own JOIN forge_artifact_cursors cursor ON cursor.id = own.cursor_id';
 export const isOpenSql = `coalesce(snapshot #>> '{fields,state,state}', 'open') = 'open'`;
 
+/** SQL over `withOwnCursors`: it is open, and meets a condition on its cursor. It finds those first, and reads no merged one. */
+export const amongOpenSql = (condition = 'true'): string =>
+  `own.cursor_id = ANY (ARRAY(SELECT id FROM forge_artifact_cursors cursor WHERE ${isOpenSql} AND ${condition}))`;
+
 export interface OpenPullRequest {
   name: string;
   title: string | null;
@@ -45,7 +49,7 @@ export async function listOpenPullRequests(
     ({ key, rest }) => `SELECT ${key}, ${readinessColumns}, handle AS agent,
        (SELECT json_build_object('id', id, 'name', name, 'channelId', channel_id) FROM topics WHERE id = own.topic_id) AS topic
      FROM ${withOwnCursors} JOIN accounts ON accounts.id = own.agent_id
-     WHERE ${isOpenSql} ${rest}`,
+     WHERE ${amongOpenSql()} ${rest}`,
   );
   const items = found.items.flatMap(({ agent, topic, ...facts }) => {
     const { address, title = null } = facts.snapshot.fields;

@@ -8,13 +8,17 @@ import type { Notice } from './notification.js';
 /** Tells a subscriber that has just linked an artifact what was said on it so far, less what it has heard in that topic. */
 export async function replayTo(tx: Transaction, cursor: Cursor, subscriber: Subscriber, said: Change[]): Promise<void> {
   const { id, agentId, topicId } = subscriber;
-  // By the inbox, since an earlier subscription may have brought them.
+  await tx.query('UPDATE agent_forge_subscriptions SET wants_replay = false WHERE id = $1', [id]);
+  if (said.length === 0) return;
+  // By the inbox, since an earlier subscription may have brought them. None is older than its artifact.
+  const openedAt = (cursor.scope === 'artifact' && cursor.snapshot.openedAt) || 0;
   const { rows } = await tx.query<{ notice: Notice }>(
     `SELECT content AS notice FROM ${notificationsWithItems}
      WHERE topic_id = $1 AND agent_id = $2 AND state NOT IN ('dropped', 'handed_off')
+       AND notification_id IS NOT NULL AND inbox_items.created_at > $6::timestamptz - interval '1 day'
        AND content ->> 'provider' = $3 AND (content -> 'number')::int = $4
        AND (content ->> 'repo' = $5 OR content ? 'comment')`,
-    [topicId, agentId, cursor.provider, cursor.number, cursor.repo],
+    [topicId, agentId, cursor.provider, cursor.number, cursor.repo, new Date(openedAt)],
   );
   const heard = new Set(rows.map(({ notice }) => noticeKey(notice)));
   await dispatch(
@@ -23,5 +27,4 @@ export async function replayTo(tx: Transaction, cursor: Cursor, subscriber: Subs
     [subscriber],
     said.filter(({ notice }) => !heard.has(noticeKey(notice))),
   );
-  await tx.query('UPDATE agent_forge_subscriptions SET wants_replay = false WHERE id = $1', [id]);
 }

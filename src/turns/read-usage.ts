@@ -3,6 +3,7 @@ import { listRoster } from '../accounts/agents.js';
 import type { Usage } from '../conversations/topic.js';
 import { usageJson } from '../conversations/usage-totals.js';
 import type { Queryable } from '../platform/postgres/database.js';
+import { latestOfSql } from '../platform/postgres/pages.js';
 import { holdsSql, waitingJson, waitRankSql } from '../status/waiting.js';
 import { type AgentState, monthOf } from './budget.js';
 import type { UsageGroup, UsageQuery, UsageRow } from './usage.js';
@@ -20,7 +21,7 @@ export async function readUsage(db: Queryable, { by = 'agent', since, until, age
   const { rows } = await db.query<Omit<UsageRow, keyof Usage> & { usage: Usage }>(
     `SELECT ${key} AS name${more && `${more} AS "topicId"`}, count(*)::int AS turns,
        count(*) FILTER (WHERE cost_usd IS NULL)::int AS "turnsWithoutCost", ${usageJson} AS usage
-     FROM turn_usage JOIN accounts ON accounts.id = agent_id JOIN topics ON topics.id = topic_id
+     FROM turn_usage JOIN accounts ON accounts.id = agent_id LEFT JOIN topics ON topics.id = topic_id
      WHERE started_at >= $1 AND started_at < coalesce($2::timestamptz, 'infinity') AND handle = coalesce($3, handle)
      GROUP BY 1${more} ORDER BY ${by === 'day' ? '' : 'sum(cost_usd) DESC NULLS LAST, '}1`,
     [since ?? monthOf(new Date()).start, until, agent],
@@ -34,7 +35,7 @@ async function readAgentStates(db: Queryable): Promise<Map<string, AgentState>> 
     `SELECT id, json_build_object('perTopicUsd', per_topic_usd, 'perMonthUsd', per_month_usd) AS budget,
        (SELECT ${usageJson} FROM turn_usage WHERE agent_id = agents.id AND started_at >= $1) AS usage,
        (SELECT bool_or(cost_usd IS NOT NULL) FROM (
-         SELECT cost_usd FROM turn_usage WHERE agent_id = agents.id ORDER BY started_at DESC LIMIT 10) latest) AS "reportsCost",
+         SELECT cost_usd FROM turn_usage WHERE ${latestOfSql('agent_id', 'agents.id', 'started_at')} LIMIT 10) latest) AS "reportsCost",
        (SELECT ${waitingJson} FROM waits WHERE ${holdsSql('agents.id', 'agents.id')} ORDER BY ${waitRankSql} LIMIT 1) AS waiting,
        (SELECT count(*)::int FROM turns WHERE agent_id = agents.id AND holds_topic AND state = 'open') AS "openTurns"
      FROM agents`,

@@ -1,6 +1,8 @@
 import { usageJson } from '../conversations/usage-totals.js';
 import { Refusal } from '../platform/failures.js';
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
+import type { Page, PageRequest } from '../platform/shared/lists.js';
 import { waitingOriginIds } from '../status/audience.js';
 import { planUpdate } from '../status/update.js';
 import { queuePlan } from '../status/updates.js';
@@ -90,14 +92,19 @@ export async function readLog(
 }
 
 /** Newest first. */
-export async function listTurns(db: Queryable, topicId: string): Promise<TurnSummary[]> {
-  const { rows } = await db.query<TurnSummary>(
-    `SELECT turns.id, handle AS agent, state, error, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
+export function listTurns(db: Queryable, topicId: string, page: PageRequest = {}): Promise<Page<TurnSummary>> {
+  return readPage(
+    db,
+    { by: ['started_at', 'turns.id'], descending: true },
+    page,
+    [topicId],
+    ({
+      key,
+      rest,
+    }) => `SELECT ${key}, turns.id, handle AS agent, state, error, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
        deferral, (SELECT ${usageJson}::jsonb || jsonb_build_object('model', max(model)) FROM turn_usage WHERE turn_id = turns.id) AS usage,
        ARRAY(SELECT DISTINCT coalesce(content ->> 'change', 'message') FROM inbox_items
          LEFT JOIN forge_notifications ON forge_notifications.id = notification_id WHERE turn_id = turns.id ORDER BY 1) AS about
-     FROM turns JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ORDER BY started_at DESC LIMIT 50`,
-    [topicId],
+     FROM turns JOIN accounts ON accounts.id = agent_id WHERE topic_id = $1 ${rest}`,
   );
-  return rows;
 }

@@ -95,7 +95,7 @@ describe('a change to the issue in mid-turn', () => {
     const { agent, issue, turn, prompt, seen } = await working();
     const webhook = change(issue);
     await deliver(webhook);
-    expect(await listTurns(db, turn.topic.id)).toMatchObject([{ state: 'cancelled' }]);
+    expect((await listTurns(db, turn.topic.id)).items).toMatchObject([{ state: 'cancelled' }]);
     expect(seen()).toEqual({ status: 'complete', activities: ['thought', 'action: Working', stopped] });
     await deliver(prompt('Go on.'), webhook);
     expect(said(await agent.take())).toEqual(['Go on.']);
@@ -104,7 +104,7 @@ describe('a change to the issue in mid-turn', () => {
   test('stops nothing if it is moved to Done', async () => {
     const { issue, turn } = await working();
     await deliver(linear.updateIssue(issue, { state: 'Done' }));
-    expect(await listTurns(db, turn.topic.id)).toMatchObject([{ state: 'open' }]);
+    expect((await listTurns(db, turn.topic.id)).items).toMatchObject([{ state: 'open' }]);
   });
 
   test('stops nothing if it is taken from another app', async () => {
@@ -113,7 +113,7 @@ describe('a change to the issue in mid-turn', () => {
     await deliver(linear.mention('@acmebot Why?', { issue }));
     const turn = await agent.take();
     await deliver(linear.undelegateQuietly(issue));
-    expect(await listTurns(db, turn.topic.id)).toMatchObject([{ state: 'open' }]);
+    expect((await listTurns(db, turn.topic.id)).items).toMatchObject([{ state: 'open' }]);
   });
 
   test('gives one response if both the update and the notification tell of an un-delegation', async () => {

@@ -21,7 +21,7 @@ describe.each(['a stop', 'an un-delegation'])('%s', (kind) => {
     const scene = await working();
     const { agent, turn, prompt, seen } = scene;
     await deliver(prompt('Queued.'), halt(scene));
-    expect(await listTurns(db, turn.topic.id)).toMatchObject([{ state: 'cancelled' }]);
+    expect((await listTurns(db, turn.topic.id)).items).toMatchObject([{ state: 'cancelled' }]);
     await agent.complete(turn, 'Too late.');
     expect(await agent.poll()).toBeUndefined();
     expect(seen()).toEqual({ status: 'complete', activities: ['thought', 'action: Working', 'thought', stopped] });
@@ -58,7 +58,7 @@ describe.each(['a stop', 'an un-delegation'])('%s', (kind) => {
     const turn = await scene.agent.take();
     const before = scene.seen();
     await deliver(webhook);
-    expect(await listTurns(db, turn.topic.id)).toMatchObject([{ state: 'open' }]);
+    expect((await listTurns(db, turn.topic.id)).items).toMatchObject([{ state: 'open' }]);
     expect(scene.seen()).toEqual(before);
   });
 });

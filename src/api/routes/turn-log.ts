@@ -5,6 +5,7 @@ import { shorten } from '../../platform/text.js';
 import { logLimits } from '../../turns/log-entry.js';
 import { appendToLog, listTurns, readLog } from '../../turns/turn-log.js';
 import * as answers from '../answers.js';
+import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
 import { idPath } from '../schemas.js';
 import { wake } from '../wake.js';
@@ -72,14 +73,13 @@ export const turnLogRoutes: Route[] = [
     handle: ({ api, params, query }) => readLog(api.db, params.id, query),
   }),
 
-  route({
+  listRoute({
     on: 'GET /topics/:id/turns',
     summary: "List a topic's latest turns.",
     access: 'person',
     params: idPath,
-    answer: z.object({ turns: z.array(answers.turnSummary) }),
-    handle: async ({ api, caller, params }) => ({
-      turns: await listTurns(api.db, (await getOwnTopic(api.db, params.id, caller)).id),
-    }),
+    item: answers.turnSummary,
+    read: async ({ api, caller, params, query }) =>
+      listTurns(api.db, (await getOwnTopic(api.db, params.id, caller)).id, query),
   }),
 ];

@@ -53,6 +53,13 @@ export function slicePage<Item>(all: Item[], { limit = Infinity, page }: PageReq
   return { items: all.slice(start, end), nextPage: end < all.length ? pageAfter('count', [String(end)]) : null };
 }
 
+/**
+ * SQL after `WHERE`: the rows with one value in `column`, the latest first. Only an index on both has this order. With a
+ * plain `=`, Postgres may walk an index on time alone, and reads all of it for a value that has no recent row.
+ */
+export const latestOfSql = (column: string, value: string, time: string): string =>
+  `${column} BETWEEN ${value} AND ${value} ORDER BY ${column} DESC, ${time} DESC`;
+
 const pageAfter = (list: string, key: string[]): string => asPage(Buffer.from([list, ...key].join('\n')));
 
 function keyIn(page: string, list: string, length: number): string[] {

@@ -27,7 +27,7 @@ type NodeRow = Omit<StoredNode, 'pulls' | 'start' | 'isTakenElsewhere'> & {
 
 /** SQL: a turn in the topic reported no cost, so that a total is only a lower bound. */
 export const hasUnknownCostSql = (topicId: string): string =>
-  `EXISTS (SELECT FROM turn_usage WHERE turn_usage.topic_id = ${topicId} AND turn_usage.cost_usd IS NULL)`;
+  `(SELECT count(*) > count(cost_usd) FROM turn_usage WHERE turn_usage.topic_id = ${topicId})`;
 
 export async function loadGraph(db: Queryable, id: string): Promise<IssueGraph<StoredNode>> {
   const { rows } = await db.query<NodeRow>(

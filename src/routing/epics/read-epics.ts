@@ -11,7 +11,7 @@ const epicJson = `json_build_object('id', graph.issue_id, 'identifier', coalesce
     'title', coalesce(title, ''), 'url', url, 'topic', ${topicJson}, 'headline', headline, 'hold', hold, 'trouble', trouble,
     'state', CASE WHEN state <> 'running' THEN state WHEN is_stopped THEN 'stopped' WHEN is_refused THEN 'refused' ELSE state END,
     'costUsd', CASE WHEN state = 'ended' THEN cost_usd ELSE ${topicCostSql('graph.topic_id')} END,
-    'hasUnknownCost', EXISTS (SELECT FROM graph_issues node JOIN issues part ON part.id = node.issue_id
+    'hasUnknownCost', (SELECT count(*) > 0 FROM graph_issues node JOIN issues part ON part.id = node.issue_id
       WHERE graph_id = graph.issue_id AND shown -> 'isOutside' IS DISTINCT FROM 'true' AND ${hasUnknownCostSql('part.topic_id')}),
     'budgetUsd', ${topicLimitSql('graph.topic_id', 'NULL')}, 'startedAt', graph.created_at, 'endedAt', ended_at)`;
 const epics = `issue_graphs graph JOIN topics ON topics.id = graph.topic_id JOIN issues ON issues.id = graph.issue_id

@@ -37,11 +37,11 @@ export function endPush(db: Database, { agent, topicId, repo }: Reach, id: strin
   });
 }
 
-/** Newest first, and the refs of one push in order of name. */
+/** Newest first. */
 export function listPushes(db: Queryable, topicId: string, page: PageRequest): Promise<Page<Push>> {
   return readPage(
     db,
-    { by: ['-extract(epoch FROM pushes.created_at)', 'ref', 'pushes.id'] },
+    { by: ['pushes.created_at', 'pushes.id', 'ref'], descending: true },
     page,
     [topicId],
     ({
