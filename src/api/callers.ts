@@ -10,6 +10,7 @@ import type { Secret } from '../platform/settings/secret.js';
 import { topicTokenPrefix } from '../platform/shared/topic-token.js';
 import { hashToken } from '../platform/token.js';
 import type { Cookies } from './cookies.js';
+import { capEachCaller, type RequestLane } from './in-flight.js';
 import { limitEachCaller } from './limits.js';
 
 export interface CallerFor {
@@ -46,6 +47,8 @@ export interface Callers {
   recheck(request: Request): Promise<void>;
   /** Refuses a stranger, and a caller past its rate. Every router that uses it shares one count. */
   limit: RequestHandler;
+  /** Holds a request until its caller has room in that lane. These counts are shared too. */
+  cap: Record<RequestLane, RequestHandler>;
 }
 
 export function createCallers(db: Database, adminToken: Secret, cookies: Cookies): Callers {
@@ -79,6 +82,8 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     return account;
   }
 
+  const idOfCaller = async (request: Request): Promise<string> => idOf(await identifyOnce(request));
+
   return {
     async require<Access extends keyof CallerFor>(access: Access, request: Request) {
       const caller = await identifyOnce(request);
@@ -89,6 +94,11 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     async recheck(request) {
       await identify(request);
     },
-    limit: limitEachCaller(async (request) => idOf(await identifyOnce(request))),
+    limit: limitEachCaller(idOfCaller),
+    cap: {
+      requests: capEachCaller('requests', idOfCaller),
+      heartbeats: capEachCaller('heartbeats', idOfCaller),
+      appends: capEachCaller('appends', idOfCaller),
+    },
   };
 }

@@ -1,7 +1,5 @@
-import { once } from 'node:events';
 import express, { type Request, type RequestHandler, type Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
-import pLimit, { type LimitFunction } from 'p-limit';
 import { Refusal } from '../platform/failures.js';
 import { sendProblem } from '../platform/http/problem.js';
 import { refuseOversizedJson } from '../platform/json-limits.js';
@@ -42,26 +40,4 @@ export async function limitStreams(callerId: string, response: Response, stream:
     return sendProblem(response, 429, `This is over the limit of ${streamsPerCaller} open streams. Close one first.`);
   openStreams.set(callerId, open() + 1);
   await stream().finally(() => openStreams.set(callerId, open() - 1));
-}
-
-const heavyRequests = { atOnce: 2, waiting: 200 };
-
-/** Lets in a few of a caller's requests at a time. The rest wait with their bodies unread, and with no connection to Postgres. */
-export function queueEachCaller(idOf: (request: Request) => Promise<string>): RequestHandler {
-  const queues = new Map<string, LimitFunction>();
-  return async (request, response, next) => {
-    const id = await idOf(request);
-    const queue = queues.get(id) ?? pLimit(heavyRequests.atOnce);
-    if (queue.pendingCount >= heavyRequests.waiting) {
-      response.set('Retry-After', '1');
-      return sendProblem(response, 429, `This is over the limit of ${heavyRequests.waiting} such requests at once.`);
-    }
-    // There is at most one for each token, so none is forgotten.
-    queues.set(id, queue);
-    await queue(async () => {
-      if (response.closed) return;
-      next();
-      await once(response, 'close');
-    });
-  };
 }

@@ -1,5 +1,6 @@
 import type { Request, Response } from 'express';
 import type { ApiDependencies } from './dependencies.js';
+import { placeOf } from './in-flight.js';
 
 export interface LongPoll<Found> {
   /** The wake-ups to look again after. */
@@ -26,20 +27,27 @@ export async function longPoll<Found>(
   stopping.addEventListener('abort', end);
   response.once('close', end);
 
+  // It has a place among its caller's requests only while it looks. The first look is in the place it came with.
+  const place = placeOf(request);
+  let isFirst = true;
+  async function look(): Promise<Found | undefined> {
+    if (!isFirst) await callers.recheck(request);
+    return poll.look((milliseconds) => timers.push(setTimeout(wake, milliseconds)));
+  }
+
   try {
-    for (;;) {
+    for (; ; isFirst = false) {
       // Watch first, then look, so that what arrives in between is not missed.
       const woken = new Promise<void>((resolve) => (wake = resolve));
       const unwatch = await wakeUps.watch(poll.key, wake);
       try {
-        const found = await poll.look((milliseconds) => timers.push(setTimeout(wake, milliseconds)));
+        const found = await (isFirst ? look().finally(place.leave) : place.during(look));
         if (found !== undefined || over) return found;
         await woken;
       } finally {
         unwatch();
       }
       if (over) return undefined;
-      await callers.recheck(request);
     }
   } finally {
     timers.forEach(clearTimeout);

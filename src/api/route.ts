@@ -2,6 +2,7 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { CallerFor } from './callers.js';
 import type { ApiDependencies } from './dependencies.js';
+import type { RequestLane } from './in-flight.js';
 
 export interface Call<Access extends keyof CallerFor, Params, Query, Body> {
   api: ApiDependencies;
@@ -37,8 +38,8 @@ export interface Route<
   /** The statuses of success. The first serves unless `handle` sets another, or returns nothing, which is 204. */
   statuses?: number[];
   answer?: z.ZodType<Answer>;
-  /** Its bodies are large and come often, so each caller's take turns. */
-  isHeavy?: true;
+  /** Which of its caller's limits on requests in flight it counts against, if not the general one. */
+  lane?: Exclude<RequestLane, 'requests'>;
   /** `handle` writes server-sent events, in place of an answer. */
   streams?: true;
   /** `handle` reads the request's body as bytes, or writes the answer as bytes. */

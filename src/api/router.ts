@@ -3,9 +3,9 @@ import { onlyTopicOf } from '../accounts/account.js';
 import { Refusal } from '../platform/failures.js';
 import { parseOrRefuse } from '../platform/fields.js';
 import { runnerFileJsonSchema } from '../platform/settings/runner-schema.js';
-import { idOf } from './callers.js';
 import type { ApiDependencies } from './dependencies.js';
-import { queueEachCaller, readJson } from './limits.js';
+import { placeOf } from './in-flight.js';
+import { readJson } from './limits.js';
 import type { Route } from './route.js';
 import { routes } from './routes/index.js';
 
@@ -24,13 +24,15 @@ export function apiRouter(api: ApiDependencies): Router {
       next();
     });
 
-  function add(route: Route): void {
-    const [method = '', path = ''] = route.on.split(' ');
-    router[method.toLowerCase() as 'get' | 'post' | 'put' | 'delete'](path, handlerFor(api, route));
+  function mount({ on }: Route, handler: RequestHandler): void {
+    const [method = '', path = ''] = on.split(' ');
+    router[method.toLowerCase() as 'get' | 'post' | 'put' | 'delete'](path, handler);
   }
+  const add = (route: Route): void => mount(route, handlerFor(api, route));
+
+  for (const route of routes) if (route.lane) mount(route, api.callers.cap[route.lane]);
+  router.use(api.callers.cap.requests);
   routes.filter(({ bytes }) => bytes === 'request').forEach(add);
-  const takeTurn = queueEachCaller(async (request) => idOf(await api.callers.require('anyone', request)));
-  for (const { on } of routes.filter(({ isHeavy }) => isHeavy)) router.post(on.replace('POST ', ''), takeTurn);
   router.use(readJson);
   routes.filter(({ bytes }) => bytes !== 'request').forEach(add);
   return router;
@@ -46,6 +48,7 @@ function handlerFor(api: ApiDependencies, route: Route): RequestHandler {
     const given: unknown = request.body ?? {};
     const body = route.readBody ? route.readBody(given) : route.body && parseOrRefuse(route.body, given);
     response.status(route.statuses?.[0] ?? 200);
+    if (route.streams) placeOf(request).leave();
     const answer = await route.handle({ api, caller, params, query, body, request, response });
     if (route.streams || route.bytes === 'answer') return;
     if (answer === undefined) response.sendStatus(204);
@@ -60,7 +63,7 @@ export function mcpRouter(api: ApiDependencies): Router {
       await api.callers.require('agent', request);
       next();
     })
-    .all('/', api.callers.limit, readJson, async (request, response) => {
+    .all('/', api.callers.limit, api.callers.cap.requests, readJson, async (request, response) => {
       await (await import('./mcp.js')).serveMcp(api, await api.callers.require('agent', request), request, response);
     });
 }

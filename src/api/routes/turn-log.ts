@@ -40,7 +40,7 @@ export const turnLogRoutes: Route[] = [
     on: 'POST /turns/:id/log',
     summary: "Add to a turn's log. An entry replaces the one with its key.",
     access: 'agent',
-    isHeavy: true,
+    lane: 'appends',
     params: idPath,
     body: z.object({ entries: z.array(entryOf(cutText, {})).max(logLimits.entriesPerCall) }),
     answer: answers.nothing,

@@ -112,6 +112,7 @@ export const turnRoutes: Route[] = [
     on: 'POST /turns/:id/heartbeat',
     summary: 'Renew the lease. With waitSeconds, the answer then waits for a cancellation, for at most half a lease.',
     access: 'agent',
+    lane: 'heartbeats',
     params: idPath,
     body: z.object({ waitSeconds }),
     answer: z.object({ cancelled: z.boolean() }),

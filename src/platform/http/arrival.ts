@@ -16,8 +16,13 @@ export function limitArrival(request: IncomingMessage, response: ServerResponse)
   request.once('close', () => clearTimeout(deadline));
 }
 
+/** Until `limitArrival` is called again. */
+export function suspendArrival(request: IncomingMessage): void {
+  clearTimeout(deadlines.get(request));
+}
+
 /** For a caller who is known: the request may take any time, as long as bytes keep moving. */
 export function allowWhileMoving(request: IncomingMessage, silenceMs: number): void {
-  clearTimeout(deadlines.get(request));
+  suspendArrival(request);
   request.setTimeout(silenceMs);
 }
