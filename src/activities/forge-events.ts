@@ -1,5 +1,4 @@
 import { areRenames, renameIssue } from '../conversations/issues.js';
-import { Refusal } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { claim } from '../platform/postgres/claim-checks.js';
 import type { ForgeEvent, ReadRequest } from '../providers/forge-event.js';
@@ -8,7 +7,7 @@ import { linkByBranch } from '../subscriptions/branches.js';
 import { commitMembers, commitObservation, type Committed } from '../subscriptions/commit.js';
 import { findCursorsAtHead, hasCursor } from '../subscriptions/cursors.js';
 import { askForLooks } from '../subscriptions/looks.js';
-import { refresh } from '../subscriptions/refresh.js';
+import { claimReads, readForEvents } from '../subscriptions/read-for-events.js';
 import { type Source, vetMember, vetObservation } from '../subscriptions/vet.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -22,9 +21,9 @@ export interface Applied {
 
 export interface ForgeEventActivities {
   /** Safe to repeat: a snapshot that has taken an observation finds no change in it the second time. */
-  applyEvent(event: Checked<ForgeEvent>): Promise<Applied & { reads: ReadRequest[] }>;
-  /** Safe to repeat, for the same reason. */
-  readAfterEvent(request: ReadRequest): Promise<Applied & { lagging: boolean }>;
+  applyEvent(event: Checked<ForgeEvent>, deliveryId?: string): Promise<Applied & { reads: ReadRequest[] }>;
+  /** `next` is the read to make after this one, if any. Safe to repeat, for the same reason. */
+  readAfterEvent(request: ReadRequest): Promise<Applied & { lagging: boolean; next?: ReadRequest }>;
 }
 
 export function createForgeEventActivities({ db, forges, log, metrics }: Dependencies): ForgeEventActivities {
@@ -79,7 +78,7 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
   }
 
   return {
-    async applyEvent(checked) {
+    async applyEvent(checked, reader) {
       const event = await claim(db, checked);
       const { provider, name, subject, arrival, unreadable } = event;
       if (unreadable) log.warn({ provider, event: name, subject }, `A read stands in for this webhook. ${unreadable}`);
@@ -103,32 +102,20 @@ export function createForgeEventActivities({ db, forges, log, metrics }: Depende
         // All are in one repository, so one of them is enough to wake its workflow.
         topicIds: [...commits.flatMap(({ topicIds }) => topicIds), ...(await askForLooksAfter(event)).slice(0, 1)],
         notificationIds,
-        reads,
+        reads: await claimReads(db, reads, reader),
       };
     },
 
     async readAfterEvent(request) {
-      try {
-        const {
-          toWake = [],
-          topicIds,
-          notificationIds = [],
-          lagging = false,
-          changes = [],
-          subscribers,
-        } = (await refresh(db, forges.readers, request)) ?? {};
-        for (const { notice } of changes) metrics.changes.inc({ change: notice.change, source: 'webhook' });
-        log.info(
-          { ...request, lagging, subscribers, changes: changes.map(({ notice }) => notice.change) },
-          'Read after event',
-        );
-        return { toWake, topicIds, notificationIds, lagging };
-      } catch (error) {
-        // REST can answer 404 for what a webhook has just told of.
-        if (error instanceof Refusal && error.kind === 'not-found')
-          return { toWake: [], notificationIds: [], lagging: true };
-        throw error;
-      }
+      const { refreshed, lagging, next } = await readForEvents(db, forges.readers, request);
+      const { toWake = [], topicIds, notificationIds = [], changes = [], subscribers } = refreshed ?? {};
+      const kinds = changes.map(({ notice }) => notice.change);
+      for (const change of kinds) metrics.changes.inc({ change, source: 'webhook' });
+      log.info(
+        { cursorId: request.cursorId, part: request.part, lagging, subscribers, changes: kinds },
+        'Read after event',
+      );
+      return { toWake, topicIds, notificationIds, lagging, next };
     },
   };
 }

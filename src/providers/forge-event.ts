@@ -44,4 +44,9 @@ export interface ReadRequest {
   part: ReadPart;
   notBefore?: number;
   finishedSuiteId?: string;
+  /** Those of the other events that it is made for. */
+  finishedSuiteIds?: string[];
+  /** The delivery that makes it. Absent from the histories of earlier releases, and so is the wait before it. */
+  reader?: string;
+  waitMs?: number;
 }

@@ -7,6 +7,7 @@ import { configured } from '../providers/forges.js';
 import type { ArtifactCursor, ForgeReader, ForgeReaders, Fingerprint, Tally } from '../providers/reader.js';
 import { commitMembers, commitObservation, type Committed } from './commit.js';
 import { beginRead, unknownMembers } from './cursors.js';
+import { finishedSuitesOf } from './shared-reads.js';
 import { vetMember, vetObservation } from './vet.js';
 
 export interface Refresh extends ReadRequest {
@@ -22,7 +23,7 @@ export type Refreshed = Committed & { lagging: boolean; listFailure?: unknown };
 
 /** Reads an artifact or container, and commits what it saw. Resolves with nothing if nobody subscribes any more. */
 export async function refresh(db: Database, readers: ForgeReaders, request: Refresh): Promise<Refreshed | undefined> {
-  const { cursorId, part, notBefore = 0, finishedSuiteId = '', tally = { requests: 0, notModified: 0 } } = request;
+  const { cursorId, part, notBefore = 0, tally = { requests: 0, notModified: 0 } } = request;
   const begun = await beginRead(db, cursorId);
   if (!begun) return undefined;
   const { ticket, replays } = begun;
@@ -70,8 +71,8 @@ export async function refresh(db: Database, readers: ForgeReaders, request: Refr
   };
   const committed = await commitObservation(db, cursorId, observation, listFailures.length > 0 ? 'incomplete' : kept);
   const isBehind = observation.at < notBefore && !observation.fields.state?.gone;
-  const lagging =
-    isBehind || committed?.tied === true || reading.unfinishedSuiteIds?.includes(finishedSuiteId) === true;
+  const isUnfinished = finishedSuitesOf(request).some((id) => reading.unfinishedSuiteIds?.includes(id));
+  const lagging = isBehind || committed?.tied === true || isUnfinished;
   return committed && { ...committed, lagging, listFailure: listFailures[0] };
 }
 

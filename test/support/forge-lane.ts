@@ -24,6 +24,7 @@ import { sweepBatch } from '../../src/subscriptions/sweep-batch.js';
 import { beginSweep, endSweep } from '../../src/subscriptions/sweeps.js';
 import { type AnyWebhook, gist, githubSubjects, requestFor, type Subject } from './forge-subjects.js';
 import { createScratchDatabase } from './scratch-database.js';
+import type { ReadRequest } from '../../src/providers/forge-event.js';
 
 const ignore = () => {};
 const changeIn = (webhook: LinearWebhook) => ('change' in webhook ? webhook.change : undefined);
@@ -83,18 +84,20 @@ export async function forgeLane() {
     };
   }
 
+  /** The first step of a webhook's delivery. Returns the reads that it has to make. */
+  async function apply(webhook: AnyWebhook): Promise<ReadRequest[]> {
+    const event =
+      'event' in webhook
+        ? readGitHubWebhook(webhook.event, github.sign(webhook).body)
+        : changeIn(readLinearWebhook(JSON.parse(linear.sign(webhook).body), Date.now()));
+    return !event || 'drop' in event ? [] : (await activities.applyEvent({ inline: event }, webhook.deliveryId)).reads;
+  }
+
   /** Does for each what its delivery's workflow would. */
   async function deliver(...webhooks: (AnyWebhook | AnyWebhook[])[]): Promise<void> {
-    for (const webhook of webhooks.flat()) {
-      const event =
-        'event' in webhook
-          ? readGitHubWebhook(webhook.event, github.sign(webhook).body)
-          : changeIn(readLinearWebhook(JSON.parse(linear.sign(webhook).body), Date.now()));
-      if (!event || 'drop' in event) continue;
-      for (const read of (await activities.applyEvent({ inline: event })).reads) {
-        for (let attempt = 1; attempt <= 4; attempt++) if (!(await activities.readAfterEvent(read)).lagging) break;
-      }
-    }
+    for (const webhook of webhooks.flat())
+      for (let read of (await apply(webhook)) as (ReadRequest | undefined)[])
+        for (let attempt = 1; read && attempt <= 4; attempt++) read = (await activities.readAfterEvent(read)).next;
   }
 
   async function sweep() {
@@ -105,16 +108,20 @@ export async function forgeLane() {
   }
 
   /** Runs `meanwhile` once, between the end of GitHub's next read of that sort and its commit. */
-  function duringNextRead(method: 'readArtifact' | 'readContainer', meanwhile: () => Promise<unknown>): void {
+  function duringNextRead(
+    method: 'readArtifact' | 'readChecks' | 'readContainer',
+    meanwhile: () => Promise<unknown>,
+    shownInstead = {},
+  ): void {
     const reader = readers.github!;
-    const read = reader[method] as (...given: unknown[]) => Promise<unknown>;
+    const read = reader[method] as (...given: unknown[]) => Promise<object>;
     readers.github = {
       ...reader,
       async [method](...given: unknown[]) {
         readers.github = reader;
         const reading = await read(...given);
         await meanwhile();
-        return reading;
+        return { ...reading, ...shownInstead };
       },
     } as ForgeReader;
   }
@@ -133,6 +140,8 @@ export async function forgeLane() {
     forges,
     ...githubSubjects(github),
     watch,
+    apply,
+    read: (request: ReadRequest) => activities.readAfterEvent(request),
     deliver,
     sweep,
     reset,
