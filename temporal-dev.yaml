@@ -19,6 +19,10 @@ env:
     history.timerProcessorMaxPollRPS: 1000
     # A workflow's first task goes straight to the worker that started it.
     system.enableEagerWorkflowStart: true
+    # With a backlog, tasks go by priority, and then each pull request, commit or agent gets an equal share.
+    matching.enableFairness: true
+    # Tasks that were waiting before that was on are still handed out, on servers where this is opt-in.
+    matching.enableMigration: true
     # Pause and reset of an activity, from the UI and the CLI, on servers where they are still opt-in.
     frontend.activityAPIsEnabled: true
     # Search attributes and namespaces made through the API can be used at once.

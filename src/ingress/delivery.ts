@@ -1,8 +1,9 @@
 // Describes the workflow that takes each kind of event, whether a webhook brought it or a sweep found it.
 import type { Alert } from '../platform/alert.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
+import { type Lane, laneOptions } from '../platform/temporal/lanes.js';
 import type { Labels } from '../platform/temporal/search-attributes.js';
-import { type StartOptions, startOptions, taskQueues } from '../platform/temporal/start-options.js';
+import type { StartOptions } from '../platform/temporal/start-options.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import type { IssueChange } from '../providers/issue-graph.js';
 import {
@@ -19,7 +20,9 @@ import { type Provider, providers, trackerProvider } from '../providers/provider
 
 export interface DeliveryStart {
   type: string;
-  queue: keyof typeof taskQueues;
+  queue: Lane;
+  /** Whose share of the workers it takes, if not that of its artifact. */
+  party?: string;
   summary: string;
   labels: Labels;
   input: unknown;
@@ -31,7 +34,7 @@ export function promptDelivery(event: OriginEvent, stored: Checked<OriginEvent>)
   const [provider, name] = [providerOf(event), originName(event)];
   return {
     type: event.thread ? 'commentDelivery' : 'sessionDelivery',
-    queue: 'sessions',
+    queue: 'prompts',
     summary: `${isStop ? 'Stop' : 'Prompt'} from ${providers[provider].name} for ${name}`,
     labels: { provider, artifact: name },
     input: { provider: event.provider, sessionId: event.sessionId, isStop, event: stored } satisfies OriginDelivery,
@@ -52,7 +55,7 @@ export function threadDelivery(
 export function delegationDelivery(input: Delegation): DeliveryStart {
   const artifact = issueName(input.issue);
   const labels = { provider: trackerProvider, artifact };
-  return { type: 'issueDelegation', queue: 'sessions', summary: `Delegation of ${artifact}`, labels, input };
+  return { type: 'issueDelegation', queue: 'prompts', summary: `Delegation of ${artifact}`, labels, input };
 }
 
 export function issueChangeDelivery(input: IssueChange): DeliveryStart {
@@ -70,7 +73,7 @@ export function issueChangeDelivery(input: IssueChange): DeliveryStart {
 export function undelegationDelivery(input: Undelegation): DeliveryStart {
   const artifact = issueName(input.issue);
   const summary = input.reason ? `Stop of ${artifact}, which was ${input.reason}` : `Un-delegation of ${artifact}`;
-  return { type: 'undelegation', queue: 'sessions', summary, labels: { provider: trackerProvider, artifact }, input };
+  return { type: 'undelegation', queue: 'prompts', summary, labels: { provider: trackerProvider, artifact }, input };
 }
 
 export function accessChangeDelivery(provider: Provider, input: Alert): DeliveryStart {
@@ -78,18 +81,25 @@ export function accessChangeDelivery(provider: Provider, input: Alert): Delivery
   return { type: 'accessChange', queue: 'sessions', summary, labels: { provider }, input };
 }
 
-export function forgeEventDelivery({ provider, name, subject }: ForgeEvent, input: Checked<ForgeEvent>): DeliveryStart {
+/** The checks of one commit are a party of their own, though their subject is the whole repository. */
+export function partyOf({ subject, artifact, checks }: ForgeEvent): string {
+  return checks && !artifact ? `${subject}@${checks.headSha.slice(0, 12)}` : subject;
+}
+
+export function forgeEventDelivery(event: ForgeEvent, input: Checked<ForgeEvent>): DeliveryStart {
+  const { provider, name, subject } = event;
   const labels = { provider, artifact: subject };
-  return { type: 'forgeDelivery', queue: 'forge', summary: `${name} for ${subject}`, labels, input };
+  const summary = `${name} for ${subject}`;
+  return { type: 'forgeDelivery', queue: 'forge', party: partyOf(event), summary, labels, input };
 }
 
 /** Temporal's default would run a completed delivery again. With these options, only a failed one runs again. */
 export function deliveryOptions(
   deliveryId: string,
-  { queue, summary, labels, input }: DeliveryStart,
+  { queue, party, summary, labels, input }: DeliveryStart,
 ): StartOptions & { args: [unknown]; workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY' } {
   return {
-    ...startOptions(queue, deliveryId, summary, { ...labels, stage: 'received' }),
+    ...laneOptions(queue, deliveryId, summary, { ...labels, stage: 'received' }, party),
     args: [input],
     workflowIdReusePolicy: 'ALLOW_DUPLICATE_FAILED_ONLY',
   };

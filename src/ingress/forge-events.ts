@@ -3,13 +3,15 @@ import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
 import pTimeout from 'p-timeout';
 import { areRenames } from '../conversations/issues.js';
+import { limitEach } from '../platform/limit-each.js';
 import { checkIn } from '../platform/postgres/claim-checks.js';
 import type { Database } from '../platform/postgres/database.js';
 import { within } from '../platform/temporal/deadline.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import type { Drop } from '../providers/webhook.js';
 import { areWatched } from '../subscriptions/cursors.js';
-import { forgeEventDelivery } from './delivery.js';
+import { forgeEventDelivery, partyOf } from './delivery.js';
+import { pacer } from './pace.js';
 import { startDelivery } from './start-delivery.js';
 
 /** Resolves, within `deadlineMs`, once Temporal holds the event, or with the reason why it need not. */
@@ -17,6 +19,9 @@ export type HoldForgeEvent = (deliveryId: string, event: ForgeEvent, deadlineMs:
 
 /** More at once, and a burst keeps Temporal from taking a session in time. */
 const concurrentStarts = 8;
+
+/** One pull request or commit leaves most of those to the others, and some of the endpoint's room too. */
+const eachParty = { concurrentStarts: 2, inside: 900 };
 
 /** A topic shows its issue's title, whether or not an agent subscribes to that. */
 async function areOfUse(db: Database, events: readonly ForgeEvent[]): Promise<boolean[]> {
@@ -28,6 +33,8 @@ async function areOfUse(db: Database, events: readonly ForgeEvent[]): Promise<bo
 /** Each endpoint has a holder of its own, so that neither waits behind the other. */
 export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent {
   const limit = pLimit(concurrentStarts);
+  const limitParty = limitEach(eachParty.concurrentStarts);
+  const delayFor = pacer();
   // One query serves all the webhooks that came together. It begins after they came, so it misses no subscription.
   const watched = new DataLoader(
     (events: readonly ForgeEvent[]) =>
@@ -39,12 +46,18 @@ export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent
   return async (deliveryId, event, deadlineMs) => {
     const deadline = performance.now() + deadlineMs;
     if (!(await watched.load(event))) return { drop: 'unwatched', detail: `Nobody subscribes to ${event.subject}.` };
+    const party = partyOf(event);
+    if (limitParty.count(party) >= eachParty.inside)
+      throw new Error(`${eachParty.inside} webhooks about ${party} are waiting already.`);
+    async function start(): Promise<void> {
+      // Its sender has had a 503 by now, and the line behind it must not grow without end.
+      if (performance.now() > deadline) throw new Error('It waited too long behind other webhooks.');
+      const delivery = forgeEventDelivery(event, await checkIn(db, event));
+      const delayMs = delayFor(party, performance.now());
+      await startDelivery(temporal, deliveryId, delayMs > 0 ? { ...delivery, queue: 'floods' } : delivery, delayMs);
+    }
     await within(temporal, Math.max(1, Math.round(deadline - performance.now())), () =>
-      limit(async () => {
-        // Its sender has had a 503 by now, and the line behind it must not grow without end.
-        if (performance.now() > deadline) throw new Error('It waited too long behind other webhooks.');
-        await startDelivery(temporal, deliveryId, forgeEventDelivery(event, await checkIn(db, event)));
-      }),
+      limitParty(party, () => limit(start)),
     );
     return undefined;
   };

@@ -7,12 +7,17 @@ import type { OriginEvent } from '../providers/origin-event.js';
 import { deliveryOptions, type DeliveryStart, forgeEventDelivery, promptDelivery, threadDelivery } from './delivery.js';
 
 /** Resolves once Temporal holds the delivery, whether from this call or an earlier one. */
-export async function startDelivery(temporal: Client, deliveryId: string, start: DeliveryStart): Promise<void> {
+export async function startDelivery(
+  temporal: Client,
+  deliveryId: string,
+  start: DeliveryStart,
+  delayMs = 0,
+): Promise<void> {
   await temporal.workflow
     .start(start.type, {
       ...deliveryOptions(deliveryId, start),
       workflowIdConflictPolicy: 'USE_EXISTING',
-      requestEagerStart: true,
+      ...(delayMs > 0 ? { startDelay: delayMs } : { requestEagerStart: true }),
     })
     .catch(unlessAlreadyStarted);
 }

@@ -1,6 +1,7 @@
 import { type Client, ScheduleAlreadyRunning, type ScheduleOptions } from '@temporalio/client';
 import { messageOf, Unavailable } from '../platform/failures.js';
 import { promptly } from '../platform/temporal/deadline.js';
+import { laneOptions } from '../platform/temporal/lanes.js';
 import { startOptions } from '../platform/temporal/start-options.js';
 
 export const reconcileScheduleId = 'doorsill-reconcile';
@@ -17,7 +18,7 @@ export async function scheduleReconcile(temporal: Client, everyMinutes: number):
     action: {
       type: 'startWorkflow',
       workflowType: 'reconcile',
-      ...startOptions('forge', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
+      ...laneOptions('prompts', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
     },
   });
   await requestSweep(temporal);

@@ -1,7 +1,8 @@
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import { promptly } from '../platform/temporal/deadline.js';
+import { laneOptions } from '../platform/temporal/lanes.js';
 import { wakeSignalName } from '../platform/temporal/signals.js';
-import { type StartOptions, startOptions } from '../platform/temporal/start-options.js';
+import type { StartOptions } from '../platform/temporal/start-options.js';
 import { ackSignalName, type ForgeNotificationAck } from './notification.js';
 import type { SubscriptionLabel } from './subscriptions.js';
 
@@ -34,5 +35,5 @@ export async function nudgeSubscription(temporal: Client, id: string): Promise<v
 
 function optionsFor({ id, provider, name, agent }: SubscriptionLabel): StartOptions & { args: [string] } {
   const labels = { provider, artifact: name, agent, stage: 'awaiting-ack' } as const;
-  return { ...startOptions('forge', `subscription/${id}`, `Subscription to ${name}`, labels), args: [id] };
+  return { ...laneOptions('forge', `subscription/${id}`, `Subscription to ${name}`, labels), args: [id] };
 }

@@ -2,7 +2,7 @@ import { type Client, WorkflowFailedError } from '@temporalio/client';
 import { ApplicationFailure } from '@temporalio/common';
 import { messageOf, Refusal, type RefusalKind, Unavailable } from '../platform/failures.js';
 import { promptly } from '../platform/temporal/deadline.js';
-import { startOptions } from '../platform/temporal/start-options.js';
+import { laneOptions } from '../platform/temporal/lanes.js';
 import type { FinishedWrite, Write } from '../providers/writer.js';
 
 /**
@@ -17,12 +17,8 @@ export async function runWrite(
 ): Promise<FinishedWrite | undefined> {
   const { provider, repo, make } = request;
   const summary = `New ${make.replace('_', ' ')} in ${repo}, by @${agent}`;
-  const options = startOptions('forge', `write/${agent}/${requestId}`, summary, {
-    provider,
-    artifact: repo,
-    agent,
-    stage: 'sending',
-  });
+  const labels = { provider, artifact: repo, agent, stage: 'sending' } as const;
+  const options = laneOptions('forge', `write/${agent}/${requestId}`, summary, labels, `@${agent}`);
   const handle = await promptly(temporal, () =>
     temporal.workflow.start<(writeId: string) => Promise<FinishedWrite>>('forgeWrite', {
       ...options,

@@ -8,6 +8,7 @@ import { searchAttributes } from '../../platform/temporal/search-attributes.js';
 import { taskQueues } from '../../platform/temporal/start-options.js';
 import { pruneScheduleId, reconcileScheduleId } from '../schedules.js';
 import { examine, failure, type Finding, ok, span } from './finding.js';
+import { judgePriorities } from './priorities.js';
 
 /** A worker polls at least once a minute. Temporal goes on listing one that has died for five. */
 const pollWithinMs = 90_000;
@@ -74,6 +75,10 @@ async function* examineNamespace(temporal: Client): AsyncGenerator<Finding> {
     if (idle.length === 0) return ok(`${Math.min(...counts)} polling.`);
     return failure(`None is polling ${idle.join(' or ')}.`, 'Run `doorsill worker`, with these Temporal settings.');
   });
+
+  yield examine('Priorities', checkAccess, async () =>
+    judgePriorities((await temporal.workflowService.getSystemInfo({})).serverVersion),
+  );
 
   for (const [check, id] of [
     ['Reconcile schedule', reconcileScheduleId],

@@ -1,0 +1,32 @@
+import type { Priority } from '@temporalio/common';
+import type { Labels } from './search-attributes.js';
+import { type StartOptions, startOptions } from './start-options.js';
+
+/**
+ * When a queue has a backlog, Temporal hands out the lowest `priorityKey` first. Workflows that are started in no lane
+ * have its default of 3, and one share between them.
+ */
+const lanes = {
+  /** What a person has said, and the sweep, which finds that when its webhook is lost. */
+  prompts: { queue: 'sessions', priorityKey: 1 },
+  sessions: { queue: 'sessions', priorityKey: 3 },
+  forge: { queue: 'forge', priorityKey: 3 },
+  /** The events of a subject that has more than its share. */
+  floods: { queue: 'forge', priorityKey: 5 },
+} as const;
+
+export type Lane = keyof typeof lanes;
+
+/** For work that can come in floods. Within a lane, each `party` gets an equal share, however much it has waiting. */
+export function laneOptions(
+  lane: Lane,
+  workflowId: string,
+  summary: string,
+  labels: Labels,
+  party = labels.artifact ?? workflowId,
+): StartOptions & { priority: Priority } {
+  const { queue, priorityKey } = lanes[lane];
+  // Temporal refuses a key of over 64 bytes. Names differ most at their ends.
+  const fairnessKey = party.slice(-64).replace(/[^ -~]/g, '?');
+  return { ...startOptions(queue, workflowId, summary, labels), priority: { priorityKey, fairnessKey } };
+}

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { pace, pacer } from '../../src/ingress/pace.js';
+import { laneOptions } from '../../src/platform/temporal/lanes.js';
+
+const { burst, gapMs, longestDelayMs } = pace;
+const flood = (delayFor: ReturnType<typeof pacer>, count: number, now = 0) =>
+  Array.from({ length: count }, () => delayFor('acme/shop#1', now));
+
+test("a party's events past its burst are spread out in their order, and another party's are not", () => {
+  const delayFor = pacer();
+  expect(flood(delayFor, burst + 3)).toEqual([...Array(burst).fill(0), gapMs, 2 * gapMs, 3 * gapMs]);
+  expect(delayFor('acme/shop#2', 0)).toBe(0);
+  expect(flood(delayFor, 1, gapMs)).toEqual([3 * gapMs]);
+});
+
+test('events that come no faster than the pace are never put off', () => {
+  const delayFor = pacer();
+  expect(Math.max(...Array.from({ length: 1000 }, (_, index) => delayFor('acme/shop#1', index * gapMs)))).toBe(0);
+});
+
+test('no event is put off without end, and a party that has rested has its whole burst again', () => {
+  const delayFor = pacer();
+  expect(flood(delayFor, 100_000).at(-1)).toBe(longestDelayMs);
+  expect(flood(delayFor, burst + 1, longestDelayMs + burst * gapMs).slice(-2)).toEqual([0, gapMs]);
+});
+
+test.each(['a'.repeat(140), '🙂'.repeat(100)])('a long name gives a fairness key that Temporal takes', (name) => {
+  const keyOf = (artifact: string) => laneOptions('forge', 'id', '', { artifact }).priority.fairnessKey!;
+  expect(Buffer.byteLength(keyOf(`${name}#1`))).toBe(64);
+  expect(keyOf(`${name}#1`)).not.toBe(keyOf(`${name}#2`));
+});
