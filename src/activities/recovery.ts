@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { recordName } from '../conversations/issues.js';
 import { delegationDelivery, type DeliveryStart, promptDelivery, undelegationDelivery } from '../ingress/delivery.js';
+import { sweepsPutOff } from '../operations/schedules.js';
 import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
@@ -35,6 +36,8 @@ export interface RecoveryActivities {
   prepareRecovery(list: LostWork['list'], index: number): Promise<Recoverable | null>;
   /** Safe to repeat: a repeat only counts them again. */
   endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null, summaries?: string[]): Promise<void>;
+  /** It only reads. */
+  sweepsPutOff(): Promise<number | null>;
   /** Only for a sweep that an earlier release began. The next sweep recovers what this one would have. */
   recoverSessions(sweepId: number): Promise<void>;
 }
@@ -96,6 +99,8 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       for (const kind of recoveredKinds) metrics.recovered.inc({ kind });
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },
+
+    sweepsPutOff: () => sweepsPutOff(temporal),
 
     recoverSessions: async () => undefined,
   };

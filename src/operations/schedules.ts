@@ -56,3 +56,9 @@ export async function requestSweep(temporal: Client): Promise<void> {
     },
   );
 }
+
+/** Null if no sweep waits for the running one to end. Otherwise a number that changes with each one that is asked for. */
+export async function sweepsPutOff(temporal: Client): Promise<number | null> {
+  const { raw } = await promptly(temporal, () => temporal.schedule.getHandle(reconcileScheduleId).describe());
+  return Number(raw.info?.bufferSize ?? 0) > 0 ? Number(raw.info?.overlapSkipped ?? 0) : null;
+}

@@ -1,7 +1,7 @@
 import { continueAsNew, patched, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Sweep } from '../subscriptions/sweep.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { recoverLostWork, replayLostWebhooks } from './recovery.js';
+import { recoveringMeanwhile, recoverLostWork, replayLostWebhooks } from './recovery.js';
 import { show } from './show.js';
 
 const { beginSweep, endSweep, sendCatchUps } = quickActivities;
@@ -14,9 +14,19 @@ const pauseMsPerRead = 400;
 export async function reconcile(begunSweepId?: number): Promise<Sweep> {
   const sweepId = begunSweepId ?? (await beginSweep(workflowInfo().runId));
   show({ stage: 'reading' });
-  if (begunSweepId === undefined) {
-    // People are waiting for these.
-    await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
+  const isNew = begunSweepId === undefined;
+  // People are waiting for these.
+  if (isNew) await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
+  if (!(await recoveringMeanwhile(sweepId, () => readAndWake(sweepId, isNew))))
+    return continueAsNew<typeof reconcile>(sweepId);
+  const sweep = await endSweep(sweepId);
+  show({ stage: 'done' });
+  return sweep;
+}
+
+/** Returns false if the history has grown too long to go on in this run. */
+async function readAndWake(sweepId: number, isNew: boolean): Promise<boolean> {
+  if (isNew) {
     // These cost no request, and the reads can take minutes.
     if (patched('wake-before-reading'))
       for (let after: string | null = ''; after !== null;) after = await wakeWorkflowsWithWork(after);
@@ -30,12 +40,9 @@ export async function reconcile(begunSweepId?: number): Promise<Sweep> {
     if (!more) break;
     const pauseMs = reads * pauseMsPerRead - (Date.now() - began);
     if (pauseMs > 0) await sleep(pauseMs);
-    if (workflowInfo().continueAsNewSuggested) return continueAsNew<typeof reconcile>(sweepId);
+    if (workflowInfo().continueAsNewSuggested) return false;
   }
-
   await sendCatchUps(sweepId);
   for (let after: string | null = ''; after !== null;) after = await wakeUnfinished(after);
-  const sweep = await endSweep(sweepId);
-  show({ stage: 'done' });
-  return sweep;
+  return true;
 }

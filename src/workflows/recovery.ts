@@ -1,8 +1,8 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
-import { condition, executeChild, isCancellation, sleep, workflowInfo } from '@temporalio/workflow';
+import { condition, executeChild, isCancellation, patched, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Recoverable } from '../activities/recovery.js';
 import { deliveryOptions } from '../ingress/delivery.js';
-import { quickActivities, slowActivities } from './activities.js';
+import { oneAttempt, quickActivities, slowActivities } from './activities.js';
 
 const { endRecovery, endReplay, prepareRecovery } = quickActivities;
 const { confirmLostWork, findLostWebhooks, findLostWork, prepareReplay } = slowActivities;
@@ -22,6 +22,27 @@ export async function recoverLostWork(sweepId: number): Promise<void> {
   }
   const kinds = recovered.map(({ kind }) => kind);
   await endRecovery(sweepId, kinds, index === count ? checkedAt : null, summariesOf(recovered));
+}
+
+/**
+ * Sweeps do not overlap, and the rest of one can take many minutes. Lost prompts must not wait for that, so they are
+ * looked for beside `rest` whenever another sweep falls due.
+ */
+export async function recoveringMeanwhile<Result>(sweepId: number, rest: () => Promise<Result>): Promise<Result> {
+  if (!patched('recover-meanwhile')) return rest();
+  let isOver = false;
+  async function watch(): Promise<void> {
+    let served: number | null = null;
+    for (let seconds = 5; hasRoomInHistory(); seconds = Math.min(seconds + 1, 30)) {
+      if (await condition(() => isOver, seconds * 1000)) return;
+      const putOff = await oneAttempt.sweepsPutOff().catch(() => null);
+      if (putOff === null || putOff === served) continue;
+      served = putOff;
+      await recoverLostWork(sweepId);
+    }
+  }
+  const [result] = await Promise.all([rest().finally(() => (isOver = true)), watch()]);
+  return result;
 }
 
 /** Takes in the webhooks that the code host failed to deliver, in their order, each under its own ID. */
@@ -48,7 +69,8 @@ const summariesOf = (all: Recoverable[]): string[] => all.map(({ start }) => sta
 async function deliver({ deliveryId, start }: Recoverable): Promise<boolean> {
   let wasLost: boolean | undefined;
   void executeChild(start.type, {
-    ...deliveryOptions(deliveryId, start),
+    // The sweep waits for it, so it must not wait behind a backlog. One at a time, these crowd nobody out.
+    ...deliveryOptions(deliveryId, { ...start, queue: 'prompts' }),
     parentClosePolicy: 'ABANDON',
     cancellationType: 'ABANDON',
   }).then(
