@@ -1,6 +1,6 @@
 import { keptElsewhereSql } from '../accounts/runners.js';
 import { filesAwaitedSql } from '../conversations/files/attachments.js';
-import { messageJson } from '../conversations/messages.js';
+import { isPersonsMessageSql, messageJson } from '../conversations/messages.js';
 import type { Message } from '../conversations/topic.js';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
 import { allRows, mapResult, type Statement } from '../platform/postgres/statement.js';
@@ -38,7 +38,8 @@ const dueAt = `greatest(held_until,
     THEN ${keptElsewhereSql('$1', 'inbox_items.topic_id', '$2')} END)`;
 
 /**
- * The topic whose work has waited longest, of those in which the agent is free to take a turn.
+ * Of the topics in which the agent is free to take a turn, one in which a person has written, and otherwise the one
+ * that has waited longest. What a full turn left over waits anew, so that a busy topic takes turns with the rest.
  * If all the work is held, or kept for other runners, the one that is due first, with how long that is.
  */
 export async function findTopicWithWork(
@@ -47,14 +48,20 @@ export async function findTopicWithWork(
   runnerId: string | undefined,
 ): Promise<{ topicId: string; heldMs: number } | undefined> {
   const { rows } = await db.query<{ topicId: string; heldMs: number }>(
-    prepared(`SELECT topic_id AS "topicId", greatest(ceil(extract(epoch FROM ${dueAt} - now()) * 1000), 0)::float8 AS "heldMs"
-     FROM inbox_items WHERE agent_id = $1 AND ${offerable}
-       -- Implied by the rest, but this is decided once and spares the scan.
-       AND NOT EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')} AND NOT ${isTrialFreeSql})
+    prepared(`SELECT topic_id AS "topicId", "heldMs" FROM (
+       SELECT topic_id, min(greatest(ceil(extract(epoch FROM ${dueAt} - now()) * 1000), 0))::float8 AS "heldMs",
+         bool_or(${isPersonsMessageSql}) AS has_prompt, min(created_at) AS since, min(position) AS position
+       FROM inbox_items WHERE agent_id = $1 AND ${offerable}
+         -- Implied by the rest, but this is decided once and spares the scan.
+         AND NOT EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')} AND NOT ${isTrialFreeSql})
+       GROUP BY topic_id) work
      ORDER BY "heldMs",
        -- After a trial has failed, the topics take turns at the next, in case the fault lies with one of them.
        CASE WHEN EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')} AND trials > 0)
-         THEN (SELECT max(started_at) FROM turns WHERE topic_id = inbox_items.topic_id) END NULLS FIRST,
+         THEN (SELECT max(started_at) FROM turns WHERE topic_id = work.topic_id) END NULLS FIRST,
+       has_prompt DESC NULLS LAST,
+       greatest(since, (SELECT max(started_at) FROM turns
+         WHERE topic_id = work.topic_id AND started_at > since AND agent_id = $1 AND state = 'completed')),
        position LIMIT 1`),
     [agentId, runnerId],
   );
@@ -72,7 +79,10 @@ export async function findUntakenWork(db: Queryable): Promise<{ agent: string; s
   return rows;
 }
 
-/** Once one held item is due the others go with it, so that a review whose parts came apart is still one turn. */
+/**
+ * Once one held item is due the others go with it, so that a review whose parts came apart is still one turn.
+ * If there is more than one turn can hold, messages go before notifications.
+ */
 export function selectOfferableItems(agentId: string, topicId: string): Statement<PendingItem[]> {
   return allRows<PendingItem>(
     `WITH waiting AS (SELECT * FROM inbox_items WHERE agent_id = $1 AND topic_id = $2 AND ${offerable})
@@ -81,7 +91,9 @@ export function selectOfferableItems(agentId: string, topicId: string): Statemen
        EXISTS (SELECT FROM attachments WHERE holder_id = coalesce(message_id, notification_id)) AS "hasFiles" FROM waiting
      WHERE (held_until IS NULL OR (SELECT min(held_until) FROM waiting) <= clock_timestamp())
        AND coalesce(${filesAwaitedSql('$2')} <= clock_timestamp(), true)
-     ORDER BY source_at, position LIMIT ${turnLimits.items}`,
+     ORDER BY message_id IS NULL
+       AND (SELECT count(*) > ${turnLimits.items} OR sum(size_bytes) > ${turnLimits.bytes} FROM waiting),
+       source_at, position LIMIT ${turnLimits.items}`,
     [agentId, topicId],
   );
 }
