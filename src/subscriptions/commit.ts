@@ -12,6 +12,9 @@ import { observe } from './observe.js';
 import { tellOwners } from './pull-requests.js';
 import { replayTo } from './replay.js';
 
+/** The workflow of a subscription with this many outstanding has been woken for them, and each ack wakes it again. */
+const farBehind = 10;
+
 export interface Committed {
   cursorId: string;
   subscribers: number;
@@ -121,7 +124,7 @@ async function commit(
   for (const one of linking) await replayTo(tx, after, one, replay ?? []);
   const isPull = before.scope === 'artifact' && after.scope === 'artifact' && after.kind === 'pull_request';
   const hasWork = (one: Subscriber): boolean =>
-    one.behind || told.includes(one) || linking.some(({ id }) => id === one.id);
+    one.behind < farBehind && (one.behind > 0 || told.includes(one) || linking.some(({ id }) => id === one.id));
   return {
     cursorId: after.id,
     subscribers: subscribers.length,

@@ -21,8 +21,8 @@ export interface Subscriber {
   wantsReplay: boolean;
   limits: Limits;
   lastSequence: number;
-  /** Whether its workflow has anything to wait for, or to advance over. */
-  behind: boolean;
+  /** How many notifications its workflow has to wait for, or to advance over. */
+  behind: number;
 }
 
 /** In one order everywhere, so that nothing deadlocks. A hand-off waits here, or is waited for. */
@@ -30,7 +30,7 @@ export function lockSubscribers(cursorId: string): Statement<Subscriber[]> {
   return allRows<Subscriber>(
     `SELECT id, agent_id AS "agentId", topic_id AS "topicId", delivered_revision IS NOT NULL AS started,
        ${wantsReplaySql} AS "wantsReplay", (SELECT limits FROM agents WHERE id = agent_id),
-       last_sequence AS "lastSequence", delivered_sequence < last_sequence AS behind
+       last_sequence AS "lastSequence", last_sequence - delivered_sequence AS behind
      FROM agent_forge_subscriptions WHERE cursor_id = $1 ORDER BY id FOR NO KEY UPDATE`,
     [cursorId],
   );
