@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { packageFile } from '../../src/platform/package-file.js';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { hostedRemote } from '../../test/support/gateway-scene.js';
-import { installSandboxPrograms } from '../../test/support/sandbox-scene.js';
+import { installSandboxPrograms } from '../../test/support/apt.js';
 import { type Figure, median } from '../figure.js';
 import type { Benchmark } from '../rig.js';
 import { interleave } from '../rounds.js';

@@ -422,15 +422,6 @@ test("a channel's page shows more of its topics, until there are no more", async
   await visit(`/channels/${supervisor.homeChannelId}?filter=ENG-`);
   await expect.poll(() => rows.count()).toBe(100);
   await expectNoFlaws();
-  await button('Show more topics').scrollIntoViewIfNeeded();
-  for (const [n, w, colorScheme] of [
-    ['a', widths.phone, 'dark'],
-    ['b', widths.desktop, 'light'],
-  ]) {
-    await page.setViewportSize(w);
-    await page.emulateMedia({ colorScheme });
-    await button('Show more topics').scrollIntoViewIfNeeded();
-    await page.screenshot({ path: `/tmp/age/${n}.png` });
   await button('Show more topics').click();
   await button('Show more topics').waitFor({ state: 'detached' });
   expect(await rows.count()).toBe(
