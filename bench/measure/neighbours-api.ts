@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { ApiError } from '../../src/client/http.js';
 import { pidOf } from '../../src/local/process-identity.js';
 import { recordedProcess } from '../../src/local/server-process.js';
 import { logLimits } from '../../src/turns/log-entry.js';
@@ -14,12 +15,17 @@ import { timed, timeDelegation } from '../timings.js';
 
 const loadMs = 8000;
 
+/** A fast machine can reach a caller's requests for the minute, and a careless caller goes on regardless. */
+function unlessLimited(error: unknown): void {
+  if (!(error instanceof ApiError && error.status === 429)) throw error;
+}
+
 /** Keeps that many calls in flight. */
 function looping(atOnce: number, call: (index: number) => Promise<unknown>): () => Promise<unknown> {
   return () => {
     const end = performance.now() + loadMs;
     async function loop(index: number): Promise<void> {
-      while (performance.now() < end) await call(index);
+      while (performance.now() < end) await call(index).catch(unlessLimited);
     }
     return Promise.all(Array.from({ length: atOnce }, (_, index) => loop(index)));
   };
@@ -48,8 +54,9 @@ export async function besideLogs(deployment: Deployment, supervisor: TestAgent):
     looping(64, (call) => append(call, 50, randomBytes(500).toString('hex'))),
     toTurn,
   );
+  const caller = await deployment.addAgent();
   const calls = await beside(
-    looping(64, () => careless.useTool('list_subscriptions', {})),
+    looping(64, () => caller.useTool('list_subscriptions', {})),
     toTurn,
   );
 

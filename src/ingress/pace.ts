@@ -1,5 +1,5 @@
-/** A review with all its comments fits in the burst. */
-export const pace = { burst: 60, gapMs: 100, longestDelayMs: 300_000 } as const;
+/** A review with as many comments as a turn holds has all started within the two seconds that its parts are held. */
+export const pace = { burst: 35, gapMs: 100, longestDelayMs: 300_000 } as const;
 
 /**
  * Says how long each event of a party is to be put off. Its events all lock one row, so running more of them at once

@@ -34,7 +34,7 @@ test("a comment passes another pull request's backlog", async () => {
   await ended(last);
   const order = () => worker.log.filter(({ msg }) => msg === 'Forge event').map(({ subject }) => subject);
   await expect.poll(() => order().length).toBe(pace.burst + 1);
-  // Temporal orders each of a queue's four partitions by itself, so it need not be the very next.
+  // The worker runs ten at once, so it need not end first.
   expect(order().indexOf(`${quiet.repo}#${quiet.number}`)).toBeLessThan(pace.burst * 0.75);
   await worker.logged('Sweep ended');
 });

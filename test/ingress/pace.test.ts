@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { forgeEventHolder } from '../../src/ingress/forge-events.js';
 import { pace, pacer } from '../../src/ingress/pace.js';
 import { laneOptions } from '../../src/platform/temporal/lanes.js';
 
@@ -22,6 +23,22 @@ test('no event is put off without end, and a party that has rested has its whole
   const delayFor = pacer();
   expect(flood(delayFor, 100_000).at(-1)).toBe(longestDelayMs);
   expect(flood(delayFor, burst + 1, longestDelayMs + burst * gapMs).slice(-2)).toEqual([0, gapMs]);
+});
+
+test("a commit's statuses past the burst start late, last and not eagerly, and another commit's do not", async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const start = vi.fn(async (_type: string, _options: object) => undefined);
+  const temporal = { workflow: { start }, withDeadline: (_at: number, call: () => unknown) => call() };
+  // With no database to ask, every event counts as watched.
+  const hold = forgeEventHolder({ query: () => Promise.reject(new Error('Away.')) } as never, temporal as never);
+  for (const headSha of [...Array<string>(burst + 1).fill('aaa'), 'bbb'])
+    await hold('id', { provider: 'github', name: 'status', subject: 'acme/shop', checks: { headSha } }, 9000);
+
+  const [late, other] = start.mock.calls.slice(-2).map(([, options]) => options);
+  expect(late).toMatchObject({ startDelay: gapMs, priority: { priorityKey: 5, fairnessKey: 'acme/shop@aaa' } });
+  expect(late).not.toHaveProperty('requestEagerStart');
+  expect(other).toMatchObject({ requestEagerStart: true, priority: { priorityKey: 3, fairnessKey: 'acme/shop@bbb' } });
 });
 
 test.each(['a'.repeat(140), '🙂'.repeat(100)])('a long name gives a fairness key that Temporal takes', (name) => {
