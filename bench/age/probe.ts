@@ -33,7 +33,8 @@ export async function send({ deployment, person }: Scene, name: string, probe: P
     body: typeof body === 'object' ? JSON.stringify(body) : body,
   });
   const isStream = response.headers.get('Content-Type')?.startsWith('text/event-stream');
-  const text = await (isStream ? response.body?.cancel() : response.text());
+  if (isStream) return response.body?.cancel();
+  const text = await response.text();
   if (status ? response.status !== status : !response.ok)
     throw new Error(`${name} was answered ${response.status}: ${text}`);
 }

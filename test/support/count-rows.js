@@ -1,5 +1,6 @@
 // Preloaded into Doorsill. Postgres then publishes how many rows a query read before Doorsill has its result, and not
 // a second or so later.
+import { callbackify } from 'node:util';
 import pg from 'pg';
 
 // oxlint-disable-next-line typescript/unbound-method
@@ -10,6 +11,5 @@ pg.Client.prototype.query = function (config, values, callback) {
   const result = query
     .call(this, config, values === done ? undefined : values)
     .then((answer) => query.call(this, 'SELECT pg_stat_force_next_flush()').then(() => answer));
-  if (!done) return result;
-  result.then((answer) => done(undefined, answer), done);
+  return done ? callbackify(() => result)(done) : result;
 };

@@ -19,6 +19,7 @@ export function openDatabase(url: string, onError: (error: Error) => void): Data
     // The listening connection sends no query, so only this finds it dead. The system's default is two hours.
     keepAliveInitialDelayMillis: 10_000,
     // Postgres compiles a query that it expects to be costly, which takes longer than running any of ours.
+    // oxlint-disable-next-line typescript/no-misused-promises -- The pool waits for it, though its types do not say so.
     onConnect: (client) => client.query('SET jit = off'),
   });
   // Unheard, either event would end the process. The query that was using the connection fails by itself.
