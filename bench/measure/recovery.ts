@@ -1,22 +1,25 @@
 import { setTimeout } from 'node:timers/promises';
+import pTimeout from 'p-timeout';
+import { ApiError } from '../../src/client/http.js';
 import type { Deployment, TestAgent } from '../../test/support/deployment.js';
 import type { Program } from '../../test/support/program.js';
 import { type Figure, median } from '../figure.js';
 import type { Benchmark } from '../rig.js';
 import { newDelegation, nextActivity } from '../timings.js';
 
-const load = { everyMs: 250, turnMs: 500, turnsAtOnce: 4 };
+const load = { everyMs: 250, turnMs: 500, turnsAtOnce: 4, mostUnanswered: 20 };
 const rounds = 3;
 
 /** Takes turns as a runner does, which repeats a call until the server is back. */
 async function work(agent: TestAgent, signal: AbortSignal): Promise<void> {
   async function persist<Result>(call: () => Promise<Result>): Promise<Result | undefined> {
     while (!signal.aborted) {
-      const outcome = await call().then(
-        (result) => ({ result }),
-        () => setTimeout(100),
-      );
-      if (outcome) return outcome.result;
+      try {
+        return await call();
+      } catch (error) {
+        if (error instanceof ApiError && error.status < 500 && error.status !== 429) break;
+        await setTimeout(100);
+      }
     }
     return undefined;
   }
@@ -29,29 +32,38 @@ async function work(agent: TestAgent, signal: AbortSignal): Promise<void> {
 /** Delegates steadily, kills the process and starts it again at once. A turn is finished when Linear has its reply. */
 async function timeRecovery(deployment: Deployment, victim: Program, restart: () => Promise<Program>) {
   const { linear } = deployment;
-  const replies: { isAccepted: boolean; at: Promise<number> }[] = [];
-  const delegating = setInterval(() => {
+  const accepted: Promise<number>[] = [];
+  const repliedAt: number[] = [];
+  let unanswered = 0;
+  async function delegate(): Promise<void> {
+    if (unanswered >= load.mostUnanswered) return;
     const webhook = newDelegation(linear);
-    const reply = { isAccepted: false, at: nextActivity(linear, webhook.sessionId, 'response').then(({ at }) => at) };
-    replies.push(reply);
-    linear.deliver(webhook).then(
-      ({ status }) => (reply.isAccepted = status === 200),
-      () => undefined,
-    );
-  }, load.everyMs);
-  await setTimeout(4000);
+    const reply = nextActivity(linear, webhook.sessionId, 'response').then(({ at }) => at);
+    unanswered += 1;
+    // One that finds no server is left to a sweep, which adds to the load.
+    const answer = await linear.deliver(webhook).catch(() => undefined);
+    if (answer?.status === 200) {
+      accepted.push(reply);
+      repliedAt.push(await reply);
+    }
+    unanswered -= 1;
+  }
+  const allAnswered = () =>
+    pTimeout(Promise.all(accepted), { milliseconds: 90_000, message: 'Some delegations were never answered.' });
+  const delegating = setInterval(() => void delegate(), load.everyMs).unref();
+  // Until the load is steady, with work at every stage.
+  while (repliedAt.length < 8) await setTimeout(50);
 
   const killedAt = performance.now();
   await victim.stop('SIGKILL');
-  const accepted = replies.filter(({ isAccepted }) => isAccepted);
+  const underWay = allAnswered();
   const next = await restart();
   const bootMs = performance.now() - killedAt;
-  const lastAt = Math.max(...(await Promise.all(accepted.map(({ at }) => at))));
+  const lastAt = Math.max(...(await underWay));
   clearInterval(delegating);
-  // Webhooks that found no server come by a sweep.
-  const times = await Promise.all(replies.map(({ at }) => at));
+  await allAnswered();
   // The dead process can have had a reply on its way.
-  const firstAt = Math.min(...times.filter((at) => at > killedAt + 200));
+  const firstAt = Math.min(...repliedAt.filter((at) => at > killedAt + 200));
   return { next, bootMs, firstMs: firstAt - killedAt, allMs: lastAt - killedAt };
 }
 
