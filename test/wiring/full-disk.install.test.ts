@@ -11,7 +11,7 @@ const diskBytes = 160 * 2 ** 20;
 
 /** Runs a command with a small disk of its own at `folder`. All that it starts ends with it. Postgres refuses root. */
 const withSmallDisk = (folder: string) => [
-  ...['unshare', '--map-root-user', '--mount', '--pid', '--fork', '--mount-proc', '--kill-child', 'sh', '-c'],
+  ...'unshare --map-root-user --mount --pid --fork --mount-proc --kill-child sh -c'.split(' '),
   `mount -t tmpfs -o size=${diskBytes},mode=700 tmpfs "$0" && exec unshare --map-user=1000 --map-group=1000 "$@"`,
   folder,
 ];

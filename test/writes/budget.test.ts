@@ -12,7 +12,7 @@ test.each<[string, CountedWrite[], object | undefined]>([
   ["waits for another's to run out", [...made('me', 16, 0), ...made('other', 32, 50_000)], { waitMs: 10_000 }],
   ['is told the longer wait', [...made('me', 32, 0), ...made('me', 168, 600_000)], { per: 'hour', waitMs: 3_000_000 }],
 ])('an agent %s', (_name, writes, expected) => {
-  expect(findOverspent('me', writes, limits)).toEqual(expected && expect.objectContaining(expected));
+  expect({ overspent: findOverspent('me', writes, limits) }).toMatchObject({ overspent: expected });
 });
 
 test.each([1, 3, 8])("%i agents in a loop stay under GitHub's limits, and hold up no other", (count) => {
