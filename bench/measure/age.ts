@@ -20,7 +20,7 @@ async function aged(rig: Rig, receiverUrl: string, topics: number): Promise<Aged
   const deployment = await rig.idle(ageSettings);
   await (await deployment.start()).logged('Sweep ended');
   const scene = await setScene(deployment, receiverUrl);
-  await addHistory(scene, { from: 1, to: topics, topicsPerDay, exchanges: 5 });
+  await addHistory(scene, { from: 1, to: topics, topicsPerDay, exchanges: 3 });
   return { ...scene, days: topics / topicsPerDay };
 }
 
@@ -87,13 +87,13 @@ export const age: Benchmark = async (rig) => {
     ]);
     const [pages, requests]: [Figure[], Figure[]] = [[], []];
     for (const path of Object.keys(replays.get(old)!))
-      pages.push(await compare(`the page ${path}`, 5, (scene) => elapsed(replays.get(scene)![path]!)));
+      pages.push(await compare(`the page ${path}`, 3, (scene) => elapsed(replays.get(scene)![path]!)));
     for (const [name, prepare] of Object.entries(probes)) {
       const sample = async (scene: Aged) => {
         const probe = await prepare(scene);
         return elapsed(() => send(scene, name, probe));
       };
-      requests.push(await compare(name, name.startsWith('GET') ? 7 : 3, sample));
+      requests.push(await compare(name, name.startsWith('GET') ? 5 : 3, sample));
     }
     const pruning = await compare('pruning a day', 5, (scene) => elapsed(() => pruneDay(scene)));
     const removals = await interleave(
