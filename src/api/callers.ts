@@ -5,6 +5,7 @@ import { findSignedIn } from '../accounts/sign-ins.js';
 import { findTokenHolder } from '../accounts/tokens.js';
 import { findTopicTokenHolder } from '../conversations/topic-tokens.js';
 import { Refusal } from '../platform/failures.js';
+import { limitEach } from '../platform/limit-each.js';
 import type { Database } from '../platform/postgres/database.js';
 import type { Secret } from '../platform/settings/secret.js';
 import { topicTokenPrefix } from '../platform/shared/topic-token.js';
@@ -53,6 +54,8 @@ export interface Callers {
 
 export function createCallers(db: Database, adminToken: Secret, cookies: Cookies): Callers {
   const identified = new WeakMap<Request, Promise<Caller>>();
+  // A token is looked up before its caller's cap can apply.
+  const lookUp = limitEach(4);
 
   function identifyOnce(request: Request): Promise<Caller> {
     const identifying = identified.get(request) ?? identify(request);
@@ -67,7 +70,7 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
     if (!token) throw new Refusal('unauthenticated', 'Send a token in the header "Authorization: Bearer TOKEN".');
     if (timingSafeEqual(hashToken(token), hashToken(await adminToken.read()))) return 'admin';
     const isForTopic = token.startsWith(topicTokenPrefix);
-    const account = await (isForTopic ? findTopicTokenHolder : findTokenHolder)(db, token);
+    const account = await lookUp(token, () => (isForTopic ? findTopicTokenHolder : findTokenHolder)(db, token));
     const why = isForTopic
       ? "Its topic may have been handed off, or its agent's token rotated"
       : 'It may have been rotated';
@@ -77,7 +80,7 @@ export function createCallers(db: Database, adminToken: Secret, cookies: Cookies
 
   async function identifySignedIn(request: Request, secrets: string[]): Promise<Account> {
     cookies.requireOwnPage(request);
-    const account = await findSignedIn(db, secrets);
+    const account = await lookUp(secrets.join(), () => findSignedIn(db, secrets));
     if (!account) throw new Refusal('unauthenticated', 'This sign-in has ended. Sign in again.');
     return account;
   }
