@@ -16,7 +16,6 @@ import type { Connections } from './wiring/connections.js';
 
 /** Few at a time, so that a burst of webhooks leaves the processor and the database to sessions. */
 const forgeLimits = {
-  maxConcurrentWorkflowTaskExecutions: 10,
   maxConcurrentLocalActivityExecutions: 8,
   maxConcurrentActivityTaskExecutions: 8,
 } satisfies Partial<WorkerOptions>;
@@ -52,6 +51,9 @@ export async function startWorker(
     interceptors: {
       activity: [failureInterceptor, heartbeatInterceptor, outageInterceptor(temporal), stepInterceptor(connections)],
     },
+    // A task's timeout runs while it shares the processor with the others. With the SDK's 40, all of them time out on a
+    // busy machine, and are done again without end. With few, the backlog waits in Temporal, where no timeout runs.
+    maxConcurrentWorkflowTaskExecutions: 10,
     // Each cached workflow costs about 0.3 MB, and ours are short enough to replay cheaply.
     maxCachedWorkflows: 100,
     // How long a workflow waits for the worker that had it cached, which may be dead.
