@@ -17,7 +17,7 @@ export function plantsFor({ stage, everyday, stories }: People): Plant[] {
   async function trigger(when: string, body: string): Promise<void> {
     await db.query(`CREATE FUNCTION planted() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN ${body}; END $$;
       CREATE TRIGGER planted BEFORE ${when} FOR EACH ROW EXECUTE FUNCTION planted()`);
-    onTestFinished(async () => void (await db.query('DROP FUNCTION planted CASCADE')));
+    onTestFinished(() => db.query('DROP FUNCTION planted CASCADE').then(() => {}));
   }
 
   async function repeat(): Promise<void> {

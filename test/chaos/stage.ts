@@ -82,8 +82,19 @@ export async function setStage(cluster: Cluster, courier: Courier) {
 
   return {
     ...cluster,
-    ...{ admin, linear, github: deployment.github, courier, mind, lead, agents, sessionIds },
-    ...{ say, send, delegate, readTurns, evidence },
+    admin,
+    linear,
+    github: deployment.github,
+    courier,
+    mind,
+    lead,
+    agents,
+    sessionIds,
+    say,
+    send,
+    delegate,
+    readTurns,
+    evidence,
     stopSession: (sessionId: string): AnyWebhook[] => [linear.prompt(sessionId, '', { signal: 'stop' })],
     /** Resolves with the first offer that holds it. */
     heard: ({ kind, marker }: Said) => errands.until(`${kind} ${marker} to be heard`, () => traffic.heard.get(marker)),

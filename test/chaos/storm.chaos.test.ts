@@ -31,7 +31,7 @@ test('under one fault of each kind, every story is told and every promise holds'
   const sweeping = setInterval(() => void deployment.admin.beginSweep().catch(() => {}), 8000);
   onTestFinished(() => clearInterval(sweeping));
 
-  const findings = await settle(people, 480_000);
+  const findings = await settle(people, 360_000);
   if (!isClean(findings)) console.error(await keepEvidence(cluster, { evidence: await people.evidence() }));
   expect(findings).toEqual(noFindings());
   expect(cluster.crashes).toEqual([]);

@@ -52,7 +52,11 @@ export async function gatherCrew(stage: Stage) {
   const oneRemoval = pLimit(1);
 
   return {
-    ...{ foreman, seats, labels, mentionRepo, hire },
+    foreman,
+    seats,
+    labels,
+    mentionRepo,
+    hire,
     person: new DoorsillClient(stage.deployment.url, (await admin.addUser({ handle: 'ann' })).token),
     named: (handle: string): Agent => agents.find((agent) => agent.handle === handle)!,
     /** Another agent that could take the topic. The lead's runner serves no repository. */

@@ -58,7 +58,11 @@ export async function prepareStories(stage: Stage) {
   };
 
   return {
-    ...{ scene, sandbox, faults, told, tell },
+    scene,
+    sandbox,
+    faults,
+    told,
+    tell,
     act: (roll: Roll) => tell(deal(roll[0]), diceOf(roll)),
     async evidence(): Promise<Partial<Evidence>> {
       const seen = await Promise.all(parts.map(async (part) => part.evidence()));

@@ -67,5 +67,5 @@ export async function setScene(stage: Stage) {
   const shows = (sessionId: string, words: RegExp): boolean =>
     linear.session(sessionId).activities.some(({ content }) => words.test(Object.values(content).join(' ')));
 
-  return { ...stage, ...{ crew, upheaval, notices, race, prompt, post, shows, commission }, begin: delegate };
+  return { ...stage, crew, upheaval, notices, race, prompt, post, shows, commission, begin: delegate };
 }
