@@ -74,7 +74,7 @@ export function capEachCaller(lane: RequestLane, idOf: (request: Request) => Pro
     if (response.closed) return leave();
     if (mustWait) limitArrival(request, response);
     response.once('close', leave);
-    places.set(request, { leave, during: (work) => takePlace(id).then((done) => work().finally(done)) });
+    places.set(request, { leave, during: (work) => takePlace(id).then((giveBack) => work().finally(giveBack)) });
     next();
   };
 }

@@ -28,7 +28,7 @@ test('no event is put off without end, and a party that has rested has its whole
 test("a commit's statuses past the burst start late, last and not eagerly, and another commit's do not", async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
   onTestFinished(() => void vi.useRealTimers());
-  const start = vi.fn(async (_type: string, _options: object) => undefined);
+  const start = vi.fn<(type: string, options: object) => Promise<void>>(async () => undefined);
   const temporal = { workflow: { start }, withDeadline: (_at: number, call: () => unknown) => call() };
   // With no database to ask, every event counts as watched.
   const hold = forgeEventHolder({ query: () => Promise.reject(new Error('Away.')) } as never, temporal as never);
