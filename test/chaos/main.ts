@@ -46,7 +46,7 @@ async function run(): Promise<boolean> {
     const { length } = (await people.evidence()).said.filter(({ isAccepted }) => isAccepted);
     const sweeps = countLogged(deployment, 'Sweep ended') - sweepsAtFirst;
     if (sweeps > 0) unswept.push(`${sweeps} sweeps ran, where there was to be none`);
-    figures.push(`After ${sweeps} sweeps, ${unswept.length} of ${length} texts answered 200 had not arrived`);
+    figures.push(`With ${sweeps} sweeps, ${length} texts were answered 200, and ${unswept.length} findings were left`);
     report(figures[0]!);
     await letSweep();
   }
