@@ -16,6 +16,7 @@ import {
   markTried,
   markUnsettled,
   markUpdate,
+  pinUrl,
   queueUpdate,
   type UpdateState,
 } from '../status/updates.js';
@@ -65,6 +66,7 @@ export function createStatusActivities({
     const origin = { id, issueId, thread, topicUrl: topic ? topicUrl(publicUrl, topic) : publicUrl };
     const adapter = adapterFor(origins, row);
     if (!isAside(update) || update.kind === 'plan') await markTried(db, id, update.cause, row.now);
+    if (update.kind === 'link' && !update.detail?.url) await pinUrl(db, id, update.cause, origin.topicUrl);
     if (adapter.settleMs) await markUnsettled(db, id, update.cause, timeBudgetMs() + adapter.settleMs);
     try {
       await adapter.send(origin, { ...update, body }, timeBudgetMs());

@@ -74,6 +74,15 @@ export async function markTried(db: Queryable, originId: string, cause: string, 
   );
 }
 
+/** A provider knows a link by its URL, which a hand-off changes. So every try sends the URL of the first. */
+export async function pinUrl(db: Queryable, originId: string, cause: string, url: string): Promise<void> {
+  await db.query(
+    prepared(`UPDATE origin_updates SET detail = jsonb_build_object('url', $3::text) || detail
+     WHERE session_id = $1 AND cause = $2`),
+    [originId, cause, url],
+  );
+}
+
 /** No other try is made for this long, unless this one is known to have ended. */
 export async function markUnsettled(db: Queryable, originId: string, cause: string, forMs: number): Promise<void> {
   await db.query(

@@ -140,6 +140,19 @@ test('a first thought that reaches a finished session, and seems to fail, does n
   await expect.poll(() => linear.session(created.sessionId).status).toBe('complete');
 });
 
+test('a link that Linear took is not added again after a hand-off', async () => {
+  const next = await doorsill.addAgent();
+  linear.fail({ kind: 'fail-after-write', operation: 'agentSessionUpdate' });
+  const created = delegation();
+  await deliver(created);
+  const { topic } = await nextTurn(supervisor);
+  await expect.poll(() => linear.session(created.sessionId).externalUrls).toHaveLength(1);
+  await person.handOff(topic.id, next.handle);
+  await answer(next);
+  linear.heal();
+  expect(await seen(created.sessionId)).toMatchObject({ status: 'complete', links: 1 });
+});
+
 test('/metrics answers while Postgres does not', async () => {
   postgres.stall();
   expect(await doorsill.metric('process_resident_memory_bytes')).toBeGreaterThan(0);
