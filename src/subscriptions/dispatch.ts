@@ -89,7 +89,7 @@ export async function dispatch(
        FROM given WHERE content IS NOT NULL ORDER BY sequence
      )
      UPDATE agent_forge_subscriptions SET last_sequence = (SELECT max(sequence) FROM given WHERE subscription_id = agent_forge_subscriptions.id)
-     WHERE id IN (SELECT subscription_id FROM given)`),
+     WHERE id = ANY (ARRAY(SELECT subscription_id FROM given))`),
     [JSON.stringify(rows), revision, closesThrough],
   );
   for (const { id, topic_id: topicId, content } of rows)
