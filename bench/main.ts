@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { startServices } from '../test/support/services.js';
 import { isMet, tableHead, tableRow } from './figure.js';
 import { age } from './measure/age.js';
+import { apart } from './measure/apart.js';
 import { burst } from './measure/burst.js';
 import { cost } from './measure/cost.js';
 import { epic } from './measure/epic.js';
@@ -12,8 +13,8 @@ import { worktrees } from './measure/git.js';
 import { help } from './measure/help.js';
 import { latency } from './measure/latency.js';
 import { merge } from './measure/merge.js';
-import { outage } from './measure/outage.js';
 import { neighbours } from './measure/neighbours.js';
+import { outage } from './measure/outage.js';
 import { recovery } from './measure/recovery.js';
 import { runner } from './measure/runner.js';
 import { sandbox } from './measure/sandbox.js';
@@ -28,6 +29,7 @@ import { type Benchmark, Rig } from './rig.js';
 
 const benchmarks: Record<string, Benchmark> = {
   latency,
+  apart,
   runner,
   worktrees,
   gateway,
