@@ -49,4 +49,6 @@ export interface ReadRequest {
   /** The delivery that makes it. Absent from the histories of earlier releases, and so is the wait before it. */
   reader?: string;
   waitMs?: number;
+  /** Another delivery has claimed it, so this one reads only if that claim lapses. */
+  isStandby?: boolean;
 }

@@ -3,7 +3,7 @@ import type { Database, Queryable } from '../platform/postgres/database.js';
 import type { ReadRequest } from '../providers/forge-event.js';
 import type { ForgeReaders } from '../providers/reader.js';
 import { refresh, type Refreshed } from './refresh.js';
-import { claimRead, dropClaim, endRead } from './shared-reads.js';
+import { type ClaimedRead, claimRead, dropClaim, endRead, lookAtClaim } from './shared-reads.js';
 
 /** Those of an event's reads that no other delivery is about to make. */
 export async function claimReads(db: Queryable, wanted: ReadRequest[], reader?: string): Promise<ReadRequest[]> {
@@ -21,8 +21,10 @@ export interface ReadOutcome {
 
 /** Reads for all the events that have called for it. If the provider is away, the claim is kept for the retry. */
 export async function readForEvents(db: Database, readers: ForgeReaders, request: ReadRequest): Promise<ReadOutcome> {
-  const read = await claimRead(db, request);
-  if (!read) return { lagging: false };
+  const claim = request.isStandby ? await lookAtClaim(db, request) : undefined;
+  if (claim === 'served') return { lagging: false };
+  const read: ClaimedRead | undefined = claim === 'held' ? request : await claimRead(db, request);
+  if (!read || read.isStandby) return { lagging: false, next: read };
   const tally = { requests: 0, notModified: 0 };
   let refreshed: Refreshed | undefined;
   let lagging = true;

@@ -4,7 +4,19 @@ import type { ArtifactView } from '../../src/stand-ins/github/stand-in.js';
 import { forgeLane } from '../support/forge-lane.js';
 import { type AnyWebhook, failing } from '../support/forge-subjects.js';
 
-const { github, db, newPull, watch, apply, read, deliver, duringNextRead, requestsOf } = await forgeLane();
+const {
+  github,
+  db,
+  newPull,
+  watch,
+  apply: applyOrStandBy,
+  read,
+  deliver,
+  duringNextRead,
+  requestsOf,
+} = await forgeLane();
+
+const apply = async (webhook: AnyWebhook) => (await applyOrStandBy(webhook)).filter(({ isStandby }) => !isStandby);
 
 const status = (pull: ArtifactView, context: string, state: 'pending' | 'success' | 'failure' = 'success') =>
   github.setStatus(pull, { context, state })[0]!;
@@ -104,4 +116,21 @@ test('a reader keeps its claim when its step is repeated or the provider is away
   await db.query(`UPDATE shared_reads SET claimed_until = claimed_until - interval '2 minutes'`);
   expect(await apply(status(pull, 'c'))).toHaveLength(1);
   expect(await requestsOf(() => read(claimed!))).toEqual([]);
+});
+
+test('one delivery stands by until the read is made, and makes it if the reader has gone', async () => {
+  const pull = newPull();
+  const { heard } = await watch(pull);
+  const [claimed] = await apply(status(pull, 'a'));
+  const [relieved] = await applyOrStandBy(status(pull, 'b'));
+  await read(claimed!);
+  expect(await requestsOf(async () => expect((await read(relieved!)).next).toBeUndefined())).toEqual([]);
+
+  expect(await apply(status(pull, 'gone'))).toHaveLength(1);
+  const [standby] = await applyOrStandBy(status(pull, 'c'));
+  expect(await applyOrStandBy(status(pull, 'd', 'failure'))).toEqual([]);
+  expect(await requestsOf(async () => expect((await read(standby!)).next).toEqual(standby))).toEqual([]);
+  await db.query(`UPDATE shared_reads SET claimed_until = claimed_until - interval '3 minutes'`);
+  expect((await read(standby!)).next).toBeUndefined();
+  expect(await heard()).toEqual(['checks success', 'checks failure d']);
 });

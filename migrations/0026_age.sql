@@ -4,6 +4,11 @@ SELECT pg_advisory_xact_lock(7420);
 
 -- No table is rewritten but `topics`, and the slow part, which is indexing their words, is left to `topics_to_index`.
 
+-- Others take their places below. They go first, so that no reader can hold their tables while it waits for `topics`.
+DROP INDEX pull_requests_by_closing;
+DROP INDEX turn_usage_by_topic;
+DROP INDEX agent_forge_subscriptions_by_agent;
+
 -- A trigger keeps these, so that a process of the last release keeps them too. Whoever posts has the topic's lock.
 ALTER TABLE topics
   ADD last_position bigint NOT NULL DEFAULT 0,
@@ -86,7 +91,6 @@ CREATE TRIGGER index_changed AFTER UPDATE OF snapshot ON forge_artifact_cursors
 CREATE INDEX forge_artifact_cursors_open ON forge_artifact_cursors (repo_id)
   WHERE coalesce(snapshot #>> '{fields,state,state}', 'open') = 'open';
 CREATE INDEX forge_artifact_cursors_by_closing ON forge_artifact_cursors (closed_at);
-DROP INDEX pull_requests_by_closing;
 CREATE INDEX agent_forge_subscriptions_owed ON agent_forge_subscriptions (cursor_id)
   WHERE delivered_sequence < last_sequence OR delivered_revision IS NULL OR wants_replay;
 CREATE INDEX linear_session_updates_lately_refused ON linear_session_updates (coalesce(refused_at, created_at))
@@ -101,7 +105,6 @@ CREATE INDEX former_names_by_name ON former_names (lower(name));
 
 -- One topic's, issue's or repository's rows. A topic's usage is totalled from the index alone.
 CREATE INDEX turn_usage_of_topic ON turn_usage (topic_id, started_at) INCLUDE (cost_usd, input_tokens, output_tokens, cached_tokens);
-DROP INDEX turn_usage_by_topic;
 CREATE INDEX asks_by_topic ON asks (topic_id, created_at);
 CREATE INDEX inbox_items_handed_off ON inbox_items (topic_id) WHERE state = 'handed_off';
 CREATE INDEX files_by_topic ON files (topic_id, created_at);
@@ -114,7 +117,6 @@ UPDATE registered_branches branch SET checked_at = earliest
 
 -- One agent's rows.
 CREATE INDEX agent_forge_subscriptions_in_order ON agent_forge_subscriptions (agent_id, created_at, id);
-DROP INDEX agent_forge_subscriptions_by_agent;
 CREATE INDEX forge_authored_artifacts_by_agent ON forge_authored_artifacts (agent_id);
 CREATE INDEX registered_branches_by_agent ON registered_branches (agent_id);
 CREATE INDEX shadowed_subscriptions_by_agent ON shadowed_subscriptions (agent_id, topic_id);

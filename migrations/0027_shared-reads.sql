@@ -9,6 +9,8 @@ CREATE TABLE shared_reads (
   -- The delivery that will read. Its claim lapses, in case someone terminates its workflow.
   reader text NOT NULL,
   claimed_until timestamptz NOT NULL,
+  -- Another delivery, which reads if that claim lapses.
+  standby text,
   -- Counts the calls for a read, so that the reader can tell whether one came while it was reading.
   asks bigint NOT NULL DEFAULT 1,
   -- What the read must show, if it does not lag behind those events.
