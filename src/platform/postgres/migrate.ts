@@ -1,10 +1,22 @@
 import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
+import pg from 'pg';
 import { OperatorError } from '../operator-error.js';
 import type { Queryable } from './database.js';
 
 /** Safe to run twice, and from several processes at once. Returns the names of the migrations it applied. */
 export async function migrate(databaseUrl: string, directory: string): Promise<string[]> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await applyPending(databaseUrl, directory);
+    } catch (error) {
+      // The last release still serves, and one of its reads can deadlock with a migration's table locks.
+      if (attempt === 5 || !(error instanceof pg.DatabaseError && error.code === '40P01')) throw error;
+    }
+  }
+}
+
+async function applyPending(databaseUrl: string, directory: string): Promise<string[]> {
   const { runner } = await import('node-pg-migrate');
   // On a connection of its own, which no query timeout cuts short.
   const applied = await runner({
