@@ -32,6 +32,7 @@ import { markSentAfterAll } from '../status/updates.js';
 import type { WorkflowsToWake } from '../turns/turn.js';
 import { wakeWorkflows } from '../turns/wake.js';
 import type { Dependencies } from './dependencies.js';
+import { notingHangs, refuseLocallyIfHanging } from './hang-guard.js';
 import { timeBudgetMs } from './time-budget.js';
 
 export interface DeliveryActivities {
@@ -113,9 +114,11 @@ export function createDeliveryActivities({
       // A known origin is acknowledged by its own workflow. If Postgres cannot say, the provider's deadline wins.
       const isKnown = await pTimeout(isKnownOrigin(db, id), { milliseconds: 500 }).catch(() => undefined);
       if (isKnown) return false;
-      await adapter
-        .send({ id, issueId: null, thread: null, topicUrl: publicUrl }, acknowledgement, timeBudgetMs())
-        .finally(() => void (isKnown === undefined && closeIfReopened(id)));
+      refuseLocallyIfHanging(adapter);
+      const origin = { id, issueId: null, thread: null, topicUrl: publicUrl };
+      await notingHangs(adapter, () => adapter.send(origin, acknowledgement, timeBudgetMs())).finally(
+        () => void (isKnown === undefined && closeIfReopened(id)),
+      );
       metrics.sessionUpdates.inc({ kind: kindAsSent(acknowledgement), outcome: 'sent' });
       return true;
     },

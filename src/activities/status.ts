@@ -21,6 +21,7 @@ import {
   type UpdateState,
 } from '../status/updates.js';
 import type { Dependencies } from './dependencies.js';
+import { notingHangs, refuseLocallyIfHanging } from './hang-guard.js';
 import { timeBudgetMs } from './time-budget.js';
 
 export interface StatusActivities {
@@ -65,11 +66,12 @@ export function createStatusActivities({
     const { provider, issueId, thread, topic } = row;
     const origin = { id, issueId, thread, topicUrl: topic ? topicUrl(publicUrl, topic) : publicUrl };
     const adapter = adapterFor(origins, row);
+    refuseLocallyIfHanging(adapter);
     if (!isAside(update) || update.kind === 'plan') await markTried(db, id, update.cause, row.now);
     if (update.kind === 'link' && !update.detail?.url) await pinUrl(db, id, update.cause, origin.topicUrl);
     if (adapter.settleMs) await markUnsettled(db, id, update.cause, timeBudgetMs() + adapter.settleMs);
     try {
-      await adapter.send(origin, { ...update, body }, timeBudgetMs());
+      await notingHangs(adapter, () => adapter.send(origin, { ...update, body }, timeBudgetMs()));
     } catch (error) {
       if (!(error instanceof Refusal)) {
         if (isAside(update)) await markFailed(db, id, update.cause);
