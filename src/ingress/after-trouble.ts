@@ -6,7 +6,6 @@ import type { Alert } from '../platform/alert.js';
 import { messageOf, NotStoring } from '../platform/failures.js';
 import type { Queryable } from '../platform/postgres/database.js';
 import { raiseAlert } from '../platform/raise-alert.js';
-import { Remembered } from '../platform/remember.js';
 import { checkTemporalStores } from '../platform/temporal/check-storage.js';
 import { promptly } from '../platform/temporal/deadline.js';
 import { throttle } from '../platform/throttle.js';
@@ -42,36 +41,33 @@ export interface AfterTrouble {
  */
 export function afterTrouble(db: Queryable, temporal: Client, log: Logger): AfterTrouble {
   const isAlertDue = throttle(60_000);
-  const stored = new Remembered<void>(quietMs);
-  let [isOwed, isWaiting, isInDoubt] = [false, false, false];
+  let [isOwed, isWaiting] = [false, false];
+  let notStoring: NotStoring | undefined;
 
   async function alert(raised: Alert): Promise<void> {
     if (isAlertDue(raised.id)) await raiseAlert(db, raised).catch((error: unknown) => log.warn(messageOf(error)));
   }
 
-  async function checkTemporal(): Promise<void> {
-    if (isInDoubt) await stored.get('', () => checkTemporalStores(temporal));
-  }
-
   /** A Temporal that is away is plain to see. One that only stores nothing is not. */
-  async function alertIfNotStoring(): Promise<void> {
+  async function lookAtStorage(): Promise<void> {
     const { namespace } = temporal.options;
-    await promptly(temporal, () => temporal.workflowService.describeNamespace({ namespace }))
-      .then(checkTemporal)
-      .catch((error: unknown) =>
-        error instanceof NotStoring ? alert(temporalStoresNothing(error.message)) : undefined,
+    notStoring = await promptly(temporal, () => temporal.workflowService.describeNamespace({ namespace }))
+      .then(() => checkTemporalStores(temporal))
+      .then(
+        () => undefined,
+        (error: unknown) => (error instanceof NotStoring ? error : undefined),
       );
+    if (notStoring) await alert(temporalStoresNothing(notStoring.message));
   }
 
   async function sweepWhenWell(): Promise<void> {
     isWaiting = true;
     while (isOwed) {
       isOwed = false;
-      await setTimeout(quietMs, undefined, { ref: false });
+      await Promise.all([setTimeout(quietMs, undefined, { ref: false }), lookAtStorage()]);
       if (!isOwed) await requestSweep(temporal).catch(() => (isOwed = true));
-      if (isOwed) await alertIfNotStoring();
     }
-    [isWaiting, isInDoubt] = [false, false];
+    [isWaiting, notStoring] = [false, undefined];
     log.info('Asked for a sweep, for the webhooks that could not be stored');
   }
 
@@ -82,12 +78,10 @@ export function afterTrouble(db: Queryable, temporal: Client, log: Logger): Afte
 
   return {
     oweSweep,
-    checkTemporal,
+    checkTemporal: () => (notStoring ? Promise.reject(notStoring) : Promise.resolve()),
     note(provider, outcome) {
       if (outcome === 'stale_timestamp') void alert(clockIsOff(providers[provider]));
-      if (outcome !== 'not_held') return;
-      isInDoubt = true;
-      oweSweep();
+      if (outcome === 'not_held') oweSweep();
     },
   };
 }
