@@ -64,6 +64,9 @@ export type SweepTarget = Cursor & { due: boolean; isChecked?: true };
 const isNotCutShort = `NOT (SELECT cut_short FROM sweeps WHERE id = $1)
   ?| ARRAY[provider, provider || '/' || lower(split_part(repo, '/', 1))]`;
 
+/** What is closed goes with what is open once this many sweeps have been cut short before they reached it. */
+const sweepsOfPatience = 48;
+
 /** Of those that the sweep has yet to check, what is open comes first, and then what was least recently read. */
 export async function nextTargets(
   db: Queryable,
@@ -76,7 +79,7 @@ export async function nextTargets(
          SELECT FROM agent_forge_subscriptions WHERE cursor_id = cursor.id AND (delivered_revision IS NULL OR wants_replay)) AS due
      FROM forge_artifact_cursors cursor
      WHERE last_sweep_id < $1 AND ${sweepable} AND ${isNotCutShort}
-     ORDER BY closed_at IS NOT NULL, read_at LIMIT $3`,
+     ORDER BY closed_at IS NOT NULL AND last_sweep_id > $1 - ${sweepsOfPatience}, read_at LIMIT $3`,
     [sweepId, providers, limit],
   );
   return rows;

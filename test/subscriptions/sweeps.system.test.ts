@@ -3,6 +3,7 @@ import { listAlerts } from '../../src/operations/alerts.js';
 import { renderNotification } from '../../src/subscriptions/render.js';
 import { forgeLane } from '../support/forge-lane.js';
 import { allIn, failing, inline } from '../support/forge-subjects.js';
+import { nextTargets } from '../../src/subscriptions/sweeps.js';
 
 const { github, linear, db, newRepo, newPull, newIssue, watch, sweep, requestsOf } = await forgeLane();
 
@@ -206,6 +207,22 @@ test("after a day's downtime, what is open is read first, and the full reads are
   expect(first.slice(0, 3)).toEqual(['56', '10', '1']);
   expect([first.length, second, await issuesRead()]).toEqual([52, ['52', '53', '54', '55'], []]);
   expect(await watcher.heard()).toEqual(['comment Missed.', 'comment Late.']);
+});
+
+test('what is closed does not wait for ever behind what is open', async () => {
+  const repo = newRepo();
+  const [closed, open] = [newIssue(repo), newIssue(repo)];
+  github.closeArtifact(closed);
+  await (await watch(closed)).subscribeTo(open);
+  const orderAfter = async (sweepsMissed: number) => {
+    await db.query('UPDATE forge_artifact_cursors SET last_sweep_id = 1');
+    const targets = await nextTargets(db, 1 + sweepsMissed, ['github'], 1000);
+    return targets.filter((target) => target.repo === closed.repo).map(({ number }) => number);
+  };
+  expect([await orderAfter(47), await orderAfter(48)]).toEqual([
+    [open.number, closed.number],
+    [closed.number, open.number],
+  ]);
 });
 
 describe('a target that the provider has refused for a day', () => {
