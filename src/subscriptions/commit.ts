@@ -124,7 +124,7 @@ async function commit(
   for (const one of linking) await replayTo(tx, after, one, replay ?? []);
   const isPull = before.scope === 'artifact' && after.scope === 'artifact' && after.kind === 'pull_request';
   const hasWork = (one: Subscriber): boolean =>
-    one.behind < farBehind && (one.behind > 0 || told.includes(one) || linking.some(({ id }) => id === one.id));
+    told.includes(one) ? one.behind < farBehind : one.behind > 0 || linking.some(({ id }) => id === one.id);
   return {
     cursorId: after.id,
     subscribers: subscribers.length,

@@ -32,7 +32,8 @@ export function endTurn(db: Database, agent: Account, turnId: string, end: TurnE
         await countFailedAttempt(tx, turnId);
       }
     }
-    return turn.settled ? undefined : { turnId, topicId: topic.id };
+    // A completed turn is settled before its workflow hears of it, so a repeat tells the workflow again.
+    return turn.settled && turn.state !== 'completed' ? undefined : { turnId, topicId: topic.id };
   });
 }
 

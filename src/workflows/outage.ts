@@ -33,8 +33,8 @@ export async function outage(provider: Provider, known: [string, number][] = [],
     if (workflowInfo().historyLength > 2000 && !hasOneGotThrough)
       return continueAsNew<typeof outage>(provider, [...stalledAt], awaySince);
     const isAway = !hasOneGotThrough && !(await isAnswering(provider).catch(() => false));
+    if (isAway || hasOneGotThrough || awaySince !== undefined) lastAwayAt = Date.now();
     awaySince = isAway ? (awaySince ?? Date.now()) : undefined;
-    if (isAway || hasOneGotThrough) lastAwayAt = Date.now();
     const wasAway = Date.now() - lastAwayAt < stragglersMs;
     if (wasAway && (!isAway || hasOneGotThrough)) {
       const ids = [...stalledAt.keys()];
