@@ -63,14 +63,18 @@ test('statuses that come during a read cost one more read in all', async () => {
   const status = (index: number) =>
     github.setStatus(pull, { context: `job-${index}`, state: index === 10 ? 'failure' : 'pending' });
   const before = github.requests.length;
-  const first = status(0);
+  const [first, standby] = [status(0), status(1)];
 
   await holding(db, allCursors, async (blocked) => {
     await send(first);
     await blocked(1);
-    await deliver(times(10, (index) => status(index + 1)));
+    await send(standby);
+    await expect
+      .poll(async () => (await db.query('SELECT FROM shared_reads WHERE standby IS NOT NULL')).rowCount)
+      .toBe(1);
+    await deliver(times(9, (index) => status(index + 2)));
   });
-  await ended(first);
+  await ended([...first, ...standby]);
   expect(gists(await finishNext(agent))).toEqual(['checks failure job-10']);
   expect(github.requests.slice(before).filter(({ path }) => path.includes('/status'))).toHaveLength(2);
 });

@@ -1,9 +1,9 @@
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { listAlerts } from '../../src/operations/alerts.js';
 import { renderNotification } from '../../src/subscriptions/render.js';
+import { nextTargets } from '../../src/subscriptions/sweeps.js';
 import { forgeLane } from '../support/forge-lane.js';
 import { allIn, failing, inline } from '../support/forge-subjects.js';
-import { nextTargets } from '../../src/subscriptions/sweeps.js';
 
 const { github, linear, db, newRepo, newPull, newIssue, watch, sweep, requestsOf } = await forgeLane();
 
@@ -214,9 +214,13 @@ test('what is closed does not wait for ever behind what is open', async () => {
   const [closed, open] = [newIssue(repo), newIssue(repo)];
   github.closeArtifact(closed);
   await (await watch(closed)).subscribeTo(open);
+  const { id } = await sweep();
+  await db.query(`UPDATE forge_artifact_cursors SET read_at = now() + number * interval '1 second' WHERE repo = $1`, [
+    open.repo,
+  ]);
   const orderAfter = async (sweepsMissed: number) => {
-    await db.query('UPDATE forge_artifact_cursors SET last_sweep_id = 1');
-    const targets = await nextTargets(db, 1 + sweepsMissed, ['github'], 1000);
+    await db.query('UPDATE forge_artifact_cursors SET last_sweep_id = $1', [id - sweepsMissed]);
+    const targets = await nextTargets(db, id, ['github'], 1000);
     return targets.filter((target) => target.repo === closed.repo).map(({ number }) => number);
   };
   expect([await orderAfter(47), await orderAfter(48)]).toEqual([
