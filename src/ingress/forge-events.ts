@@ -1,7 +1,5 @@
 import type { Client } from '@temporalio/client';
-import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
-import pTimeout from 'p-timeout';
 import { areRenames } from '../conversations/issues.js';
 import { limitEach } from '../platform/limit-each.js';
 import { checkIn } from '../platform/postgres/claim-checks.js';
@@ -10,6 +8,7 @@ import { within } from '../platform/temporal/deadline.js';
 import type { ForgeEvent } from '../providers/forge-event.js';
 import type { Drop } from '../providers/webhook.js';
 import { areWatched } from '../subscriptions/cursors.js';
+import { askTogether } from './ask-together.js';
 import { forgeEventDelivery, partyOf } from './delivery.js';
 import { pacer } from './pace.js';
 import { startDelivery } from './start-delivery.js';
@@ -35,17 +34,12 @@ export function forgeEventHolder(db: Database, temporal: Client): HoldForgeEvent
   const limit = pLimit(concurrentStarts);
   const limitParty = limitEach(eachParty.concurrentStarts);
   const delayFor = pacer();
-  // One query serves all the webhooks that came together. It begins after they came, so it misses no subscription.
-  const watched = new DataLoader(
-    (events: readonly ForgeEvent[]) =>
-      // When unsure, start the workflow.
-      pTimeout(areOfUse(db, events), { milliseconds: 1000 }).catch(() => events.map(() => true)),
-    { cache: false, batchScheduleFn: (run) => setImmediate(run) },
-  );
+  // When unsure, start the workflow.
+  const isOfUse = askTogether((events: readonly ForgeEvent[]) => areOfUse(db, events), true);
 
   return async (deliveryId, event, deadlineMs) => {
     const deadline = performance.now() + deadlineMs;
-    if (!(await watched.load(event))) return { drop: 'unwatched', detail: `Nobody subscribes to ${event.subject}.` };
+    if (!(await isOfUse(event))) return { drop: 'unwatched', detail: `Nobody subscribes to ${event.subject}.` };
     const party = partyOf(event);
     if (limitParty.count(party) >= eachParty.inside)
       throw new Error(`${eachParty.inside} webhooks about ${party} are waiting already.`);
