@@ -58,8 +58,13 @@ export const topicLockSql = (id: string): string => `SELECT FROM topics WHERE id
 
 export async function lockTopic(tx: Transaction, id: string): Promise<ServedTopic> {
   // Two statements: a join in the locking one would lose the row if the topic moved while we waited.
-  await tx.query(prepared(topicLockSql('$1')), [id]);
+  await holdTopic(tx, id);
   return getTopic(tx, id);
+}
+
+/** Takes the lock alone, for a caller that reads the topic together with something else. */
+export async function holdTopic(tx: Transaction, id: string): Promise<void> {
+  await tx.query(prepared(topicLockSql('$1')), [id]);
 }
 
 export async function lockOwnTopic(tx: Transaction, id: string, caller: Caller): Promise<ServedTopic> {

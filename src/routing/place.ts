@@ -6,9 +6,9 @@ import { readTopicWork, setTopicWork } from '../conversations/topic-work.js';
 import {
   getOrCreateTopic,
   getTopic,
+  holdTopic,
   selectTopic,
   type ServedTopic,
-  topicLockSql,
   unusedTopicName,
 } from '../conversations/topics.js';
 import { setVisit } from '../conversations/visits.js';
@@ -43,7 +43,7 @@ export async function placeOrigin(
   // A mention on a topic's own pull request joins work that has its repositories and its branch already.
   const ownerId = event.repository && event.issue ? await findTopicOfPullRequest(tx, event.issue.id) : undefined;
   const knownId = ownerId ?? originTopicId ?? issueTopicId;
-  if (knownId) await tx.query(prepared(topicLockSql('$1')), [knownId]);
+  if (knownId) await holdTopic(tx, knownId);
   const topicId = knownId ?? (await placeIssue(tx, event, lookup));
   const { topic } = await together(tx, {
     topic: selectTopic(topicId),
