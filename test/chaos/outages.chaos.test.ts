@@ -23,6 +23,16 @@ const supervisor = await doorsill.addAgent('supervisor');
 const person = new DoorsillClient(doorsill.url, (await doorsill.admin.addUser({ handle: 'ada' })).token);
 afterEach(() => [postgres, temporal].forEach((link) => link.restore()));
 
+async function finishedWithoutThought() {
+  linear.fail({ kind: 'unavailable' });
+  const created = delegation();
+  await deliver(created);
+  await answer(supervisor);
+  linear.heal();
+  expect(await seen(created.sessionId)).toMatchObject({ status: 'complete', activities: ['response: Done.'] });
+  return created;
+}
+
 async function readiness(): Promise<[number, string?]> {
   const response = await fetch(`${doorsill.url}/readyz`);
   return [response.status, ((await response.json()) as { detail?: string }).detail];
@@ -72,12 +82,7 @@ describe('while Postgres is down', () => {
   });
 
   test('a replay does not reopen a session that finished without its thought', async () => {
-    linear.fail({ kind: 'unavailable' });
-    const created = delegation();
-    await deliver(created);
-    await answer(supervisor);
-    linear.heal();
-    expect(await seen(created.sessionId)).toMatchObject({ status: 'complete', activities: ['response: Done.'] });
+    const created = await finishedWithoutThought();
 
     postgres.cut();
     const replay = { ...created, deliveryId: randomUUID() };
@@ -124,12 +129,7 @@ test('while Temporal hangs, polls leave Postgres to the rest, and a refused webh
 });
 
 test('a first thought that reaches a finished session, and seems to fail, does not leave it open', async () => {
-  linear.fail({ kind: 'unavailable' });
-  const created = delegation();
-  await deliver(created);
-  await answer(supervisor);
-  linear.heal();
-  expect(await seen(created.sessionId)).toMatchObject({ status: 'complete', activities: ['response: Done.'] });
+  const created = await finishedWithoutThought();
 
   const replay = { ...created, deliveryId: randomUUID() };
   await holding(doorsill.db, 'LOCK linear_agent_sessions', async () => {
