@@ -1,7 +1,7 @@
-import { prepared, type Queryable, theRow } from '../platform/postgres/database.js';
+import { type Queryable, theRow } from '../platform/postgres/database.js';
 import { run, type Statement, write } from '../platform/postgres/statement.js';
 
-interface NewChannel {
+export interface NewChannel {
   name: string;
   kind: 'home' | 'routing';
   agentId: string;
@@ -19,9 +19,12 @@ export async function createChannel(db: Queryable, { name, kind, agentId }: NewC
   return id;
 }
 
+/** SQL: the channel of the agent whose handle is `$1`, of the kind `$2`. */
+export const channelIdSql = `SELECT channels.id FROM channels JOIN accounts ON accounts.id = agent_id
+  WHERE handle = $1 AND channels.kind = $2`;
+
 export async function channelIdOf(db: Queryable, agent: string, kind: NewChannel['kind']): Promise<string> {
-  const query = `SELECT channels.id FROM channels JOIN accounts ON accounts.id = agent_id WHERE handle = $1 AND channels.kind = $2`;
-  return theRow(await db.query<{ id: string }>(prepared(query), [agent, kind])).id;
+  return theRow(await db.query<{ id: string }>(channelIdSql, [agent, kind])).id;
 }
 
 export function addMember(channelId: string, accountId: string): Statement<void> {

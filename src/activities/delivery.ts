@@ -3,7 +3,7 @@ import type { AccessAlert } from '../platform/alert.js';
 import { messageOf } from '../platform/failures.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { namedTransaction } from '../platform/postgres/database.js';
-import { run } from '../platform/postgres/statement.js';
+import { run, together } from '../platform/postgres/statement.js';
 import { raiseAlert } from '../platform/raise-alert.js';
 import {
   type Delegation,
@@ -19,8 +19,8 @@ import { creatorsAskedPermission } from '../routing/answer-from-origin.js';
 import { sessionWantedSince } from '../routing/delegations.js';
 import { deliverPrompt, turnAway } from '../routing/deliver-prompt.js';
 import { deliverStop, deliverUndelegation } from '../routing/deliver-stop.js';
-import { findLinks } from '../routing/epics/place-delegation.js';
-import { needsRouting } from '../routing/place.js';
+import { findLinks, selectEpicRole } from '../routing/epics/place-delegation.js';
+import { selectNeedsRouting } from '../routing/place.js';
 import { mayAnswer } from '../routing/reply.js';
 import type { RoutingLookup } from '../routing/rule.js';
 import { findTeamKeys } from '../routing/team-names.js';
@@ -73,9 +73,9 @@ export function createDeliveryActivities({
   log,
   metrics,
 }: Dependencies): DeliveryActivities {
-  async function lookUp({ issue, sessionId, repository }: OriginEvent): Promise<RoutingLookup | undefined> {
+  async function lookUp({ issue, repository }: OriginEvent, needsRouting: boolean): Promise<RoutingLookup | undefined> {
     if (repository) return { facts: { repository: [repository.id] } };
-    if (!issue || !(await needsRouting(db, issue.id, sessionId))) return undefined;
+    if (!issue || !needsRouting) return undefined;
     return tracker
       .readRoutingFacts(issue.id, lookupBudgetMs)
       .catch((error: unknown) => ({ failure: messageOf(error) }));
@@ -162,9 +162,13 @@ export function createDeliveryActivities({
         log.warn(about, adapter.declines.warning);
         return null;
       }
+      const { needsRouting, role } = await together(db, {
+        needsRouting: selectNeedsRouting(event),
+        role: selectEpicRole(event),
+      });
       const [lookup, linked] = await Promise.all([
-        lookUp(event),
-        findLinks({ db, graphs: tracker.graphs }, event, { settings: epics, timeoutMs: lookupBudgetMs }),
+        lookUp(event, needsRouting),
+        role && findLinks(tracker.graphs, role, { settings: epics, timeoutMs: lookupBudgetMs }),
       ]);
       const placement = await deliverPrompt(db, event, {
         account: adapter.account,
@@ -179,7 +183,7 @@ export function createDeliveryActivities({
 
     async deliverStop(delivery) {
       const event = await claim(db, delivery.event);
-      const toWake = await deliverStop(db, event, await lookUp(event));
+      const toWake = await deliverStop(db, event, await lookUp(event, await run(db, selectNeedsRouting(event))));
       log.info(
         { sessionId: event.sessionId, issue: originName(event), turnsCancelled: toWake.turns?.length },
         'Stop delivered',

@@ -1,3 +1,4 @@
+import { channelIdSql, type NewChannel } from '../accounts/channels.js';
 import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import { firstRow, run, type Statement } from '../platform/postgres/statement.js';
 import { type Observation, withheldText } from '../providers/artifact.js';
@@ -82,16 +83,37 @@ export function selectIssueOfTopic(topicId: string): Statement<Issue | undefined
   return firstRow<Issue>('SELECT id, identifier, title, url, provider FROM issues WHERE topic_id = $1', [topicId]);
 }
 
-/** The topic of an issue that was un-delegated begins stopped. A prompt written since then lifts that. */
-export async function setIssueTopic(tx: Transaction, issueId: string, topicId: string, reason: string): Promise<void> {
-  await tx.query(
-    prepared(`WITH placed AS (
-       UPDATE issues SET topic_id = $2, routing_reason = concat_ws(' ', routing_reason, $3::text) WHERE id = $1
-       RETURNING undelegated_at)
-     UPDATE topics SET stopped_at = greatest(stopped_at, undelegated_at), is_stopped = true
-     FROM placed WHERE id = $2 AND undelegated_at IS NOT NULL`),
-    [issueId, topicId, reason],
+export interface TopicPlace {
+  agent: string;
+  channel: NewChannel['kind'];
+  name: string;
+}
+
+/**
+ * Gives the issue, if there is one, the topic of that name, which is made if need be and stays locked. Nothing if it is
+ * another issue's. The topic of an un-delegated issue begins stopped, and a prompt written since then lifts that.
+ */
+export async function claimTopic(
+  tx: Transaction,
+  { agent, channel, name }: TopicPlace,
+  issueId: string | undefined,
+  reason: string,
+): Promise<string | undefined> {
+  const { rows } = await tx.query<{ id: string }>(
+    prepared(`WITH topic AS (
+       INSERT INTO topics (channel_id, name, stopped_at, is_stopped)
+       SELECT (${channelIdSql}), $3, max(undelegated_at), count(undelegated_at) > 0 FROM issues WHERE id = $4
+       ON CONFLICT (channel_id, lower(name)) DO UPDATE SET
+         stopped_at = greatest(topics.stopped_at, excluded.stopped_at),
+         is_stopped = topics.is_stopped OR excluded.is_stopped
+       WHERE NOT EXISTS (SELECT FROM issues WHERE topic_id = topics.id) RETURNING id
+     ), placed AS (
+       UPDATE issues SET topic_id = topic.id, routing_reason = concat_ws(' ', routing_reason, $5::text)
+       FROM topic WHERE issues.id = $4)
+     SELECT id FROM topic`),
+    [agent, channel, name, issueId, reason],
   );
+  return rows[0]?.id;
 }
 
 export async function recordUndelegation(tx: Transaction, issueId: string, at: string): Promise<void> {

@@ -2,9 +2,9 @@ import type { Account } from '../accounts/account.js';
 import { findAgentIds } from '../accounts/agents.js';
 import { addMember } from '../accounts/channels.js';
 import { Refusal } from '../platform/failures.js';
-import { firstRow, together } from '../platform/postgres/statement.js';
+import { firstRow, known, type Statement, together, write } from '../platform/postgres/statement.js';
 import { fileLimits, linkedFileIds } from '../platform/shared/files.js';
-import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import type { FoundIn } from '../providers/file-host.js';
 import { providerIds, providers } from '../providers/provider.js';
 import { attachOwnFiles, attachProviderFiles } from './files/attachments.js';
@@ -27,17 +27,30 @@ export interface Posted {
 
 /**
  * Posts into a locked topic, and into the inboxes of those who receive it. Its author joins the channel.
- * The constraint decides what is a replay, so concurrent callers agree.
+ * The constraint decides what is a replay, so concurrent callers agree. `alongside` shares its round trip.
  */
-export async function postMessage(tx: Transaction, topic: ServedTopic, message: NewMessage): Promise<Posted> {
+export async function postMessage(
+  tx: Transaction,
+  topic: ServedTopic,
+  message: NewMessage,
+  alongside: Statement<unknown> = known(undefined),
+): Promise<Posted> {
   const { author, clientRequestId, text, onBehalfOf, sourceAt, originIds = [] } = message;
+  const reception = decideReception(message, topic, await findAgentIds(tx, calledHandles(message)));
   const { inserted } = await together(tx, {
+    alongside,
     joined: addMember(topic.channelId, author.id),
     inserted: firstRow<{ id: string }>(
       `INSERT INTO messages (topic_id, author_id, client_request_id, text, on_behalf_of, source_at)
        VALUES ($1, $2, $3, $4, $5, coalesce($6, clock_timestamp()))
-       ON CONFLICT (author_id, client_request_id) DO NOTHING RETURNING id`,
+       ON CONFLICT (author_id, client_request_id) DO NOTHING
+       RETURNING id, topic_id, source_at, octet_length(text) AS size_bytes`,
       [topic.id, author.id, clientRequestId, text, onBehalfOf, sourceAt],
+    ),
+    received: write(
+      `INSERT INTO inbox_items (agent_id, topic_id, message_id, source_at, size_bytes, linear_session_ids, caused_by, state)
+       SELECT unnest($1::uuid[]), topic_id, id, source_at, size_bytes, $2, $3, $4 FROM "_inserted"`,
+      [reception.agentIds, originIds, reception.causedBy, reception.itemState],
     ),
   });
   const id = inserted?.id;
@@ -47,13 +60,6 @@ export async function postMessage(tx: Transaction, topic: ServedTopic, message: 
   }
 
   await attachFiles(tx, { id, topicId: topic.id }, message);
-  const reception = decideReception(message, topic, await findAgentIds(tx, calledHandles(message)));
-  if (reception.agentIds.length > 0)
-    await tx.query(
-      prepared(`INSERT INTO inbox_items (agent_id, topic_id, message_id, source_at, size_bytes, linear_session_ids, caused_by, state)
-     SELECT unnest($2::uuid[]), topic_id, id, source_at, octet_length(text), $3, $4, $5 FROM messages WHERE id = $1`),
-      [id, reception.agentIds, originIds, reception.causedBy, reception.itemState],
-    );
   for (const guestId of reception.guestIds) await addGuest(tx, topic.id, guestId);
   if (reception.liftsStop) await tx.query('UPDATE topics SET is_stopped = false WHERE id = $1', [topic.id]);
   if (topic.isBlocked && reception.causedBy === 'person' && reception.itemState === 'pending')

@@ -5,11 +5,12 @@ import { isBeforeStop } from '../conversations/recipients.js';
 import { closeRepositoryAsk } from '../conversations/topic-work.js';
 import type { ServedTopic } from '../conversations/topics.js';
 import { type Database, transaction, type Transaction } from '../platform/postgres/database.js';
+import { known, together } from '../platform/postgres/statement.js';
 import { paragraphs } from '../platform/text.js';
 import type { OriginEvent, Placement } from '../providers/origin-event.js';
 import { lockOrigin } from '../status/origins.js';
 import { acknowledgement, promptDropped, promptMark, type StatusUpdate } from '../status/update.js';
-import { isAnsweredSince, queueUpdate } from '../status/updates.js';
+import { isAnsweredSince, queueUpdate, queueUpdates } from '../status/updates.js';
 import { noteIfHeard, withdrawNotification } from '../subscriptions/heard-as-prompt.js';
 import { answerFromOrigin } from './answer-from-origin.js';
 import { lockGraph } from './epics/graphs.js';
@@ -38,10 +39,11 @@ export function deliverPrompt(db: Database, event: OriginEvent, arrival: PromptA
       await lockIssue(tx, issue, prompt.writtenAt);
       if (await cameAnotherWay(tx, event)) return null;
     }
-    const topic = await placeOrigin(tx, event, arrival);
-    const messageId = (await takeOverFromComment(tx, event)) ?? (await post(tx, topic, event, arrival));
+    const { topic, isFirst } = await placeOrigin(tx, event, arrival);
+    const takenOverId = isFirst ? undefined : await takeOverFromComment(tx, event);
+    const messageId = takenOverId ?? (await post(tx, topic, event, arrival));
     if (prompt.guidance) await tx.query('UPDATE topics SET guidance = $2 WHERE id = $1', [topic.id, prompt.guidance]);
-    await markPrompt(tx, topic, event);
+    await markPrompt(tx, topic, event, messageId);
     if (event.repository && issue) await withdrawNotification(tx, topic, issue.id, prompt.commentId);
     return { topicId: topic.id, agent: topic.agent, channel: topic.channel, messageId };
   });
@@ -75,17 +77,24 @@ async function post(tx: Transaction, topic: ServedTopic, event: OriginEvent, arr
   });
   // This origin has not been shown the question, and would wait for it unawares.
   if (outcome === 'posted' && !answered && topic.asksForRepository) await closeRepositoryAsk(tx, topic.id);
-  if (prompt.commentId) await recordPromptComment(tx, prompt.commentId, id);
   if (outcome === 'posted' && arrival.linked) await followLinks(tx, topic, { event, messageId: id }, arrival.linked);
   return id;
 }
 
 /** An origin waits for an update after a prompt. One that a stop has dropped gets no turn, so it is answered here. */
-async function markPrompt(tx: Transaction, topic: ServedTopic, { sessionId, prompt }: OriginEvent): Promise<void> {
-  const { key, role, writtenAt, enteredAt = writtenAt } = prompt;
+async function markPrompt(
+  tx: Transaction,
+  topic: ServedTopic,
+  { sessionId, prompt }: OriginEvent,
+  messageId: string,
+): Promise<void> {
+  const { key, role, commentId, writtenAt, enteredAt = writtenAt } = prompt;
   const isDropped = isBeforeStop(writtenAt, topic);
   const waits = !isDropped || !(await isAnsweredSince(tx, sessionId, enteredAt));
   const state = waits && role === 'follow-up' ? 'sent' : 'skipped';
-  const isNew = await queueUpdate(tx, [sessionId], promptMark(key), state);
+  const { isNew } = await together(tx, {
+    isNew: queueUpdates([sessionId], [{ update: promptMark(key), state }]),
+    recorded: commentId ? recordPromptComment(commentId, messageId) : known(undefined),
+  });
   if (isNew && isDropped && waits) await queueUpdate(tx, [sessionId], promptDropped(key));
 }

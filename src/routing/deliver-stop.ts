@@ -18,7 +18,7 @@ import { stopTopic } from './stop-topic.js';
 export function deliverStop(db: Database, event: OriginEvent, lookup: Arrival['lookup']): Promise<WorkflowsToWake> {
   const { sessionId, prompt } = event;
   return transaction(db, async (tx) => {
-    const topic = await placeOrigin(tx, event, { acknowledged: 'skipped', lookup });
+    const { topic } = await placeOrigin(tx, event, { acknowledged: 'skipped', lookup });
     const isAnswered = await isAnsweredSince(tx, sessionId, prompt.writtenAt);
     await queueUpdate(tx, [sessionId], promptMark(prompt.key), isAnswered ? 'skipped' : 'sent');
     const toWake = await stopTopic(tx, topic, {
@@ -39,7 +39,7 @@ async function keepFromNews(tx: Transaction, topic: ServedTopic, { issue, prompt
     `SELECT id FROM messages WHERE topic_id = $1 AND client_request_id LIKE 'stop/%' LIMIT 1`,
     [topic.id],
   );
-  if (rows[0]) await recordPromptComment(tx, prompt.commentId, rows[0].id);
+  if (rows[0]) await run(tx, recordPromptComment(prompt.commentId, rows[0].id));
   await withdrawNotification(tx, topic, issue.id, prompt.commentId);
 }
 

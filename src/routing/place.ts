@@ -1,19 +1,12 @@
 import { getAgent, managerOf, selectSupervisor } from '../accounts/agents.js';
 import { channelIdOf } from '../accounts/channels.js';
-import { findIssueOfTopic, lockIssue, setIssueTopic } from '../conversations/issues.js';
+import { claimTopic, lockIssue } from '../conversations/issues.js';
 import { postAsDoorsill, postNotice } from '../conversations/notices.js';
 import { readTopicWork, setTopicWork } from '../conversations/topic-work.js';
-import {
-  getOrCreateTopic,
-  getTopic,
-  holdTopic,
-  selectTopic,
-  type ServedTopic,
-  unusedTopicName,
-} from '../conversations/topics.js';
+import { getTopic, holdTopic, selectTopic, type ServedTopic, unusedTopicName } from '../conversations/topics.js';
 import { setVisit } from '../conversations/visits.js';
-import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
-import { known, together } from '../platform/postgres/statement.js';
+import { type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { anyRow, known, type Statement, together } from '../platform/postgres/statement.js';
 import { type Issue, type OriginEvent, originName, providerOf } from '../providers/origin-event.js';
 import { trackerName, trackerProvider } from '../providers/provider.js';
 import { lockOrigin, setOriginTopic } from '../status/origins.js';
@@ -32,12 +25,12 @@ export interface Arrival {
   lookup?: RoutingLookup;
 }
 
-/** Locks the origin's topic, after giving it one if it has none. */
+/** Locks the origin's topic, after giving it one if it has none. `isFirst`: nothing had come for its issue before. */
 export async function placeOrigin(
   tx: Transaction,
   event: OriginEvent,
   { acknowledged, lookup }: Arrival,
-): Promise<ServedTopic> {
+): Promise<{ topic: ServedTopic; isFirst: boolean }> {
   const issueTopicId = event.issue && (await lockIssue(tx, event.issue, event.prompt.writtenAt));
   const originTopicId = await lockOrigin(tx, event);
   // A mention on a topic's own pull request joins work that has its repositories and its branch already.
@@ -57,19 +50,19 @@ export async function placeOrigin(
   });
   if (event.repository && topic.id !== ownerId) await placeInRepository(tx, topic, event);
   if (!originTopicId && lookup && topic.id !== ownerId) await applyWorkRules(tx, topic, lookup);
-  return topic;
+  return { topic, isFirst: Boolean(event.issue) && !knownId };
 }
 
 /** Whether rules could decide anything for the prompt's issue, which is the only time that the tracker is read for it. */
-export async function needsRouting(db: Queryable, issueId: string, originId: string): Promise<boolean> {
-  const { rowCount } = await db.query(
-    prepared(`SELECT FROM routing_rules
+export function selectNeedsRouting({ issue, sessionId, repository }: OriginEvent): Statement<boolean> {
+  if (!issue || repository) return known(false);
+  return anyRow(
+    `SELECT FROM routing_rules
      WHERE ((repos IS NOT NULL OR profile IS NOT NULL) AND NOT EXISTS (SELECT FROM origins WHERE id = $3 AND topic_id IS NOT NULL))
        OR (NOT EXISTS (SELECT FROM issues WHERE id = $1 AND topic_id IS NOT NULL)
-         AND NOT EXISTS (SELECT FROM forge_authored_artifacts WHERE provider = $2 AND artifact_id = $1)) LIMIT 1`),
-    [issueId, trackerProvider, originId],
+         AND NOT EXISTS (SELECT FROM forge_authored_artifacts WHERE provider = $2 AND artifact_id = $1))`,
+    [issue.id, trackerProvider, sessionId],
   );
-  return rowCount === 1;
 }
 
 /** Each new origin gives the rules another chance at what is still open. Work that has begun keeps its repositories. */
@@ -106,16 +99,14 @@ async function placeInRepository(
 /** The topic that it returns is locked. */
 async function placeIssue(tx: Transaction, event: OriginEvent, lookup: RoutingLookup | undefined): Promise<string> {
   const { agent, channel, reason, isGuess } = await resolveResponder(tx, event.issue, lookup);
-  const channelId = await channelIdOf(tx, agent, channel);
-  const name = originName(event);
-  let topicId = await getOrCreateTopic(tx, channelId, name);
+  const place = { agent, channel, name: originName(event) };
+  let topicId = await claimTopic(tx, place, event.issue?.id, reason);
   // A team's key can be given to another team, so two issues can have had one identifier.
-  while (await findIssueOfTopic(tx, topicId)) {
-    topicId = await getOrCreateTopic(tx, channelId, await unusedTopicName(tx, channelId, name));
+  while (!topicId) {
+    const name = await unusedTopicName(tx, await channelIdOf(tx, agent, channel), place.name);
+    topicId = await claimTopic(tx, { ...place, name }, event.issue?.id, reason);
   }
-  if (!event.issue) return topicId;
-  await setIssueTopic(tx, event.issue.id, topicId, reason);
-  if (isGuess) {
+  if (isGuess && event.issue) {
     const text = `${trackerName} could not be read in time, so no routing rule was tried. If this belongs to a Manager, hand it off.`;
     await postAsDoorsill(tx, await getTopic(tx, topicId), { clientRequestId: `unrouted/${topicId}`, text });
   }

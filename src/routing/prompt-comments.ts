@@ -1,12 +1,13 @@
 // One mention can come twice: as a comment, and as the prompt of a session. Whichever is first makes the message.
 import { prepared, type Transaction } from '../platform/postgres/database.js';
+import { type Statement, write } from '../platform/postgres/statement.js';
 import type { OriginEvent } from '../providers/origin-event.js';
 
 const otherMessageOfComment = `SELECT message_id AS id FROM prompt_comments JOIN messages ON messages.id = message_id
   WHERE comment_id = $1 AND client_request_id <> $2`;
 
-export async function recordPromptComment(tx: Transaction, commentId: string, messageId: string): Promise<void> {
-  await tx.query('INSERT INTO prompt_comments VALUES ($1, $2) ON CONFLICT DO NOTHING', [commentId, messageId]);
+export function recordPromptComment(commentId: string, messageId: string): Statement<void> {
+  return write('INSERT INTO prompt_comments VALUES ($1, $2) ON CONFLICT DO NOTHING', [commentId, messageId]);
 }
 
 /** True if this trigger was already delivered: a mention by its session event, or a label by a sweep. */

@@ -9,7 +9,7 @@ import { type Change, opening, saidSoFar } from './change.js';
 import { type CursorKey, lockCursor, saveCursor } from './cursors.js';
 import { dispatch, lockSubscribers, startSubscribers, type Subscriber } from './dispatch.js';
 import { observe } from './observe.js';
-import { tellOwners } from './pull-requests.js';
+import { selectIsOwned, tellOwners } from './pull-requests.js';
 import { replayTo } from './replay.js';
 
 /** The workflow of a subscription with this many outstanding has been woken for them, and each ack wakes it again. */
@@ -107,9 +107,10 @@ async function commit(
   isRead: boolean,
   replay?: Change[],
 ): Promise<Committed> {
-  const { subscribers } = await together(tx, {
+  const { subscribers, isOwned } = await together(tx, {
     saved: after === before ? known(undefined) : saveCursor(after, isRead),
     subscribers: lockSubscribers(after.id),
+    isOwned: selectIsOwned(after.id),
   });
   // A read is what a new subscriber is shown as the current state, so it is no news to that one.
   const starting = subscribers.filter(({ started, wantsReplay }) => isRead && !started && (!wantsReplay || replay));
@@ -131,7 +132,7 @@ async function commit(
     changes: told.length > 0 ? changes : [],
     notificationIds,
     toWake: subscribers.filter(hasWork).map(({ id }) => id),
-    topicIds: isPull ? await tellOwners(tx, before, after) : [],
+    topicIds: isPull && isOwned ? await tellOwners(tx, before, after) : [],
   };
 }
 

@@ -1,6 +1,7 @@
 // A topic's own pull requests, and what its origin hears of them.
 import { randomUUID } from 'node:crypto';
 import { prepared, type Queryable, type Transaction } from '../platform/postgres/database.js';
+import { anyRow, type Statement } from '../platform/postgres/statement.js';
 import type { Address } from '../providers/artifact.js';
 import { codeProvider } from '../providers/provider.js';
 import type { ArtifactCursor } from '../providers/reader.js';
@@ -50,6 +51,11 @@ export async function announcePullRequest(tx: Transaction, topicId: string, addr
   const name = artifactName(codeProvider, address);
   await queueUpdate(tx, originIds, pullRequestLink(name, address.url));
   await queueUpdate(tx, originIds, pullRequestNews(address.url, name, address.url, 'Opened'));
+}
+
+/** Whether it is any topic's own. While the cursor is locked, it cannot become so. */
+export function selectIsOwned(cursorId: string): Statement<boolean> {
+  return anyRow('SELECT FROM topic_pull_requests WHERE cursor_id = $1', [cursorId]);
 }
 
 /**

@@ -3,9 +3,9 @@ import { hasAskedIn } from '../conversations/asks.js';
 import { postMessage } from '../conversations/messages.js';
 import type { ServedTopic } from '../conversations/topics.js';
 import type { Database, Transaction } from '../platform/postgres/database.js';
-import { together } from '../platform/postgres/statement.js';
+import { run, together } from '../platform/postgres/statement.js';
 import { turnAnswer } from '../status/update.js';
-import { queueUpdate } from '../status/updates.js';
+import { queueUpdates } from '../status/updates.js';
 import { closeCaughtUpItems, selectHoldsCatchUp } from '../subscriptions/catch-up.js';
 import { tellReadiness } from '../subscriptions/read-readiness.js';
 import { judgeEnd, type TurnEnd } from './ending.js';
@@ -78,7 +78,7 @@ async function answer(
 ): Promise<void> {
   // The question was its reply. Saying that there was none would reach the origin just after the answer.
   if (reply === undefined && (originIds.length === 0 || (await hasAskedIn(tx, turnId)))) return;
-  await queueUpdate(tx, originIds, turnAnswer(turnId, agent.handle, reply));
-  if (reply === undefined) return;
-  await postMessage(tx, topic, { author: agent, clientRequestId: `turn/${turnId}`, text: reply });
+  const queued = queueUpdates(originIds, [{ update: turnAnswer(turnId, agent.handle, reply) }]);
+  if (reply === undefined) await run(tx, queued);
+  else await postMessage(tx, topic, { author: agent, clientRequestId: `turn/${turnId}`, text: reply }, queued);
 }

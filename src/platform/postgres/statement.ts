@@ -53,7 +53,8 @@ type Results<Statements> = {
 
 /**
  * Sends them as one statement. So all see the same snapshot, none sees what another writes, and they run in no fixed
- * order. No two may change one row, or take locks whose order matters.
+ * order. No two may change one row, or take locks whose order matters. One may read the rows that an earlier one
+ * returns, from `"_name"`.
  */
 export async function together<Statements extends Record<string, Statement<unknown>>>(
   db: Queryable,

@@ -7,7 +7,8 @@ import { postAsDoorsill } from '../../conversations/notices.js';
 import { isBeforeStop } from '../../conversations/recipients.js';
 import { readTopicWork, setTopicWork } from '../../conversations/topic-work.js';
 import type { ServedTopic } from '../../conversations/topics.js';
-import { prepared, theRow, type Transaction } from '../../platform/postgres/database.js';
+import type { Transaction } from '../../platform/postgres/database.js';
+import { firstRow, known, type Statement } from '../../platform/postgres/statement.js';
 import type { EpicSettings } from '../../platform/settings/config.js';
 import type { GraphIssue } from '../../providers/issue-graph.js';
 import { type OriginEvent, providerOf } from '../../providers/origin-event.js';
@@ -26,21 +27,31 @@ export type Linked =
   /** With no `issues`, which are it and its blockers, the tracker did not answer in time. */
   | { issueId: string; settings: EpicSettings; issues?: GraphIssue[] };
 
+/** How a delegated issue stands to the epics that are known. */
+export interface EpicRole {
+  issueId: string;
+  childOf: string | null;
+  isRunning: boolean;
+}
+
+/** Nothing for any other prompt than the delegation of a tracker's issue. */
+export function selectEpicRole(event: OriginEvent): Statement<EpicRole | undefined> {
+  if (event.prompt.role !== 'delegation' || !event.issue || providerOf(event) !== trackerProvider)
+    return known(undefined);
+  return firstRow<EpicRole>(
+    `SELECT $1::text AS "issueId",
+       (SELECT graph_id FROM graph_issues WHERE issue_id = $1 AND brief IS NOT NULL) AS "childOf",
+       EXISTS (SELECT FROM issue_graphs WHERE issue_id = $1 AND state = 'running') AS "isRunning"`,
+    [event.issue.id],
+  );
+}
+
 /** Undefined for a prompt that simply goes to its agent. The tracker is read only if a setting asks for that. */
 export async function findLinks(
-  { db, graphs }: GraphReader,
-  event: OriginEvent,
+  graphs: GraphReader['graphs'],
+  { issueId, childOf, isRunning }: EpicRole,
   { settings, timeoutMs }: { settings: EpicSettings; timeoutMs: number },
 ): Promise<Linked | undefined> {
-  if (event.prompt.role !== 'delegation' || !event.issue || providerOf(event) !== trackerProvider) return undefined;
-  const issueId = event.issue.id;
-  const { childOf, isRunning } = theRow(
-    await db.query<{ childOf: string | null; isRunning: boolean }>(
-      prepared(`SELECT (SELECT graph_id FROM graph_issues WHERE issue_id = $1 AND brief IS NOT NULL) AS "childOf",
-         EXISTS (SELECT FROM issue_graphs WHERE issue_id = $1 AND state = 'running') AS "isRunning"`),
-      [issueId],
-    ),
-  );
   if (childOf) return { childOf };
   if (isRunning) return { resumes: issueId };
   if (!settings.waitsForBlockers && !settings.label) return undefined;
