@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
-import type { ForgeEvent } from '../../../src/providers/forge-event.js';
+import type { ForgeEvent, HostWebhook } from '../../../src/providers/forge-event.js';
 import { eventReaders, isOfNoUse } from '../../../src/providers/github/events.js';
-import { readGitHubWebhook } from '../../support/read-webhook.js';
 import { glanceAtRepository } from '../../../src/providers/github/glance.js';
 import type { TriggerSettings } from '../../../src/providers/github/triggers.js';
+import { readPayload } from '../../../src/providers/github/webhook.js';
+import { noTriggers } from '../../support/read-webhook.js';
 
 type Body = Record<string, unknown>;
 const published: { name: string; examples: Body[] }[] = createRequire(import.meta.url)('@octokit/webhooks-examples');
@@ -42,7 +43,7 @@ const subjectOf = ({ repoId, artifact, checks }: ForgeEvent) => `${repoId} ${art
 
 test.each(samples)('$name is heard whichever other field changes its type', ({ event, body: published }) => {
   const body = structuredClone(published);
-  const read = () => readGitHubWebhook(event, JSON.stringify(body)) as ForgeEvent;
+  const read = () => (readPayload(event, body, noTriggers) as HostWebhook).change;
   const subject = subjectOf(read());
   const isHeard = () => {
     try {
