@@ -14,11 +14,28 @@ import type { Teardown } from './platform/teardown.js';
 import { taskQueues } from './platform/temporal/start-options.js';
 import type { Connections } from './wiring/connections.js';
 
-/** Few at a time, so that a burst of webhooks leaves the processor and the database to sessions. */
-const forgeLimits = {
-  maxConcurrentLocalActivityExecutions: 8,
-  maxConcurrentActivityTaskExecutions: 8,
-} satisfies Partial<WorkerOptions>;
+/**
+ * A task's timeout runs while it shares the processor with the others. With the SDK's 40 slots, all of them time out on
+ * a busy machine, and are done again without end. With few, the backlog waits in Temporal, where no timeout runs.
+ * Each poll holds a slot, and those that are left serve eager starts.
+ */
+const queues = [
+  {
+    taskQueue: taskQueues.sessions,
+    maxConcurrentWorkflowTaskExecutions: 12,
+    // When Temporal is slow, a queue's share of it is its share of the polls for new workflows: three here, to one.
+    maxConcurrentWorkflowTaskPolls: 6,
+    nonStickyToStickyPollRatio: 0.5,
+  },
+  // Few at a time, so that a burst of webhooks leaves the processor and the database to sessions.
+  {
+    taskQueue: taskQueues.forge,
+    maxConcurrentWorkflowTaskExecutions: 6,
+    maxConcurrentWorkflowTaskPolls: 3,
+    maxConcurrentLocalActivityExecutions: 8,
+    maxConcurrentActivityTaskExecutions: 8,
+  },
+] satisfies Partial<WorkerOptions>[];
 
 /** Runs workflows and activities. `ended` rejects if a worker dies by itself. */
 export async function startWorker(
@@ -51,9 +68,6 @@ export async function startWorker(
     interceptors: {
       activity: [failureInterceptor, heartbeatInterceptor, outageInterceptor(temporal), stepInterceptor(connections)],
     },
-    // A task's timeout runs while it shares the processor with the others. With the SDK's 40, all of them time out on a
-    // busy machine, and are done again without end. With few, the backlog waits in Temporal, where no timeout runs.
-    maxConcurrentWorkflowTaskExecutions: 10,
     // Each cached workflow costs about 0.3 MB, and ours are short enough to replay cheaply.
     maxCachedWorkflows: 100,
     // How long a workflow waits for the worker that had it cached, which may be dead.
@@ -65,7 +79,7 @@ export async function startWorker(
   } satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: Duration };
 
   const running: Promise<void>[] = [];
-  for (const own of [{ taskQueue: taskQueues.sessions }, { taskQueue: taskQueues.forge, ...forgeLimits }]) {
+  for (const own of queues) {
     const worker = await Worker.create({ ...shared, ...own });
     const ended = worker.run();
     running.push(ended);

@@ -8,7 +8,15 @@ import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { raiseAlert } from '../platform/raise-alert.js';
 import { searchAttributes } from '../platform/temporal/search-attributes.js';
 import { trackerName, trackerProvider } from '../providers/provider.js';
-import { graceMs, identify, inDeliveryOrder, type Lost, mustWait, webhooksMissed } from '../routing/lost-work.js';
+import {
+  graceMs,
+  identify,
+  inDeliveryOrder,
+  type Lost,
+  mustWait,
+  placesByIssue,
+  webhooksMissed,
+} from '../routing/lost-work.js';
 import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
 import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
 import type { Dependencies } from './dependencies.js';
@@ -17,6 +25,8 @@ import type { Dependencies } from './dependencies.js';
 export interface LostWork {
   list: Checked<Lost[]>;
   count: number;
+  /** Places in the list, by issue. Set once it is confirmed, but not by a worker of an earlier release. */
+  byIssue?: number[][];
   /** Set if the next sweep need not look further back than this, once all of the list is delivered. */
   checkedAt: string | null;
 }
@@ -81,6 +91,7 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       return {
         list: await checkIn(db, ready),
         count: ready.length,
+        byIssue: placesByIssue(ready),
         checkedAt: ready.length === lost.length ? checkedAt : null,
       };
     },

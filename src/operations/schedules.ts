@@ -3,6 +3,7 @@ import { messageOf, Unavailable } from '../platform/failures.js';
 import { promptly } from '../platform/temporal/deadline.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
 import { startOptions } from '../platform/temporal/start-options.js';
+import { taskTimeouts } from '../platform/temporal/task-timeout.js';
 
 export const reconcileScheduleId = 'doorsill-reconcile';
 export const pruneScheduleId = 'doorsill-prune';
@@ -18,7 +19,9 @@ export async function scheduleReconcile(temporal: Client, everyMinutes: number):
     action: {
       type: 'startWorkflow',
       workflowType: 'reconcile',
-      ...laneOptions('prompts', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
+      ...laneOptions('sweep', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
+      // Its history is long to replay, and a Schedule cannot tell when the workers are busy.
+      workflowTaskTimeout: taskTimeouts.busy,
     },
   });
   await requestSweep(temporal);

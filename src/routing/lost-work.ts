@@ -47,6 +47,19 @@ export function inDeliveryOrder(found: RecentWork, { floor, changedSince }: Omit
   ];
 }
 
+/** The places in the list of each issue's work. One issue's must keep their order, and need not wait for another's. */
+export function placesByIssue(lost: Lost[]): number[][] {
+  const places = new Map<string, number[]>();
+  for (const [place, one] of lost.entries()) {
+    const key =
+      'prompt' in one
+        ? (one.prompt.issue?.id ?? one.prompt.sessionId)
+        : ('stop' in one ? one.stop : one.delegation).issue.id;
+    places.set(key, [...(places.get(key) ?? []), place]);
+  }
+  return [...places.values()];
+}
+
 export function graceMs(lost: Lost[], now: number): number {
   const latest = lost.reduce((time, one) => Math.max(time, Date.parse(happenedAt(one))), 0);
   return Math.min(Math.max(latest + webhookGraceMs - now, 0), webhookGraceMs);

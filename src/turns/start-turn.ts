@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import { messageOf, Unavailable } from '../platform/failures.js';
 import { promptly } from '../platform/temporal/deadline.js';
+import { laneOptions } from '../platform/temporal/lanes.js';
 import { wakeSignalName } from '../platform/temporal/signals.js';
-import { startOptions } from '../platform/temporal/start-options.js';
 import { providerOf } from '../providers/origin-event.js';
 import type { TurnSetting } from './lease-facts.js';
 import type { TurnKey } from './turn.js';
@@ -16,7 +16,7 @@ export async function startTurn(
 ): Promise<void> {
   const artifact = issue?.identifier ?? topic.name;
   const labels = { provider: issue && providerOf(issue), artifact, agent, stage: 'leased' } as const;
-  const options = startOptions('sessions', `turn/${id}`, `Turn of @${agent} in ${topic.name}`, labels);
+  const options = laneOptions('prompts', `turn/${id}`, `Turn of @${agent} in ${topic.name}`, labels);
   const key = { turnId: id, topicId: topic.id };
   await promptly(temporal, () =>
     temporal.workflow.start('turn', {
@@ -31,7 +31,7 @@ export async function startTurn(
 
 /** Also revives a turn's workflow that someone terminated. */
 export async function wakeTurn(temporal: Client, key: TurnKey): Promise<void> {
-  const options = startOptions('sessions', `turn/${key.turnId}`, 'Turn, revived', { stage: 'leased' });
+  const options = laneOptions('prompts', `turn/${key.turnId}`, 'Turn, revived', { stage: 'leased' });
   await promptly(temporal, () =>
     temporal.workflow.signalWithStart('turn', { ...options, args: [key, 1], signal: wakeSignalName }),
   );

@@ -11,6 +11,7 @@ import type { Teardown } from '../platform/teardown.js';
 import { temporalSettings } from '../platform/temporal/connect.js';
 import { prepareNamespace } from '../platform/temporal/namespace.js';
 import { installTemporalRuntime } from '../platform/temporal/runtime.js';
+import { patientWhenBusy } from '../platform/temporal/task-timeout.js';
 import { providerIds } from '../providers/provider.js';
 import { hasCursors } from '../subscriptions/cursors.js';
 import { type Adapters, openAdapters } from './adapters.js';
@@ -49,6 +50,10 @@ export async function connect(config: Config, log: Logger, teardown: Teardown): 
   teardown.add(() => temporalConnection.close());
   await prepareNamespace(temporalConnection, namespace, log);
 
-  const temporal = new Client({ connection: temporalConnection, namespace });
+  const temporal = new Client({
+    connection: temporalConnection,
+    namespace,
+    interceptors: { workflow: [patientWhenBusy()] },
+  });
   return { ...adapters, db, temporalConnection, temporal, log, metrics: openMetrics(db) };
 }

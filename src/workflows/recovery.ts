@@ -2,26 +2,38 @@ import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { condition, executeChild, isCancellation, patched, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Recoverable } from '../activities/recovery.js';
 import { deliveryOptions } from '../ingress/delivery.js';
+import { taskTimeouts } from '../platform/temporal/task-timeout.js';
 import { oneAttempt, quickActivities, slowActivities } from './activities.js';
 
 const { endRecovery, endReplay, prepareRecovery } = quickActivities;
 const { confirmLostWork, findLostWebhooks, findLostWork, prepareReplay } = slowActivities;
 
-/** Delivers the sessions, prompts and stops that no webhook brought, one after another, each as its webhook would. */
+/** Enough that lost prompts wait out a backlog together, and so few that a day's worth crowds out no new one. */
+const issuesAtOnce = 10;
+
+/** Delivers the sessions, prompts and stops that no webhook brought, each as its webhook would, and an issue's in order. */
 export async function recoverLostWork(sweepId: number): Promise<void> {
   const found = await findLostWork(sweepId);
   if (!found) return;
   if (found.graceMs > 0) await sleep(found.graceMs);
-  const { list, count, checkedAt } = found.count > 0 ? await confirmLostWork(found) : found;
+  const { list, count, byIssue, checkedAt } = found.count > 0 ? await confirmLostWork(found) : found;
+  const waiting = byIssue && patched('recover-side-by-side') ? byIssue : [[...Array(count).keys()]];
 
   const recovered: Recoverable[] = [];
-  let index = 0;
-  for (; index < count && hasRoomInHistory(); index++) {
-    const lost = await prepareRecovery(list, index);
-    if (lost && (await deliver(lost))) recovered.push(lost);
+  let handled = 0;
+  async function takeIssues(): Promise<void> {
+    for (let places = waiting.shift(); places; places = waiting.shift()) {
+      for (const place of places) {
+        if (!hasRoomInHistory()) return;
+        const lost = await prepareRecovery(list, place);
+        if (lost && (await deliver(lost))) recovered.push(lost);
+        handled += 1;
+      }
+    }
   }
+  await Promise.all(Array.from({ length: issuesAtOnce }, takeIssues));
   const kinds = recovered.map(({ kind }) => kind);
-  await endRecovery(sweepId, kinds, index === count ? checkedAt : null, summariesOf(recovered));
+  await endRecovery(sweepId, kinds, handled === count ? checkedAt : null, summariesOf(recovered));
 }
 
 /**
@@ -69,8 +81,9 @@ const summariesOf = (all: Recoverable[]): string[] => all.map(({ start }) => sta
 async function deliver({ deliveryId, start }: Recoverable): Promise<boolean> {
   let wasLost: boolean | undefined;
   void executeChild(start.type, {
-    // The sweep waits for it, so it must not wait behind a backlog. One at a time, these crowd nobody out.
+    // The sweep waits for it, so it must not wait behind a backlog of news. A few at a time, these crowd nobody out.
     ...deliveryOptions(deliveryId, { ...start, queue: 'prompts' }),
+    workflowTaskTimeout: taskTimeouts.busy,
     parentClosePolicy: 'ABANDON',
     cancellationType: 'ABANDON',
   }).then(

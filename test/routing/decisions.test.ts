@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { graceMs, identify, inDeliveryOrder, mustWait } from '../../src/routing/lost-work.js';
+import { graceMs, identify, inDeliveryOrder, mustWait, placesByIssue } from '../../src/routing/lost-work.js';
 import { readReply } from '../../src/routing/reply.js';
 import { chooseResponder } from '../../src/routing/responder.js';
 import { decideStop } from '../../src/routing/stop.js';
@@ -85,6 +85,19 @@ describe('lost work', () => {
       'comment',
       'delegation/i-30000',
     ]);
+  });
+
+  test('keeps its order within each issue, and within each session that has none', () => {
+    const [other, alone] = [{ id: 'j' }, (sessionId) => ({ prompt: { issue: null, sessionId } })];
+    const lost = [
+      { stop: stop('a', 1) },
+      { delegation: { issue: other } },
+      alone('s'),
+      { prompt: prompt('b', 2) },
+      alone('t'),
+      alone('s'),
+    ];
+    expect(placesByIssue(lost)).toEqual([[0, 3], [1], [2, 5], [4]]);
   });
 
   test('has no delegations if the sessions could not be listed', () => {

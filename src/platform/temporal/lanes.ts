@@ -7,8 +7,10 @@ import { type StartOptions, startOptions } from './start-options.js';
  * have its default of 3, and one share between them.
  */
 const lanes = {
-  /** What a person has said, and the sweep, which finds that when its webhook is lost. */
-  prompts: { queue: 'sessions', priorityKey: 1 },
+  /** It finds the prompts that have waited longest, in many small steps, and each would wait out a whole backlog. */
+  sweep: { queue: 'sessions', priorityKey: 1 },
+  /** What a person has said, and turns, since one that has failed holds its topic until its workflow has run. */
+  prompts: { queue: 'sessions', priorityKey: 2 },
   sessions: { queue: 'sessions', priorityKey: 3 },
   forge: { queue: 'forge', priorityKey: 3 },
   /** The events of a subject that has more than its share. */

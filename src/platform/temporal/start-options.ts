@@ -1,5 +1,6 @@
 import type { WorkflowOptions } from '@temporalio/client';
 import { labelPairs, type Labels } from './search-attributes.js';
+import { taskTimeouts } from './task-timeout.js';
 
 /** Sessions have a queue of their own, so that no backlog elsewhere can spend the seconds in which one must be acknowledged. */
 export const taskQueues = { sessions: 'doorsill-sessions', forge: 'doorsill-forge' } as const;
@@ -20,7 +21,6 @@ export function startOptions(
     taskQueue: taskQueues[queue],
     staticSummary: summary,
     typedSearchAttributes: labelPairs(labels),
-    // How long work waits on a worker that died with it. The default is ten seconds.
-    workflowTaskTimeout: '3s',
+    workflowTaskTimeout: taskTimeouts.usual,
   };
 }
