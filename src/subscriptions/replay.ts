@@ -5,7 +5,10 @@ import { type Change, noticeKey } from './change.js';
 import { dispatch, type Subscriber } from './dispatch.js';
 import type { Notice } from './notification.js';
 
-/** Tells a subscriber that has just linked an artifact what was said on it so far, less what it has heard in that topic. */
+/**
+ * Tells a subscriber that has just linked an artifact what was said on it so far, less what it has heard in that topic.
+ * What an agent heard there before a hand-off counts too, but a guest hears only for itself.
+ */
 export async function replayTo(tx: Transaction, cursor: Cursor, subscriber: Subscriber, said: Change[]): Promise<void> {
   const { id, agentId, topicId } = subscriber;
   await tx.query('UPDATE agent_forge_subscriptions SET wants_replay = false WHERE id = $1', [id]);
@@ -14,7 +17,9 @@ export async function replayTo(tx: Transaction, cursor: Cursor, subscriber: Subs
   const openedAt = (cursor.scope === 'artifact' && cursor.snapshot.openedAt) || 0;
   const { rows } = await tx.query<{ notice: Notice }>(
     `SELECT content AS notice FROM ${notificationsWithItems}
-     WHERE topic_id = $1 AND agent_id = $2 AND state NOT IN ('dropped', 'handed_off')
+     WHERE topic_id = $1 AND state NOT IN ('dropped', 'handed_off')
+       AND (agent_id = $2 OR NOT EXISTS (
+         SELECT FROM topic_guests guest WHERE guest.topic_id = $1 AND guest.agent_id IN ($2, inbox_items.agent_id)))
        AND notification_id IS NOT NULL AND inbox_items.created_at > $6::timestamptz - interval '1 day'
        AND content ->> 'provider' = $3 AND (content -> 'number')::int = $4
        AND (content ->> 'repo' = $5 OR content ? 'comment')`,

@@ -206,6 +206,24 @@ describe('a link brings each earlier comment once', () => {
     await link(agent, pull, topicId);
     expect(gists(await nextTurn(agent))).toEqual(['comment Missed.']);
   });
+
+  test('after a hand-off, though a guest hears it for itself', async () => {
+    const [first, second, guest] = [await doorsill.addAgent(), await doorsill.addAgent(), await doorsill.addAgent()];
+    const [{ topicId }, pull] = [await issueOf(first), newPull()];
+    github.comment(pull, 'Before.');
+    await first.subscribe({ ...requestFor(pull), topicId });
+    await deliver(github.comment(pull, 'Heard.'));
+    await finishNext(first);
+    await first.handOff(topicId, second.handle);
+    await finishNext(second);
+    await link(second, pull, topicId);
+    expect(gists(await finishNext(second))).toEqual(['comment Before.']);
+
+    await second.postMessage(topicId, `@${guest.handle} Take a look.`);
+    await finishNext(guest);
+    await link(guest, pull, topicId);
+    expect(gists(await finishNext(guest))).toEqual(['comment Before.', 'comment Heard.']);
+  });
 });
 
 test("the parent of a removed guest can work in the topic where it gets the guest's news", async () => {
