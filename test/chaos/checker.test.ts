@@ -58,6 +58,17 @@ test.each(Object.entries(news))('a %s that was told twice is repeated', (_name, 
   expect(findings(run)).toEqual(['repeated']);
 });
 
+test.each([
+  ['its author', 'lead', ['repeated']],
+  ["the topic's next agent", 'foreman', []],
+])('an answer that comes back to %s', (_whom, agent, expected) => {
+  const run = goodRun();
+  const comment = { body: 'In answer to [e1], as lead', author: 'lead' };
+  const [offer, end] = turn('2', told('echo', { change: 'comment', comment }));
+  run.exchanges.push({ ...offer, agent }, end!);
+  expect(findings(run)).toEqual(expected);
+});
+
 test.each<[string, string, (run: Run) => unknown]>([
   ['a prompt with no answer in Linear', 'lost', (run) => run.sessions[0]!.timeline.pop()],
   ['a session with no link', 'lost', (run) => (run.sessions[0]!.links = [])],

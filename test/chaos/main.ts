@@ -76,7 +76,8 @@ async function run(): Promise<boolean> {
     listed(Object.fromEntries(Object.entries(findings).map(([name, { length }]) => [name, length]))),
   ];
   console.log(`\n${lines.join('\n')}`);
-  if (!isClean(findings)) report(`The evidence is in ${await keepEvidence(cluster, { findings, evidence })}`);
+  if (!isClean(findings) || options.keepEvidence)
+    report(`The evidence is in ${await keepEvidence(cluster, { findings, evidence })}`);
   return isClean(findings);
 }
 

@@ -6,6 +6,7 @@ export interface Options extends Storm {
   faults: number;
   storyEvery: number;
   sweeps: boolean;
+  keepEvidence?: boolean;
   leaseSeconds: number;
   patienceSeconds: number;
 }
@@ -22,6 +23,7 @@ export function readOptions(): Options {
     .option('--per-second <count>', 'events a second', positive, 12)
     .option('--story-every <count>', 'every so many events, one begins a story; with 0, none does', whole, 16)
     .option('--no-sweeps', 'have no sweep until all that was answered 200 has arrived')
+    .option('--keep-evidence', 'save the logs and tables of a run that passes too')
     .option('--lease-seconds <count>', 'DOORSILL_LEASE_SECONDS', whole, Number(chaosSettings.DOORSILL_LEASE_SECONDS))
     .option('--patience-seconds <count>', 'how long Doorsill may take to settle after the last event', whole, 900)
     .parse()

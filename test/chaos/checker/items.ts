@@ -1,10 +1,13 @@
 // Follows each inbox item through its turns, and each thing that a person said to its item.
 import type { InboxItem } from '../../../src/client/index.js';
+import { answerPattern } from '../agent.js';
 import { type Evidence, isNote, markersIn, type Said, textOf } from '../evidence.js';
 import type { Verdict } from './verdict.js';
 
 export interface Followed {
   item: InboxItem;
+  /** The latest to be offered it. */
+  agent: string;
   isJoining?: boolean;
   /** `unsure`: the agent finished, and the server's answer was lost, or the turn had just been taken from it. */
   state: 'offered' | 'unsure' | 'completed';
@@ -17,8 +20,8 @@ export function followItems({ exchanges, turns: shown }: Evidence, { repeated }:
   const cancelled = new Set(shown.flatMap(({ id, state }) => (state === 'cancelled' ? id : [])));
   for (const exchange of exchanges) {
     if ('offered' in exchange) {
-      const { offered, isJoining } = exchange;
-      const held = offered.items.map((item): Followed => ({ item, isJoining, state: 'offered' }));
+      const { offered, isJoining, agent } = exchange;
+      const held = offered.items.map((item): Followed => ({ item, agent, isJoining, state: 'offered' }));
       for (const followed of held) {
         const { id } = followed.item;
         if (items.get(id)?.state === 'completed') repeated.push(`item ${id} was offered after its turn completed`);
@@ -56,10 +59,15 @@ export function promptsBeforeStops({ sessions, said }: Evidence): Set<string> {
 /** A mention quotes the comments of its thread, and a sweep may bring it as a comment too. */
 const typeOf = ({ kind }: Said) => (kind === 'comment' || kind === 'review' ? 'forge' : 'message');
 
+/** After a hand-off, the topic's new agent rightly hears what the last one wrote. */
+function isAnothersAnswer({ item, agent }: Followed): boolean {
+  return item.type === 'forge' && answerPattern.test(textOf(item) ?? '') && item.notification.comment?.author !== agent;
+}
+
 export function judgeSaid(said: Said[], items: Followed[], stoppable: Set<string>, verdict: Verdict): void {
   const byMarker = new Map<string, Followed[]>(said.map(({ marker }) => [marker, []]));
   // The agent's own comments quote markers, so one that came back to it counts as a repeat.
-  for (const followed of items)
+  for (const followed of items.filter((one) => !isAnothersAnswer(one)))
     for (const marker of markersIn(textOf(followed.item))) byMarker.get(marker)?.push(followed);
   for (const one of said) {
     const { marker, kind, isHeard } = one;

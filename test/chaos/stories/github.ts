@@ -34,7 +34,7 @@ export function onGitHub(scene: Scene) {
     return errands.until(what, async () => {
       const { subscriptions } = await errands.persist(what, () => crew.person.getContext(topicId));
       for (const { id, agent } of subscriptions)
-        await errands.persist(what, () => crew.named(agent).client.unsubscribe(id)).catch(ifStatus(401, 404));
+        await errands.persist(what, () => crew.named(agent).client.unsubscribe(id)).catch(ifStatus(401, 403, 404));
       return subscriptions.length === 0;
     });
   }
@@ -44,7 +44,11 @@ export function onGitHub(scene: Scene) {
     const [issue, agent] = [newIssue(repo), pick([scene.lead, ...crew.seats], dice())];
     const what = `a subscription to ${issue.url}`;
     const subscribe = () => (agent.isRemoved ? crew.foreman : agent).client.subscribe(requestFor(issue));
-    const { topicId } = await errands.until(what, () => errands.persist(what, subscribe).catch(ifStatus(401)), 500);
+    const { topicId } = await errands.until(
+      what,
+      () => errands.persist(what, subscribe).catch(ifStatus(401, 403)),
+      500,
+    );
     const offer = await scene.heard(comment(issue, dice));
     comment(issue, dice, { isHeard: 'perhaps' });
     await Promise.all([scene.race(offer, dice), errands.sleep(dice() * 500).then(() => unsubscribe(topicId))]);

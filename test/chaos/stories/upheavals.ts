@@ -19,9 +19,9 @@ export function upheavals(stage: Stage, crew: Crew) {
   const limits = new Map<string, LimitFunction>();
   const oneAtATime = (key: string) => limits.get(key) ?? limits.set(key, pLimit(1)).get(key)!;
 
-  /** Nothing, if the agent has lost the topic or its token meanwhile. */
+  /** Nothing, if the agent has lost the topic or its token meanwhile, or is gone. */
   const topicToken = (agent: Agent, topicId: string) =>
-    errands.persist('a topic token', () => agent.client.topicToken(topicId)).catch(ifStatus(401, 404));
+    errands.persist('a topic token', () => agent.client.topicToken(topicId)).catch(ifStatus(401, 403, 404));
 
   async function tryEnded(what: string, ...tokens: (string | undefined)[]): Promise<void> {
     for (const token of tokens.filter(Boolean)) {
