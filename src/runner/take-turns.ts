@@ -6,7 +6,8 @@ import { Scope } from './scope.js';
 import { type Working, workTurn } from './work-turn.js';
 
 /** Under the minute after which many proxies close a quiet connection. */
-const waitSeconds = 45;
+const longPollSeconds = 45;
+const mostAtOnce = 4;
 const leavingMs = 15_000;
 
 type Taking = Omit<Working, 'leaving' | 'onWake'> & { runner: RunnerAbout & { id: string } };
@@ -37,14 +38,20 @@ export async function takeTurns(taking: Taking, concurrency: number): Promise<vo
     },
   };
 
-  try {
-    while (!running.signal.aborted) {
-      const turn = await nextTurn(taking);
-      if (turn) hold(workTurn(working, turn), turn.topic.id);
-      while (inHand.size >= concurrency) await Promise.race(inHand.keys());
-    }
-  } catch (error) {
-    running.abort(error);
+  async function take(waitSeconds: number): Promise<boolean> {
+    const turn = await nextTurn(taking, waitSeconds).catch((error: unknown) => running.abort(error));
+    if (turn) hold(workTurn(working, turn), turn.topic.id);
+    return Boolean(turn);
+  }
+
+  // A busy server can take a second over each lease. So while every request brings a turn, more are made at once.
+  for (let atOnce = 0; !running.signal.aborted;) {
+    const count = Math.min(atOnce, concurrency - inHand.size);
+    const came = await Promise.all(
+      count === 0 ? [take(longPollSeconds)] : Array.from({ length: count }, () => take(0)),
+    );
+    atOnce = came.includes(false) ? 0 : Math.min(count * 2 || 1, mostAtOnce);
+    while (inHand.size >= concurrency) await Promise.race(inHand.keys());
   }
   await leaving.run(() => Promise.all(inHand.keys()));
   // One try: without it, other runners only wait a little longer.
@@ -67,7 +74,7 @@ async function goOn(working: Working, { id, topic, leaseSeconds }: Turn): Promis
   conversations.reap(topic.id);
 }
 
-async function nextTurn({ link, log, running, runner }: Taking): Promise<Turn | undefined> {
+async function nextTurn({ link, log, running, runner }: Taking, waitSeconds: number): Promise<Turn | undefined> {
   try {
     return await link.persist(
       running.signal,

@@ -38,15 +38,15 @@ const dueAt = `greatest(held_until,
     THEN ${keptElsewhereSql('$1', 'inbox_items.topic_id', '$2')} END)`;
 
 /**
- * Of the topics in which the agent is free to take a turn, one in which a person has written, and otherwise the one
- * that has waited longest. What a full turn left over waits anew, so that a busy topic takes turns with the rest.
- * If all the work is held, or kept for other runners, the one that is due first, with how long that is.
+ * The first few of the topics in which the agent is free to take a turn: those in which a person has written, and then
+ * those that have waited longest. What a full turn left over waits anew, so that a busy topic takes turns with the rest.
+ * Last comes work that is held, or kept for other runners, with how long it is until that is due.
  */
-export async function findTopicWithWork(
+export async function findTopicsWithWork(
   db: Queryable,
   agentId: string,
   runnerId: string | undefined,
-): Promise<{ topicId: string; heldMs: number } | undefined> {
+): Promise<{ topicId: string; heldMs: number }[]> {
   const { rows } = await db.query<{ topicId: string; heldMs: number }>(
     prepared(`SELECT topic_id AS "topicId", "heldMs" FROM (
        SELECT topic_id, min(greatest(ceil(extract(epoch FROM ${dueAt} - now()) * 1000), 0))::float8 AS "heldMs",
@@ -62,10 +62,12 @@ export async function findTopicWithWork(
        has_prompt DESC NULLS LAST,
        greatest(since, (SELECT max(started_at) FROM turns
          WHERE topic_id = work.topic_id AND started_at > since AND agent_id = $1 AND state = 'completed')),
-       position LIMIT 1`),
+       position
+     -- Only the first may have the trial.
+     LIMIT CASE WHEN EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')}) THEN 1 ELSE 4 END`),
     [agentId, runnerId],
   );
-  return rows[0];
+  return rows;
 }
 
 /** Each agent that could take a turn now, with how long it has left that work and whether it is busy with other work. */

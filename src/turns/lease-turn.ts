@@ -9,7 +9,7 @@ import { admitTurn } from './admit-turn.js';
 import { announceTurn } from './announce-turn.js';
 import type { RepositoryQuestion } from './ask-repository.js';
 import { countAutomaticTurn } from './automatic-turns.js';
-import { findTopicWithWork, leaseItems, type PendingItem } from './inbox.js';
+import { findTopicsWithWork, leaseItems, type PendingItem } from './inbox.js';
 import { type LeaseFacts, readLeaseFacts, type TurnSetting, turnSetting } from './lease-facts.js';
 import { planWork, type Taker } from './plan-work.js';
 import { itemsForTurn, type LeasedTurn } from './turn.js';
@@ -37,14 +37,20 @@ export interface LeaseRequest extends LeaseTerms {
 
 /** A lease holds its connection while it waits for Temporal. If that hangs, most of the pool stays free for the rest. */
 const leasing = pLimit(6);
+/** The topics that this process is leasing. Another request does better to take the next one than to wait for the lock. */
+const underWay = new Set<string>();
 
 export async function leaseTurn(db: Database, request: LeaseRequest): Promise<LeasedTurn | undefined> {
   for (;;) {
-    const work = await findTopicWithWork(db, request.agent.id, request.runnerId);
+    const found = await findTopicsWithWork(db, request.agent.id, request.runnerId);
+    const work = found.find(({ topicId, heldMs }) => heldMs === 0 && !underWay.has(topicId)) ?? found[0];
     if (work?.heldMs) request.onHeld(work.heldMs);
     if (!work || work.heldMs > 0) return undefined;
     const lock = topicLockSql(pg.escapeLiteral(work.topicId));
-    const turn = await leasing(() => transactionAfter(db, lock, (tx) => leaseTopic(tx, work.topicId, request)));
+    underWay.add(work.topicId);
+    const turn = await leasing(() => transactionAfter(db, lock, (tx) => leaseTopic(tx, work.topicId, request))).finally(
+      () => underWay.delete(work.topicId),
+    );
     if (turn && 'served' in turn) await request.ask(turn);
     else if (turn) return turn;
     // Another caller took that topic first, or it has to wait.

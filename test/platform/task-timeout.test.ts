@@ -1,4 +1,3 @@
-import { tsToMs } from '@temporalio/common';
 import { expect, test } from 'vitest';
 import { patientWhenBusy } from '../../src/platform/temporal/task-timeout.js';
 
@@ -11,7 +10,7 @@ test.each(['startWithDetails', 'signalWithStart'])(
       now = at;
       return start({ options: { workflowTaskTimeout: { seconds: 3 } } }, async ({ options }) => {
         now += takesMs;
-        return tsToMs(options.workflowTaskTimeout) / 1000;
+        return Number(options.workflowTaskTimeout.seconds);
       });
     };
     const given = [];

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runAgent } from '../../src/runner/index.js';
+import { holding, topicLock } from '../support/held-locks.js';
 import { isRunning, runnerScene } from '../support/runner-scenes.js';
 import { longLease } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
@@ -95,4 +96,15 @@ test('the runner works in-process until its signal aborts', async () => {
   expect(await reply(await start('Where are you?'))).toBe(directory);
   stopping.abort();
   await expect(running).resolves.toBeUndefined();
+});
+
+test('a runner with a backlog leases several turns at once, so a slow lease holds up no other', async () => {
+  const { run, start, reply } = await runnerScene(doorsill);
+  const topics = [];
+  for (const text of ['One.', 'Two.', 'Slow.', 'Four.']) topics.push(await start(text));
+  await holding(doorsill.db, topicLock(topics[2]), async () => {
+    run(['--exec', 'echo Done.']);
+    expect(await reply(topics[3])).toBe('Done.');
+  });
+  expect(await reply(topics[2])).toBe('Done.');
 });

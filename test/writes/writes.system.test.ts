@@ -169,7 +169,9 @@ describe('with a budget of 50 writes an hour, and so 8 a minute, in two processe
     );
     expect(loop.made()).toBe(4);
 
-    const before = github.requests.length;
+    // Earlier tests may still have reads under way.
+    const requests = () => github.requests.filter(({ path }) => path.includes(loop.issue.repo)).length;
+    const before = requests();
     await expect(loop.comment(refused!)).rejects.toMatchObject({
       ...refusal(429, /^Nothing was written.*again in \d+ seconds/),
       retryAfterSeconds: expect.toSatisfy((seconds) => seconds >= 1 && seconds <= 60),
@@ -178,7 +180,7 @@ describe('with a budget of 50 writes an hour, and so 8 a minute, in two processe
     expect(
       await mcp.callTool({ name: 'create_issue', arguments: { repo: loop.issue.repo, title: 'More' } }),
     ).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(/again in \d+ seconds/) }] });
-    expect(github.requests.length).toBe(before);
+    expect(requests()).toBe(before);
 
     await loop.comment(taken!);
     await other.comment(0);
