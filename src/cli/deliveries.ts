@@ -3,12 +3,18 @@ import { OperatorError } from '../platform/operator-error.js';
 import { parseReference } from '../providers/reference.js';
 import { callServer } from './call-server.js';
 import { forTerminal, type OutputFlags, print, printList } from './print.js';
+import { type ListFlags, sayThereAreMore } from './read-list.js';
 
 const marks = { done: '✓', waiting: '…', failed: '✗' };
 const whenNone = 'If a webhook never came, `doorsill doctor` says why, and `doorsill reconcile` brings what it held.';
 
-export async function list(about: string | undefined, { json, ...query }: OutputFlags & DeliveryQuery): Promise<void> {
-  const deliveries = await callServer((client) => client.findDeliveries({ ...query, about }));
+export async function list(about: string | undefined, flags: ListFlags & DeliveryQuery): Promise<void> {
+  const { json, all, limit, ...query } = flags;
+  const most = all ? Infinity : limit;
+  const found = await callServer((client) => client.findDeliveries({ ...query, about, limit: most + 1 }));
+  if (found.length > most) sayThereAreMore(most);
+  // Temporal lists them by when they ended.
+  const deliveries = found.slice(0, most).sort((a, b) => b.startedAt.localeCompare(a.startedAt));
   const none = query.outcome ? `No delivery has the outcome ${query.outcome}.` : `No deliveries. ${whenNone}`;
   printList(deliveries, { json }, none, [
     ['RECEIVED', 'OUTCOME', 'WHAT', 'ID', 'CAUSE'],

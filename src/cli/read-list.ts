@@ -16,6 +16,10 @@ export async function readList<Path extends ListPath>(
   const { items, nextPage } = await callServer((client) =>
     client.list(path, { ...query, limit: all ? undefined : limit }),
   );
-  if (nextPage) process.once('exit', () => console.error(`There are more than these ${limit}. Use --limit or --all.`));
+  if (nextPage) sayThereAreMore(limit);
   return items;
+}
+
+export function sayThereAreMore(shown: number): void {
+  process.once('exit', () => console.error(`There are more than these ${shown}. Use --limit or --all.`));
 }

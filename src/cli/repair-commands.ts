@@ -30,20 +30,17 @@ export function addRepairCommands(program: Command): void {
 }
 
 function addDeliveries(deliveries: Command): void {
-  const count = wholeNumber(1, 9999);
   const outcomes = ['running', 'stuck', 'delivered', 'no_effect', 'failed'];
-  deliveries
+  const list = deliveries
     .command('list [about]')
     .description('list deliveries, newest first; of all, or of an issue, pull request or repository')
     .addOption(new Option('--outcome <outcome>', 'only those that stand so').choices(outcomes))
-    .addOption(new Option('--provider <name>', 'only those from here').choices(['linear', 'github']))
-    .option('--limit <count>', 'at most so many', count, 25)
-    .option('--json', 'print JSON')
-    .action(async (about, flags) => (await import('./deliveries.js')).list(about, flags));
+    .addOption(new Option('--provider <name>', 'only those from here').choices(['linear', 'github']));
+  withListFlags(list, 25).action(async (about, flags) => (await import('./deliveries.js')).list(about, flags));
   deliveries
     .command('show <issue-or-id>')
     .description('tell what happened to an issue, a pull request or one delivery, step by step')
-    .option('--limit <count>', 'at most so many deliveries', count, 10)
+    .option('--limit <count>', 'at most so many deliveries', wholeNumber(1, 9999), 10)
     .option('--json', 'print JSON')
     .action(async (subject, flags) => (await import('./deliveries.js')).show(subject, flags));
   deliveries

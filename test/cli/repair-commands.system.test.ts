@@ -54,6 +54,21 @@ test('an operator finds a failed delivery by its issue, retries it, and follows 
   });
 });
 
+test('a list of deliveries that is cut says so, and --all has the rest, newest first', async () => {
+  const issue = linear.createIssue();
+  const first = linear.delegate(issue);
+  const second = linear.prompt(first.sessionId, 'One more thing.');
+  for (const webhook of [first, second]) await deliver(webhook);
+  const list = (...flags: string[]) => run('deliveries', 'list', issue.identifier, ...flags);
+  await expect.poll(async () => (await list('--limit', '1')).output).toContain('There are more than these 1.');
+
+  expect((await list('--limit', '2')).output).not.toContain('There are more');
+  expect(JSON.parse((await list('--all', '--json')).output)).toMatchObject([
+    { id: second.deliveryId },
+    { id: first.deliveryId },
+  ]);
+});
+
 test('parked items are listed, released and discarded', async () => {
   const agent = await doorsill.addAgent();
   const { delegate, setFailedAttempts, outcomeOf, inboxOf } = turnScenes(doorsill);
