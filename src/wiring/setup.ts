@@ -25,17 +25,18 @@ export async function setup(flags: SetupFlags, machine: RunnersMachine): Promise
   const { databaseUrl, adminToken } = settings.config;
   if (databaseUrl && 'unset' in adminToken) await settings.save({ DOORSILL_ADMIN_TOKEN: newToken() });
   if (flags.agent !== false) await setUpFirstAgent(flags.agent, settings);
-  if (flags.agent !== false || flags.acp || flags.repo)
+  const hasRunner = flags.agent !== false || flags.acp || flags.repo;
+  if (hasRunner)
     await setUpRunnerFile(
       flags,
       { folder: dirname(settings.path), publicUrl, mayOffer, hasGateway: settings.config.github.gateway === 'on' },
       machine,
     );
 
+  const run = hasRunner ? '\n  doorsill run      attach the agent that doorsill.yaml names, in another terminal' : '';
   log.message(`Your settings are in ${settings.path}, which only you can read. From this directory:
 
-  doorsill start    run Doorsill, or restart it
-  doorsill run      attach the agent that doorsill.yaml names, in another terminal
+  doorsill start    run Doorsill, or restart it${run}
   doorsill doctor   check everything`);
   outro('Then delegate an issue to the app in Linear.');
 }

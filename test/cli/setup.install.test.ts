@@ -118,6 +118,8 @@ test('an App that exists is taken by its ID and key file', async () => {
   ];
   const setup = run('setup', '--public-url', publicUrl, '--no-linear', '--no-agent', ...flags);
   expect(await setup.exited).toBe(0);
+  // With no agent there is no doorsill.yaml, so nothing to run.
+  expect(setup.stdout).not.toContain('doorsill run');
   expect(readEnvFile(file)).toMatchObject({
     GITHUB_APP_ID: appId,
     GITHUB_APP_PRIVATE_KEY: privateKey.trim(),
