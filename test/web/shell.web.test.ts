@@ -241,6 +241,18 @@ test('Deliveries finds an issue under both of its names, and has its search agai
   await expect.poll(() => main.locator('.row-title').allInnerTexts()).toEqual(both);
 });
 
+test('an older page of deliveries is shown from its top', async () => {
+  const issue = linear.createIssue({ teamKey: 'BUSY' });
+  await watch(issue, supervisor);
+  await deliver(Array.from({ length: 45 }, (_, n) => linear.updateIssue(issue, { title: `Title ${n}` })));
+  await expect.poll(() => admin.findDeliveries({ about: 'BUSY-1', limit: 45 })).toHaveLength(45);
+
+  await visit('/operations/deliveries?about=BUSY-1');
+  await button('Older').click();
+  await expect.poll(() => main.locator('.row-link').count()).toBe(20);
+  expect(await main.locator('.page').evaluate(({ scrollTop }) => scrollTop)).toBe(0);
+});
+
 describe('signing in', () => {
   test("another person's link asks first, and is not used up by the question", async () => {
     const link = await admin.makeSignInLink('bob');
@@ -427,4 +439,18 @@ test("a channel's page shows more of its topics, until there are no more", async
   expect(await rows.count()).toBe(
     (await admin.listTopics({ channelId: supervisor.homeChannelId, search: 'ENG-', limit: 200 })).length,
   );
+});
+
+test('search adds more results under those that it has shown, when both topics and messages match', async () => {
+  await addTopics(billing.homeChannelId, 'Hello', 25);
+  await visit('/');
+  await page.keyboard.press('/');
+  await page.getByRole('combobox', { name: 'Search' }).fill('hello');
+  const options = page.getByRole('option');
+  const more = options.getByText('Show more results');
+  await more.waitFor();
+  const before = (await options.allInnerTexts()).slice(0, -1);
+  await more.click();
+  await expect.poll(() => options.filter({ hasText: /^Hello-/ }).count()).toBe(25);
+  expect((await options.allInnerTexts()).slice(0, before.length)).toEqual(before);
 });

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import type { Work } from '../../client/index.js';
 import { api } from '../data/client.js';
@@ -20,7 +20,7 @@ export function Deliveries(): ReactNode {
   const given = [...address].filter(([name]) => ['about', 'provider', 'outcome'].includes(name));
   const filter: Filter = Object.fromEntries(given);
   const pages = address.getAll('page');
-  const setPages = (tokens: string[]): void => setAddress([...given, ...tokens.map((token) => ['page', token])]);
+  const filters = useRef<HTMLFormElement>(null);
   const asked = { ...filter, page: pages.at(-1) };
   const found = useQuery({
     queryKey: ['operations', 'deliveries', asked],
@@ -28,6 +28,12 @@ export function Deliveries(): ReactNode {
     placeholderData: keepPreviousData,
     ...polled,
   });
+
+  /** The buttons are under the list, and the other page is read from its top. */
+  function setPages(tokens: string[]): void {
+    setAddress([...given, ...tokens.map((token) => ['page', token])]);
+    filters.current?.scrollIntoView({ block: 'end' });
+  }
 
   function apply(form: HTMLFormElement | null): void {
     const fields = [...new FormData(form ?? undefined)] as [string, string][];
@@ -44,6 +50,7 @@ export function Deliveries(): ReactNode {
   return (
     <Section title="Deliveries" hint="Each webhook that Doorsill accepted, and what came of it.">
       <form
+        ref={filters}
         className="filters"
         onSubmit={(event) => {
           event.preventDefault();

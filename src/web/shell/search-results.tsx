@@ -71,9 +71,14 @@ export function useResults(search: string): Results {
     text: marked(excerpt, search),
     where: `${author} in ${topicName(topic.name)}`,
   }));
-  const places = /^[@#]/.test(search) ? [...channels, ...inTopics] : [...inTopics, ...channels];
+  const firstTopics = inTopics.splice(0, first.topics);
+  const places = /^[@#]/.test(search) ? [...channels, ...firstTopics] : [...firstTopics, ...channels];
+  const results: Result[] = [...places, ...pages, ...inMessages.splice(0, first.messages)];
+  // What each **Show more results** brings goes under all that was there, so that nothing new lands out of sight.
+  while (inTopics.length + inMessages.length > 0)
+    results.push(...inTopics.splice(0, step), ...inMessages.splice(0, step));
   return {
-    results: [...places, ...pages, ...inMessages],
+    results,
     isCurrent: search === '' || (found.isSuccess && !found.isPlaceholderData),
     error: found.error,
     showMore: hasMore ? () => widen({ search, by: more + step }) : undefined,
