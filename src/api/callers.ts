@@ -36,7 +36,7 @@ export const accessRules: Record<keyof CallerFor, { token: string; admits(caller
   anyone: { token: 'any token', admits: () => true },
   admin: { token: "the admin token, or an admin's", admits: (caller) => caller === 'admin' || caller.isAdmin === true },
   person: { token: "a user's token, or the admin token", admits: (caller) => !isKind('agent')(caller) },
-  author: { token: "a user's or an agent's token", admits: (caller) => caller !== 'admin' },
+  author: { token: "an agent's token, or a user's from `doorsill user add`", admits: (caller) => caller !== 'admin' },
   user: { token: "a user's token, from `doorsill user add`", admits: isKind('user') },
   agent: { token: "an agent's token", admits: isKind('agent') },
 };

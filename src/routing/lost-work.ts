@@ -24,7 +24,7 @@ export interface RecoveryWindow {
 const webhookGraceMs = 3000;
 
 /**
- * Stops go first, so that no agent starts on a delegation that has been taken back. Of those the latest goes first,
+ * An issue's stops go first, so that no agent starts on a delegation that has been taken back. Of those the latest goes first,
  * which makes the rest for its issue needless. Prompts go as they were written, so that an answer finds its ask.
  */
 export function inDeliveryOrder(found: RecentWork, { floor, changedSince }: Omit<RecoveryWindow, 'now'>): Lost[] {

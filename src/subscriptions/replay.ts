@@ -7,7 +7,7 @@ import type { Notice } from './notification.js';
 
 /**
  * Tells a subscriber that has just linked an artifact what was said on it so far, less what it has heard in that topic.
- * What an agent heard there before a hand-off counts too, but a guest hears only for itself.
+ * What this subscription brought there counts too, though a hand-off has given it another agent since.
  */
 export async function replayTo(tx: Transaction, cursor: Cursor, subscriber: Subscriber, said: Change[]): Promise<void> {
   const { id, agentId, topicId } = subscriber;
@@ -17,13 +17,11 @@ export async function replayTo(tx: Transaction, cursor: Cursor, subscriber: Subs
   const openedAt = (cursor.scope === 'artifact' && cursor.snapshot.openedAt) || 0;
   const { rows } = await tx.query<{ notice: Notice }>(
     `SELECT content AS notice FROM ${notificationsWithItems}
-     WHERE topic_id = $1 AND state NOT IN ('dropped', 'handed_off')
-       AND (agent_id = $2 OR NOT EXISTS (
-         SELECT FROM topic_guests guest WHERE guest.topic_id = $1 AND guest.agent_id IN ($2, inbox_items.agent_id)))
+     WHERE topic_id = $1 AND (agent_id = $2 OR subscription_id = $7) AND state NOT IN ('dropped', 'handed_off')
        AND notification_id IS NOT NULL AND inbox_items.created_at > $6::timestamptz - interval '1 day'
        AND content ->> 'provider' = $3 AND (content -> 'number')::int = $4
        AND (content ->> 'repo' = $5 OR content ? 'comment')`,
-    [topicId, agentId, cursor.provider, cursor.number, cursor.repo, new Date(openedAt)],
+    [topicId, agentId, cursor.provider, cursor.number, cursor.repo, new Date(openedAt), id],
   );
   const heard = new Set(rows.map(({ notice }) => noticeKey(notice)));
   await dispatch(

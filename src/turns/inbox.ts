@@ -63,7 +63,7 @@ export async function findTopicsWithWork(
        greatest(since, (SELECT max(started_at) FROM turns
          WHERE topic_id = work.topic_id AND started_at > since AND agent_id = $1 AND state = 'completed')),
        position
-     -- Only the first may have the trial.
+     -- As many as a runner leases at once. Only the first may have a trial.
      LIMIT CASE WHEN EXISTS (SELECT FROM waits WHERE ${holdsSql('$1', '$1')}) THEN 1 ELSE 4 END`),
     [agentId, runnerId],
   );

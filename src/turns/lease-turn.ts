@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import pg from 'pg';
 import { handOverFiles } from '../conversations/files/attachments.js';
 import { topicLockSql } from '../conversations/topics.js';
+import { limitEach } from '../platform/limit-each.js';
 import { type Database, type Transaction, transactionAfter } from '../platform/postgres/database.js';
 import { together } from '../platform/postgres/statement.js';
 import { admitTurn } from './admit-turn.js';
@@ -37,20 +38,18 @@ export interface LeaseRequest extends LeaseTerms {
 
 /** A lease holds its connection while it waits for Temporal. If that hangs, most of the pool stays free for the rest. */
 const leasing = pLimit(6);
-/** The topics that this process is leasing. Another request does better to take the next one than to wait for the lock. */
-const underWay = new Set<string>();
+/** A request takes a topic that this process is not leasing already. If there is none, it waits without a connection. */
+const byTopic = limitEach(1);
 
 export async function leaseTurn(db: Database, request: LeaseRequest): Promise<LeasedTurn | undefined> {
   for (;;) {
     const found = await findTopicsWithWork(db, request.agent.id, request.runnerId);
-    const work = found.find(({ topicId, heldMs }) => heldMs === 0 && !underWay.has(topicId)) ?? found[0];
+    const work = found.find(({ topicId, heldMs }) => heldMs === 0 && byTopic.count(topicId) === 0) ?? found[0];
     if (work?.heldMs) request.onHeld(work.heldMs);
     if (!work || work.heldMs > 0) return undefined;
     const lock = topicLockSql(pg.escapeLiteral(work.topicId));
-    underWay.add(work.topicId);
-    const turn = await leasing(() => transactionAfter(db, lock, (tx) => leaseTopic(tx, work.topicId, request))).finally(
-      () => underWay.delete(work.topicId),
-    );
+    const lease = () => transactionAfter(db, lock, (tx) => leaseTopic(tx, work.topicId, request));
+    const turn = await byTopic(work.topicId, () => leasing(lease));
     if (turn && 'served' in turn) await request.ask(turn);
     else if (turn) return turn;
     // Another caller took that topic first, or it has to wait.

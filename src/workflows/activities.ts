@@ -48,15 +48,20 @@ async function localFirst(run: (activities: Calls) => Promise<unknown>): Promise
     return await run(oneAttempt);
   } catch (error) {
     if (isCancellation(error) || isFinal(error)) throw error;
-    const stage = workflowInfo().typedSearchAttributes.get(searchAttributes.stage) as Stage | undefined;
+    const stage = currentStage();
     show(
       { stage: 'retrying' },
       `Retrying. The pending activity has the latest failure; the first was: ${reasonFor(error)}`,
     );
     const result = await run(untilDone);
-    show({ stage });
+    // If another step was retrying already, that one knows the stage to go back to.
+    show({ stage: stage === 'retrying' ? currentStage() : stage });
     return result;
   }
+}
+
+function currentStage(): Stage | undefined {
+  return workflowInfo().typedSearchAttributes.get(searchAttributes.stage) as Stage | undefined;
 }
 
 export function reasonFor(error: unknown): string {

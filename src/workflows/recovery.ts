@@ -31,7 +31,7 @@ export async function recoverLostWork(sweepId: number): Promise<void> {
       }
     }
   }
-  await Promise.all(Array.from({ length: issuesAtOnce }, takeIssues));
+  if (count > 0) await Promise.all(Array.from({ length: issuesAtOnce }, takeIssues));
   const kinds = recovered.map(({ kind }) => kind);
   await endRecovery(sweepId, kinds, handled === count ? checkedAt : null, summariesOf(recovered));
 }

@@ -98,7 +98,7 @@ test('the runner works in-process until its signal aborts', async () => {
   await expect(running).resolves.toBeUndefined();
 });
 
-test('a runner with a backlog leases several turns at once, so a slow lease holds up no other', async () => {
+test('a runner with a backlog leases several turns at once', async () => {
   const { run, start, reply } = await runnerScene(doorsill);
   const topics = [];
   for (const text of ['One.', 'Two.', 'Slow.', 'Four.']) topics.push(await start(text));

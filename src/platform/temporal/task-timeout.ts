@@ -13,16 +13,16 @@ const busyForMs = 30_000;
 /** After Temporal has been slow to start one workflow, those that follow get the longer timeout for a while. */
 export function patientWhenBusy(now = () => performance.now()): WorkflowClientInterceptor {
   let busyUntil = -Infinity;
-  async function start<Input extends WorkflowStartInput, Output>(
+  function start<Input extends WorkflowStartInput, Output>(
     input: Input,
     next: (input: Input) => Promise<Output>,
   ): Promise<Output> {
     const began = now();
     const options =
       began < busyUntil ? { ...input.options, workflowTaskTimeout: msToTs(taskTimeouts.busy) } : input.options;
-    const output = await next({ ...input, options });
-    if (now() - began > slowStartMs) busyUntil = now() + busyForMs;
-    return output;
+    return next({ ...input, options }).finally(() => {
+      if (now() - began > slowStartMs) busyUntil = now() + busyForMs;
+    });
   }
   return { startWithDetails: start, signalWithStart: start };
 }
