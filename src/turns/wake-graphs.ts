@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import { allRows, known, type Statement } from '../platform/postgres/statement.js';
 import { promptly } from '../platform/temporal/deadline.js';
+import { laneOptions } from '../platform/temporal/lanes.js';
 import { wakeSignalName } from '../platform/temporal/signals.js';
-import { startOptions } from '../platform/temporal/start-options.js';
 import { trackerProvider } from '../providers/provider.js';
 
 interface GraphLabel {
@@ -27,7 +27,8 @@ export async function wakeGraphs(temporal: Client, graphs: GraphLabel[]): Promis
   for (const { id, name, isBlocked } of graphs) {
     const [type, summary] = isBlocked ? ['blockers', `Blockers of ${name}`] : ['epic', `Epic ${name}`];
     const labels = { provider: trackerProvider, artifact: name, stage: 'watching' } as const;
-    const options = startOptions('forge', `${type}/${id}`, summary, labels);
+    // A held delegation is a person's prompt, and may be held only because the tracker was slow to answer.
+    const options = laneOptions(isBlocked ? 'prompts' : 'forge', `${type}/${id}`, summary, labels);
     await promptly(temporal, () =>
       temporal.workflow.signalWithStart(type, { ...options, args: [id], signal: wakeSignalName }),
     );

@@ -17,7 +17,9 @@ export async function reconcile(begunSweepId?: number): Promise<Sweep> {
   const isNew = begunSweepId === undefined;
   // People are waiting for these.
   if (isNew) await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
-  if (!(await recoveringMeanwhile(sweepId, () => readAndWake(sweepId, isNew))))
+  const progress = { hasReplayed: !isNew };
+  const rest = (): Promise<boolean> => readAndWake(sweepId, progress);
+  if (!(await recoveringMeanwhile(sweepId, rest, () => progress.hasReplayed)))
     return continueAsNew<typeof reconcile>(sweepId);
   const sweep = await endSweep(sweepId);
   show({ stage: 'done' });
@@ -25,13 +27,14 @@ export async function reconcile(begunSweepId?: number): Promise<Sweep> {
 }
 
 /** Returns false if the history has grown too long to go on in this run. */
-async function readAndWake(sweepId: number, isNew: boolean): Promise<boolean> {
-  if (isNew) {
+async function readAndWake(sweepId: number, progress: { hasReplayed: boolean }): Promise<boolean> {
+  if (!progress.hasReplayed) {
     // These cost no request, and the reads can take minutes.
     if (patched('wake-before-reading'))
       for (let after: string | null = ''; after !== null;) after = await wakeWorkflowsWithWork(after);
     // Before any read, which would bring a mention as a mere comment.
     if (patched('replay-lost-webhooks')) await replayLostWebhooks(sweepId);
+    progress.hasReplayed = true;
     await sweepBranches(sweepId);
   }
   for (;;) {

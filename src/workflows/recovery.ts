@@ -38,9 +38,13 @@ export async function recoverLostWork(sweepId: number): Promise<void> {
 
 /**
  * Sweeps do not overlap, and the rest of one can take many minutes. Lost prompts must not wait for that, so they are
- * looked for beside `rest` whenever another sweep falls due.
+ * looked for beside `rest` whenever another sweep falls due. So are lost webhooks, once `rest` has done with them.
  */
-export async function recoveringMeanwhile<Result>(sweepId: number, rest: () => Promise<Result>): Promise<Result> {
+export async function recoveringMeanwhile<Result>(
+  sweepId: number,
+  rest: () => Promise<Result>,
+  mayReplay: () => boolean,
+): Promise<Result> {
   if (!patched('recover-meanwhile')) return rest();
   let isOver = false;
   async function watch(): Promise<void> {
@@ -51,6 +55,7 @@ export async function recoveringMeanwhile<Result>(sweepId: number, rest: () => P
       if (putOff === null || putOff === served) continue;
       served = putOff;
       await recoverLostWork(sweepId);
+      if (mayReplay() && patched('replay-meanwhile')) await replayLostWebhooks(sweepId);
     }
   }
   const [result] = await Promise.all([rest().finally(() => (isOver = true)), watch()]);

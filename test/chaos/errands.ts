@@ -50,7 +50,7 @@ export class Errands {
         try {
           return await call();
         } catch (error) {
-          if (error instanceof ApiError && error.status < 500 && error.status !== 429) throw error;
+          if (error instanceof ApiError && error.status < 500 && !hasStatus(error, 408, 429)) throw error;
         }
       }
     });

@@ -85,7 +85,9 @@ describe('a blocked issue', () => {
 
     await send(github.merge(pull));
     expect(await nextPrompt()).toMatchObject({ issue: { title: 'c' }, attempt: 1 });
-    await temporal.workflow.getHandle(`blockers/${issues.c.id}`).result();
+    const holder = temporal.workflow.getHandle(`blockers/${issues.c.id}`);
+    await holder.result();
+    expect(await holder.describe()).toMatchObject({ taskQueue: 'doorsill-sessions', priority: { priorityKey: 2 } });
   });
 
   test("starts anyway on a person's reply, also after a hand-off, and even if the reply comes first", async () => {

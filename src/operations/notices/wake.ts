@@ -5,7 +5,7 @@ import type { Database } from '../../platform/postgres/database.js';
 import { changesKey, type WakeUps } from '../../platform/postgres/wake-ups.js';
 import { promptly } from '../../platform/temporal/deadline.js';
 import { wakeSignalName } from '../../platform/temporal/signals.js';
-import { startOptions } from '../../platform/temporal/start-options.js';
+import { laneOptions } from '../../platform/temporal/lanes.js';
 import { listDestinations, noticeTransaction } from './destinations.js';
 import { recordNeeds } from './gather.js';
 
@@ -23,7 +23,7 @@ export async function wakeDestinations(db: Database, temporal: Client, { isSweep
     [isSweep],
   );
   for (const { id, kind } of rows) {
-    const options = startOptions('forge', `notices/${id}`, `Notices for a ${kind} destination`, { stage: 'waiting' });
+    const options = laneOptions('forge', `notices/${id}`, `Notices for a ${kind} destination`, { stage: 'waiting' });
     await promptly(temporal, () =>
       temporal.workflow.signalWithStart('notices', { ...options, args: [id], signal: wakeSignalName }),
     );

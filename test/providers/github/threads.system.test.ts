@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { gists } from '../../support/forge-scenes.js';
 import { failing, inline, requestFor } from '../../support/forge-subjects.js';
+import { holding } from '../../support/held-locks.js';
 import { threadScenes, withTriggers } from '../../support/thread-scenes.js';
-import { nextTurn, texts } from '../../support/turn-scenes.js';
+import { nextTurn, texts, turnScenes } from '../../support/turn-scenes.js';
 import { sharedDeployment } from '../../support/use-deployment.js';
 
 const doorsill = await sharedDeployment(withTriggers);
@@ -258,6 +259,27 @@ test("promise 4: a sweep takes lost webhooks from the App's log, once, and they 
     'second',
   ]);
   expect(await agent.takeTurn()).toBeUndefined();
+});
+
+test('a sweep that is held up still brings the prompts that are lost meanwhile, once the next falls due', async () => {
+  const [{ agent, repo }, watched] = [await routed(), newIssue()];
+  const { id } = await agent.subscribe(requestFor(watched));
+  github.comment(watched, 'Only a read finds this.');
+  const owner = await doorsill.addAgent();
+  const issue = await turnScenes(doorsill).issueOwnedBy(owner);
+  const lock = `SELECT FROM agent_forge_subscriptions WHERE id = '${id}' FOR NO KEY UPDATE`;
+
+  const sweeps = await holding(doorsill.db, lock, async (blocked) => {
+    const first = admin.reconcile();
+    await blocked(1);
+    github.lose(github.comment(newIssue(repo), '@doorsill meanwhile'));
+    linear.delegate(issue);
+    const second = admin.reconcile();
+    expect(texts(await nextTurn(agent))).toEqual([expect.stringMatching(/meanwhile$/)]);
+    expect(await nextTurn(owner)).toMatchObject({ topic: { name: issue.identifier } });
+    return [first, second];
+  });
+  expect(await Promise.all(sweeps)).toMatchObject([{ recovered: 2 }, { recovered: 0 }]);
 });
 
 test('a wait goes to the thread with the link, and in public without its reason', async () => {
