@@ -5,6 +5,7 @@ import { sendNotice } from '../../src/operations/notices/send.js';
 import { pruneBatch } from '../../src/operations/prune.js';
 import { raiseAlert } from '../../src/platform/raise-alert.js';
 import { startSlackStandIn } from '../../src/stand-ins/slack/stand-in.js';
+import { longWaitAlertId } from '../../src/turns/waits.js';
 import { publicUrl } from '../support/deployment.js';
 import { peopleScenes, refusal } from '../support/people.js';
 import { startReceiver } from '../support/receiver.js';
@@ -83,6 +84,13 @@ test('a refusal raises an alert that the others hear of, and a test that works s
   await atRest(id);
   expect(channel.messages.map(({ lines }) => lines.at(-1))).toEqual([expect.stringMatching(/test/), 'About disk.']);
   expect([await failures(), (await admin.listAlerts()).length]).toEqual([[undefined, undefined], 1]);
+});
+
+test('an alert about an agent with the longest handle can be dismissed', async () => {
+  const id = longWaitAlertId('a'.repeat(64));
+  await alert(id);
+  await admin.dismissAlert(id);
+  expect(await admin.listAlerts()).toEqual([]);
 });
 
 test('a notice outlasts an outage and the loss of its workflow, and what came meanwhile is one digest', async () => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listAlerts } from '../../operations/alerts.js';
 import { Refusal } from '../../platform/failures.js';
+import { outsideText } from '../../platform/fields.js';
 import { dismissAlert } from '../../platform/raise-alert.js';
 import { listRoute } from '../list-route.js';
 import { type Route, route } from '../route.js';
@@ -20,7 +21,7 @@ export const alertRoutes: Route[] = [
     on: 'DELETE /alerts/:id',
     summary: 'Dismiss an alert.',
     access: 'admin',
-    params: z.object({ id: z.string().regex(/^[\w-]{1,64}$/) }),
+    params: z.object({ id: outsideText }),
     async handle({ api, params }) {
       if (!(await dismissAlert(api.db, params.id))) throw new Refusal('not-found', `There is no alert ${params.id}.`);
     },
