@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ApiError, successOf } from '../../src/client/http.js';
-import { describeError, fieldAtFault } from '../../src/web/data/errors.js';
+import { describeError, fieldAtFault, isRefusal } from '../../src/web/data/errors.js';
 
 test.each([
   [409, 'handle: docs is taken.', 'docs is taken.', 'handle'],
@@ -20,4 +20,14 @@ test.each([
 ])("a proxy's %i with the body %s is put in words", async (status, body, words) => {
   const reading = successOf(new Response(body, { status }), '').then((response) => response.json());
   expect(await reading.catch(describeError)).toMatch(words);
+});
+
+test.each([
+  [400, true],
+  [404, true],
+  [408, false],
+  [429, false],
+  [503, false],
+])('whether a %i is final: %s', (status, isFinal) => {
+  expect(isRefusal(new ApiError(status, 'No.'))).toBe(isFinal);
 });

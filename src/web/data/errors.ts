@@ -5,7 +5,7 @@ const fieldName = /(?:^|(?<=; ))([a-z]\w*)(?:\.\w+)*: /g;
 
 /** Asking again would get the same answer. */
 export const isRefusal = (error: unknown): error is ApiError =>
-  error instanceof ApiError && error.status < 500 && error.status !== 429;
+  error instanceof ApiError && error.status < 500 && ![408, 429].includes(error.status);
 
 /** The name of the first field at fault, if the server named one. */
 export function fieldAtFault(error: Error): string | undefined {
