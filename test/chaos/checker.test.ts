@@ -4,7 +4,10 @@ import { type Evidence, noEvidence, type Said } from './evidence.js';
 
 const message = { id: 'm', type: 'message', message: { text: '[e0]' } };
 const told = (id: string, notice: object) => ({ id, type: 'forge', notification: { subscriptionId: 's', ...notice } });
-const turn = (id: string, ...items: object[]): object[] => [{ offered: { id, items } }, { completed: id, status: 200 }];
+const turn = (id: string, ...items: object[]): object[] => [
+  { offered: { id, topic: { id: 't' }, items } },
+  { completed: id, status: 200 },
+];
 const entry = (type: string, body: string, signal?: string) => ({ content: { type, body }, signal });
 
 const news = {
@@ -58,13 +61,16 @@ test.each(Object.entries(news))('a %s that was told twice is repeated', (_name, 
   expect(findings(run)).toEqual(['repeated']);
 });
 
+const handOff = { id: 'n', type: 'message', message: { author: 'doorsill', text: 'It is yours now.' } };
+
 test.each([
-  ['its author', 'lead', ['repeated']],
-  ["the topic's next agent", 'foreman', []],
-])('an answer that comes back to %s', (_whom, agent, expected) => {
+  ['its author', 'lead', [], ['repeated']],
+  ["the topic's next agent", 'foreman', [], []],
+  ['its author, with a topic that had been handed off', 'lead', [handOff], []],
+])('an answer that comes back to %s', (_whom, agent, notes, expected) => {
   const run = goodRun();
   const comment = { body: 'In answer to [e1], as lead', author: 'lead' };
-  const [offer, end] = turn('2', told('echo', { change: 'comment', comment }));
+  const [offer, end] = turn('2', ...notes, told('echo', { change: 'comment', comment }));
   run.exchanges.push({ ...offer, agent }, end!);
   expect(findings(run)).toEqual(expected);
 });

@@ -60,6 +60,6 @@ export async function settle(
     if (verdict.lost.length + verdict.stuck.length === 0 || performance.now() > end) return verdict;
     if (looks % 10 === 0) onWait?.(Object.values(verdict).flat());
     // A long run has much evidence, and reading it must leave the machine to Doorsill.
-    await setTimeout(Math.min(1000 + 2 * (performance.now() - began), 10_000));
+    await setTimeout(Math.min(1000 + 4 * (performance.now() - began), 30_000));
   }
 }

@@ -8,6 +8,7 @@ export interface Followed {
   item: InboxItem;
   /** The latest to be offered it. */
   agent: string;
+  topicId: string;
   isJoining?: boolean;
   /** `unsure`: the agent finished, and the server's answer was lost, or the turn had just been taken from it. */
   state: 'offered' | 'unsure' | 'completed';
@@ -21,7 +22,8 @@ export function followItems({ exchanges, turns: shown }: Evidence, { repeated }:
   for (const exchange of exchanges) {
     if ('offered' in exchange) {
       const { offered, isJoining, agent } = exchange;
-      const held = offered.items.map((item): Followed => ({ item, agent, isJoining, state: 'offered' }));
+      const topicId = offered.topic.id;
+      const held = offered.items.map((item): Followed => ({ item, agent, topicId, isJoining, state: 'offered' }));
       for (const followed of held) {
         const { id } = followed.item;
         if (items.get(id)?.state === 'completed') repeated.push(`item ${id} was offered after its turn completed`);
@@ -59,15 +61,17 @@ export function promptsBeforeStops({ sessions, said }: Evidence): Set<string> {
 /** A mention quotes the comments of its thread, and a sweep may bring it as a comment too. */
 const typeOf = ({ kind }: Said) => (kind === 'comment' || kind === 'review' ? 'forge' : 'message');
 
-/** After a hand-off, the topic's new agent rightly hears what the last one wrote. */
-function isAnothersAnswer({ item, agent }: Followed): boolean {
-  return item.type === 'forge' && answerPattern.test(textOf(item) ?? '') && item.notification.comment?.author !== agent;
+/** After a hand-off, the topic's new agent rightly gets what the last one wrote. If the topic goes back, so does that item. */
+function isAnothersAnswer({ item, agent, topicId }: Followed, handedOff: Set<string>): boolean {
+  if (item.type !== 'forge' || !answerPattern.test(textOf(item) ?? '')) return false;
+  return item.notification.comment?.author !== agent || handedOff.has(topicId);
 }
 
 export function judgeSaid(said: Said[], items: Followed[], stoppable: Set<string>, verdict: Verdict): void {
   const byMarker = new Map<string, Followed[]>(said.map(({ marker }) => [marker, []]));
+  const handedOff = new Set(items.filter(({ item }) => isNote(item)).map(({ topicId }) => topicId));
   // The agent's own comments quote markers, so one that came back to it counts as a repeat.
-  for (const followed of items.filter((one) => !isAnothersAnswer(one)))
+  for (const followed of items.filter((one) => !isAnothersAnswer(one, handedOff)))
     for (const marker of markersIn(textOf(followed.item))) byMarker.get(marker)?.push(followed);
   for (const one of said) {
     const { marker, kind, isHeard } = one;
