@@ -3,7 +3,7 @@ import type { Client } from '@temporalio/client';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
 import { within } from '../platform/temporal/deadline.js';
 import { gotThroughSignalName, stalledSignalName } from '../platform/temporal/signals.js';
-import { startOptions } from '../platform/temporal/start-options.js';
+import { laneOptions } from '../platform/temporal/lanes.js';
 import { Outage } from '../providers/outage.js';
 import { type Provider, providerIds, providers } from '../providers/provider.js';
 
@@ -35,7 +35,7 @@ export function reportStall(temporal: Client, provider: Provider): Promise<unkno
   const summary = `Wakes what waits for ${providers[provider].name}`;
   return atBest(temporal, () =>
     temporal.workflow.signalWithStart('outage', {
-      ...startOptions('sessions', `outage/${provider}`, summary, { provider, stage: 'waiting' }),
+      ...laneOptions('timers', `outage/${provider}`, summary, { provider, stage: 'waiting' }),
       args: [provider],
       signal: stalledSignalName,
       signalArgs: [activityInfo().workflowExecution?.workflowId],

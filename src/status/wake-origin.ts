@@ -1,7 +1,6 @@
 import type { Client } from '@temporalio/client';
-import { promptly } from '../platform/temporal/deadline.js';
-import { wakeSignalName } from '../platform/temporal/signals.js';
 import { startOptions } from '../platform/temporal/start-options.js';
+import { wakeWorkflow } from '../platform/temporal/wake-workflow.js';
 import { providers } from '../providers/provider.js';
 import type { OriginLabel } from './origins.js';
 
@@ -16,7 +15,5 @@ export async function wakeOrigin(temporal: Client, origin: OriginLabel): Promise
   const { id, provider, name, agent } = origin;
   const labels = { provider, artifact: name, agent, stage: 'sending' } as const;
   const options = startOptions('sessions', originWorkflow.idPrefix + id, originSummary(origin), labels);
-  await promptly(temporal, () =>
-    temporal.workflow.signalWithStart(originWorkflow.type, { ...options, args: [id], signal: wakeSignalName }),
-  );
+  await wakeWorkflow(temporal, originWorkflow.type, options, id);
 }

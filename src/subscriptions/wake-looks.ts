@@ -1,7 +1,6 @@
 import type { Client } from '@temporalio/client';
-import { promptly } from '../platform/temporal/deadline.js';
-import { wakeSignalName } from '../platform/temporal/signals.js';
 import { startOptions } from '../platform/temporal/start-options.js';
+import { wakeWorkflow } from '../platform/temporal/wake-workflow.js';
 import { codeProvider } from '../providers/provider.js';
 
 /** One workflow looks at all of a repository's pull requests, so that a merge costs a few requests and not one for each. */
@@ -9,8 +8,6 @@ export async function wakeLooks(temporal: Client, repositories: { id: string; na
   for (const { id, name } of repositories) {
     const labels = { provider: codeProvider, artifact: name, stage: 'reading' } as const;
     const options = startOptions('forge', `mergeability/${id}`, `Whether the pull requests of ${name} merge`, labels);
-    await promptly(temporal, () =>
-      temporal.workflow.signalWithStart('mergeability', { ...options, args: [id], signal: wakeSignalName }),
-    );
+    await wakeWorkflow(temporal, 'mergeability', options, id);
   }
 }

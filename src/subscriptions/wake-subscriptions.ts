@@ -3,21 +3,19 @@ import { promptly } from '../platform/temporal/deadline.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
 import { wakeSignalName } from '../platform/temporal/signals.js';
 import type { StartOptions } from '../platform/temporal/start-options.js';
+import { wakeWorkflow } from '../platform/temporal/wake-workflow.js';
 import { ackSignalName, type ForgeNotificationAck } from './notification.js';
 import type { SubscriptionLabel } from './subscriptions.js';
 
 export async function wakeSubscriptions(temporal: Client, labels: SubscriptionLabel[]): Promise<void> {
-  for (const label of labels) {
-    await promptly(temporal, () =>
-      temporal.workflow.signalWithStart('subscription', { ...optionsFor(label), signal: wakeSignalName }),
-    );
-  }
+  for (const label of labels) await wakeWorkflow(temporal, 'subscription', optionsFor(label), label.id);
 }
 
 export async function sendAck(temporal: Client, label: SubscriptionLabel, ack: ForgeNotificationAck): Promise<void> {
   await promptly(temporal, () =>
     temporal.workflow.signalWithStart('subscription', {
       ...optionsFor(label),
+      args: [label.id],
       signal: ackSignalName,
       signalArgs: [ack],
     }),
@@ -33,7 +31,7 @@ export async function nudgeSubscription(temporal: Client, id: string): Promise<v
   );
 }
 
-function optionsFor({ id, provider, name, agent }: SubscriptionLabel): StartOptions & { args: [string] } {
+function optionsFor({ id, provider, name, agent }: SubscriptionLabel): StartOptions {
   const labels = { provider, artifact: name, agent, stage: 'awaiting-ack' } as const;
-  return { ...laneOptions('forge', `subscription/${id}`, `Subscription to ${name}`, labels), args: [id] };
+  return laneOptions('forge', `subscription/${id}`, `Subscription to ${name}`, labels);
 }

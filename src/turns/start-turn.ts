@@ -2,7 +2,7 @@ import type { Client } from '@temporalio/client';
 import { messageOf, Unavailable } from '../platform/failures.js';
 import { promptly } from '../platform/temporal/deadline.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
-import { wakeSignalName } from '../platform/temporal/signals.js';
+import { wakeWorkflow } from '../platform/temporal/wake-workflow.js';
 import { providerOf } from '../providers/origin-event.js';
 import type { TurnSetting } from './lease-facts.js';
 import type { TurnKey } from './turn.js';
@@ -32,7 +32,5 @@ export async function startTurn(
 /** Also revives a turn's workflow that someone terminated. */
 export async function wakeTurn(temporal: Client, key: TurnKey): Promise<void> {
   const options = laneOptions('prompts', `turn/${key.turnId}`, 'Turn, revived', { stage: 'leased' });
-  await promptly(temporal, () =>
-    temporal.workflow.signalWithStart('turn', { ...options, args: [key, 1], signal: wakeSignalName }),
-  );
+  await wakeWorkflow(temporal, 'turn', options, key, 1);
 }

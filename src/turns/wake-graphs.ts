@@ -1,8 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { allRows, known, type Statement } from '../platform/postgres/statement.js';
-import { promptly } from '../platform/temporal/deadline.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
-import { wakeSignalName } from '../platform/temporal/signals.js';
+import { wakeWorkflow } from '../platform/temporal/wake-workflow.js';
 import { trackerProvider } from '../providers/provider.js';
 
 interface GraphLabel {
@@ -29,8 +28,6 @@ export async function wakeGraphs(temporal: Client, graphs: GraphLabel[]): Promis
     const labels = { provider: trackerProvider, artifact: name, stage: 'watching' } as const;
     // A held delegation is a person's prompt, and may be held only because the tracker was slow to answer.
     const options = laneOptions(isBlocked ? 'prompts' : 'forge', `${type}/${id}`, summary, labels);
-    await promptly(temporal, () =>
-      temporal.workflow.signalWithStart(type, { ...options, args: [id], signal: wakeSignalName }),
-    );
+    await wakeWorkflow(temporal, type, options, id);
   }
 }

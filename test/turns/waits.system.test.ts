@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { tellOfWaits } from '../../src/turns/untold-waits.js';
 import { forgeScenes } from '../support/forge-scenes.js';
 import { holding } from '../support/held-locks.js';
 import { linearStory } from '../support/linear-story.js';
@@ -33,6 +34,31 @@ async function outOfQuota(until?: string) {
   await agent.deferTurn(turn.id, { reason: 'Out of quota.', scope: 'agent', until });
   return { agent, topicId, others };
 }
+
+describe('on a busy machine, a wait ends at its time', () => {
+  test("its timer goes before all prompts, since it may hold an agent's", async () => {
+    const { agent } = await outOfQuota(inHours(1));
+    const timer = await doorsill.temporal.workflow.getHandle(`waits/${agent.id}`).describe();
+    expect(timer).toMatchObject({ taskQueue: 'doorsill-sessions', priority: { priorityKey: 1 } });
+  });
+
+  test('telling a backlog of it neither delays its trial nor outlasts it', async () => {
+    const agent = await doorsill.addAgent();
+    for (let count = 0; count < 41; count += 1) await start(agent);
+    // Straight into the table, so that no workflow acts on it.
+    const due = `INSERT INTO waits (kind, reason, agent_id, next_try_at) VALUES ('deferred', 'Later.', $1, now())`;
+    await db.query(due, [agent.id]);
+    const batches = [];
+    await tellOfWaits(db, agent.id, async (topicIds) => {
+      const { rowCount } = await db.query('DELETE FROM waits WHERE agent_id = $1 AND is_trial_due', [agent.id]);
+      batches.push([topicIds.length, rowCount === 1 ? 'tried and over' : 'waiting']);
+    });
+    expect(batches).toEqual([
+      [20, 'waiting'],
+      [20, 'tried and over'],
+    ]);
+  });
+});
 
 describe('promise 6: a deferred turn', () => {
   test('says what it waits for, spends no attempt, and comes again at its time', async () => {

@@ -3,9 +3,8 @@ import type { Client } from '@temporalio/client';
 import { messageOf } from '../../platform/failures.js';
 import type { Database } from '../../platform/postgres/database.js';
 import { changesKey, type WakeUps } from '../../platform/postgres/wake-ups.js';
-import { promptly } from '../../platform/temporal/deadline.js';
-import { wakeSignalName } from '../../platform/temporal/signals.js';
 import { laneOptions } from '../../platform/temporal/lanes.js';
+import { wakeWorkflow } from '../../platform/temporal/wake-workflow.js';
 import { listDestinations, noticeTransaction } from './destinations.js';
 import { recordNeeds } from './gather.js';
 
@@ -24,9 +23,7 @@ export async function wakeDestinations(db: Database, temporal: Client, { isSweep
   );
   for (const { id, kind } of rows) {
     const options = laneOptions('forge', `notices/${id}`, `Notices for a ${kind} destination`, { stage: 'waiting' });
-    await promptly(temporal, () =>
-      temporal.workflow.signalWithStart('notices', { ...options, args: [id], signal: wakeSignalName }),
-    );
+    await wakeWorkflow(temporal, 'notices', options, id);
   }
 }
 
