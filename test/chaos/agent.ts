@@ -68,7 +68,11 @@ export class Mind {
 
   async #act(working: Working, item: InboxItem): Promise<void> {
     const [text = '', { signal }] = [textOf(item), working];
-    if (text.includes(untilStopped) && !isNote(item)) await setTimeout(86_400_000, undefined, { signal });
+    if (text.includes(untilStopped) && !isNote(item)) {
+      // A trial turn that showed no sign of work would rightly hold all of its agent's for ten minutes.
+      await keepTrying(signal, () => working.agent.client.reportUsage(working.turn.id, { outputTokens: 1 }));
+      await setTimeout(86_400_000, undefined, { signal });
+    }
     if (item.type === 'forge' && text.includes(wantsAnswer))
       await keepTrying(signal, () => this.#answer(working, item.notification));
     for (const order of markersIn(text).map((marker) => this.orders.get(marker))) {
