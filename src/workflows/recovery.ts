@@ -10,6 +10,8 @@ const { confirmLostWork, findLostWebhooks, findLostWork, prepareReplay } = slowA
 
 /** Enough that lost prompts wait out a backlog together, and so few that a day's worth crowds out no new one. */
 const issuesAtOnce = 10;
+/** Each is one request, so this pace stays under a code host's 900 a minute. */
+const [webhooksAtOnce, pauseMsPerWebhook] = [10, 100];
 
 /** Delivers the sessions, prompts and stops that no webhook brought, each as its webhook would, and an issue's in order. */
 export async function recoverLostWork(sweepId: number): Promise<void> {
@@ -47,34 +49,57 @@ export async function recoveringMeanwhile<Result>(
 ): Promise<Result> {
   if (!patched('recover-meanwhile')) return rest();
   let isOver = false;
-  async function watch(): Promise<void> {
+  async function watch(look: () => Promise<void>, isReady = () => true): Promise<void> {
     let served: number | null = null;
     for (let seconds = 5; hasRoomInHistory(); seconds = Math.min(seconds + 1, 30)) {
       if (await condition(() => isOver, seconds * 1000)) return;
-      const putOff = await oneAttempt.sweepsPutOff().catch(() => null);
+      const putOff = isReady() ? await oneAttempt.sweepsPutOff().catch(() => null) : null;
       if (putOff === null || putOff === served) continue;
       served = putOff;
-      await recoverLostWork(sweepId);
-      if (mayReplay() && patched('replay-meanwhile')) await replayLostWebhooks(sweepId);
+      await look();
     }
   }
-  const [result] = await Promise.all([rest().finally(() => (isOver = true)), watch()]);
+  const [result] = await Promise.all([
+    rest().finally(() => (isOver = true)),
+    watch(() => recoverLostWork(sweepId)),
+    // Apart, since a replay of hundreds would hold up a lost stop.
+    patched('replay-meanwhile') ? watch(() => replayLostWebhooks(sweepId), mayReplay) : undefined,
+  ]);
   return result;
 }
 
-/** Takes in the webhooks that the code host failed to deliver, in their order, each under its own ID. */
+/** Takes in the webhooks that the code host failed to deliver, each under its own ID, and a subject's in order. */
 export async function replayLostWebhooks(sweepId: number): Promise<void> {
   const found = await findLostWebhooks(sweepId);
   if (!found) return;
 
+  const atOnce = found.count > 1 && patched('replay-side-by-side') ? webhooksAtOnce : 1;
   const replayed: Recoverable[] = [];
-  let index = 0;
-  for (; index < found.count && hasRoomInHistory(); index++) {
-    const lost = await prepareReplay(sweepId, found.list, index);
-    if (lost === 'later') break;
-    if (lost && (await deliver(lost))) replayed.push(lost);
+  let reached = 0;
+  while (reached < found.count && hasRoomInHistory()) {
+    const began = Date.now();
+    const places = Array.from({ length: Math.min(atOnce, found.count - reached) }, (_, offset) => reached + offset);
+    const read = await Promise.all(places.map((place) => prepareReplay(sweepId, found.list, place)));
+    const given = read.includes('later') ? read.slice(0, read.indexOf('later')) : read;
+    replayed.push(...(await deliverBySubject(given.filter((one) => one !== null && one !== 'later'))));
+    reached += given.length;
+    if (given.length < read.length) break;
+    const pauseMs = atOnce * pauseMsPerWebhook - (Date.now() - began);
+    if (atOnce > 1 && reached < found.count && pauseMs > 0) await sleep(pauseMs);
   }
-  await endReplay(sweepId, found, index, replayed.length, summariesOf(replayed));
+  await endReplay(sweepId, found, reached, replayed.length, summariesOf(replayed));
+}
+
+/** Returns those that proved to be lost. */
+async function deliverBySubject(all: Recoverable[]): Promise<Recoverable[]> {
+  const lost = new Set<Recoverable>();
+  const subjectOf = ({ start }: Recoverable): string => start.labels.artifact ?? '';
+  await Promise.all(
+    [...new Set(all.map(subjectOf))].map(async (subject) => {
+      for (const one of all) if (subjectOf(one) === subject && (await deliver(one))) lost.add(one);
+    }),
+  );
+  return all.filter((one) => lost.has(one));
 }
 
 const summariesOf = (all: Recoverable[]): string[] => all.map(({ start }) => start.summary);

@@ -261,25 +261,46 @@ test("promise 4: a sweep takes lost webhooks from the App's log, once, and they 
   expect(await agent.takeTurn()).toBeUndefined();
 });
 
-test('a sweep that is held up still brings the prompts that are lost meanwhile, once the next falls due', async () => {
+test('a sweep that is held up brings what is lost meanwhile as each next one falls due, even if its replay is held up too', async () => {
   const [{ agent, repo }, watched] = [await routed(), newIssue()];
   const { id } = await agent.subscribe(requestFor(watched));
   github.comment(watched, 'Only a read finds this.');
   const owner = await doorsill.addAgent();
-  const issue = await turnScenes(doorsill).issueOwnedBy(owner);
+  const { issueOwnedBy } = turnScenes(doorsill);
+  const [issue, later] = [await issueOwnedBy(owner), await issueOwnedBy(owner)];
   const lock = `SELECT FROM agent_forge_subscriptions WHERE id = '${id}' FOR NO KEY UPDATE`;
 
   const sweeps = await holding(doorsill.db, lock, async (blocked) => {
     const first = admin.reconcile();
     await blocked(1);
+    // A replay cannot end without moving this on.
+    await doorsill.db.query(
+      `ALTER TABLE installation ADD CONSTRAINT no_end CHECK (webhooks_checked_at < '${new Date().toISOString()}')`,
+    );
     github.lose(github.comment(newIssue(repo), '@doorsill meanwhile'));
     linear.delegate(issue);
     const second = admin.reconcile();
     expect(texts(await nextTurn(agent))).toEqual([expect.stringMatching(/meanwhile$/)]);
     expect(await nextTurn(owner)).toMatchObject({ topic: { name: issue.identifier } });
-    return [first, second];
+
+    linear.delegate(later);
+    const third = admin.reconcile();
+    expect(await nextTurn(owner)).toMatchObject({ topic: { name: later.identifier } });
+    await doorsill.db.query('ALTER TABLE installation DROP CONSTRAINT no_end');
+    return [first, second, third];
   });
-  expect(await Promise.all(sweeps)).toMatchObject([{ recovered: 2 }, { recovered: 0 }]);
+  expect(await Promise.all(sweeps)).toMatchObject([{ recovered: 3 }, { recovered: 0 }, { recovered: 0 }]);
+});
+
+test("more lost mentions than are replayed at once all come, each thread's in order", async () => {
+  const { agent, repo } = await routed();
+  const issues = [newIssue(repo), newIssue(repo)];
+  const numbers = ['1', '2', '3', '4', '5', '6'];
+  for (const number of numbers) for (const issue of issues) github.lose(github.comment(issue, `@doorsill ${number}`));
+
+  expect(await admin.reconcile()).toMatchObject({ recovered: 12, failures: 0 });
+  for (const _issue of issues)
+    expect(texts(await complete(agent, await nextTurn(agent))).map((text) => text.at(-1))).toEqual(numbers);
 });
 
 test('a wait goes to the thread with the link, and in public without its reason', async () => {
