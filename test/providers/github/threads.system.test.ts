@@ -246,8 +246,9 @@ test("promise 4: a sweep takes lost webhooks from the App's log, once, and they 
   ]);
   await deliver(arrived);
 
-  github.fail({ kind: 'unavailable', route: '/app/hook/deliveries/', times: 1 });
-  expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 1 });
+  github.fail({ kind: 'unavailable', route: '/app/hook/deliveries/' });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 2 });
+  github.heal();
   expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 0 });
   expect(await admin.getDelivery(lost[0].deliveryId)).toMatchObject({ recovered: true, outcome: 'delivered' });
   expect(await admin.listAlerts()).toContainEqual(expect.objectContaining({ id: 'github-webhooks-missed' }));
