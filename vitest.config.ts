@@ -12,6 +12,15 @@ const ofRunner = [
   'test/subscriptions/ready-to-merge.system.test.ts',
   'test/operations/notices.system.test.ts',
 ];
+/** So would these: floods, age, seeded histories and damaged webhooks, and sweeps that sit out a lost webhook's grace. */
+const ofStress = [
+  'test/ingress/{fairness,damaged-webhooks}.system.test.ts',
+  'test/operations/age.system.test.ts',
+  'test/{status,subscriptions}/histories.system.test.ts',
+  'test/routing/recovery.system.test.ts',
+  'test/providers/linear/issue-updates.system.test.ts',
+  'test/subscriptions/{reconcile,sweeps}.system.test.ts',
+];
 
 export default defineConfig({
   test: {
@@ -34,9 +43,10 @@ export default defineConfig({
       },
       ...withServers.map((name) => ({
         extends: true as const,
-        test: { name, include: [`test/**/*.${name}.test.ts`], exclude: ofRunner, globalSetup },
+        test: { name, include: [`test/**/*.${name}.test.ts`], exclude: [...ofRunner, ...ofStress], globalSetup },
       })),
       { extends: true, test: { name: 'runner', include: ofRunner, globalSetup } },
+      { extends: true, test: { name: 'stress', include: ofStress, globalSetup } },
     ],
   },
 });
