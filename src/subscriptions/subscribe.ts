@@ -36,7 +36,7 @@ export async function subscribe(
     throw error;
   });
   return {
-    subscription: await getSubscription(db, agent.id, id),
+    subscription: await readBack(db, agent, id),
     created,
     toWake: read?.toWake ?? [],
     topicIds: read?.topicIds ?? [],
@@ -58,5 +58,14 @@ export async function subscribeUnlessWatching(
   const { id, created } = await addSubscription(db, agent, watched, wanted);
   // It has unsubscribed in between.
   if (created) return subscribe(db, forges, agent, wanted);
-  return { subscription: await getSubscription(db, agent.id, id), created, toWake: [], topicIds: [] };
+  return { subscription: await readBack(db, agent, id), created, toWake: [], topicIds: [] };
+}
+
+/** The agent has yet to learn this ID, so "no such subscription" would tell it nothing. */
+function readBack(db: Database, agent: Account, id: string): Promise<Subscription> {
+  return getSubscription(db, agent.id, id).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    const why = 'You were removed, its topic was handed off, or you unsubscribed meanwhile.';
+    throw new Refusal('not-found', `The subscription was made, but is no longer yours. ${why}`);
+  });
 }

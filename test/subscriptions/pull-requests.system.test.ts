@@ -264,6 +264,16 @@ describe('a race ends in success or a clear refusal', () => {
     expect(await Promise.all(calls)).toEqual([200, 403]);
   });
 
+  test('when a subscription leaves its agent during the first read', async () => {
+    const [agent, heir] = [await doorsill.addAgent(), await doorsill.addAgent()];
+    // The first read ends by writing this column, so the subscription goes at a known point.
+    await db.query(`CREATE FUNCTION pass_on() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN NEW.agent_id = '${heir.id}'; RETURN NEW; END $$;
+      CREATE TRIGGER pass_on BEFORE UPDATE OF delivered_revision ON agent_forge_subscriptions
+        FOR EACH ROW WHEN (OLD.agent_id = '${agent.id}') EXECUTE FUNCTION pass_on()`);
+    await expect(agent.subscribe(requestFor(newPull()))).rejects.toThrow(/was made, but is no longer yours/);
+  });
+
   test.each([
     ['in a topic of the same name', false],
     ['in another topic', true],

@@ -46,7 +46,7 @@ export function onGitHub(scene: Scene) {
     const subscribe = () => (agent.isRemoved ? crew.foreman : agent).client.subscribe(requestFor(issue));
     const { topicId } = await errands.until(
       what,
-      () => errands.persist(what, subscribe).catch(ifStatus(401, 403)),
+      () => errands.persist(what, subscribe).catch(ifStatus(401, 403, 404)),
       500,
     );
     const offer = await scene.heard(comment(issue, dice));
