@@ -2,7 +2,7 @@ import type { Database, Queryable } from '../platform/postgres/database.js';
 import { allRows, mapResult, type Statement } from '../platform/postgres/statement.js';
 import { advanceWaits } from './advance-waits.js';
 
-/** How many topics are woken between two looks at the agent's timers. */
+/** How many waits one call tells of, and how many topics it wakes between two looks at the agent's timers. */
 const batchSize = 20;
 
 export async function hasUntoldWaits(db: Queryable, agentId: string): Promise<boolean> {

@@ -9,7 +9,7 @@ import { type StartOptions, startOptions } from './start-options.js';
 const lanes = {
   /** It finds the prompts that have waited longest, in many small steps, and each would wait out a whole backlog. */
   sweep: { queue: 'sessions', priorityKey: 1 },
-  /** One for each agent or provider. Until it has run, prompts that need wait no longer go on waiting. */
+  /** One for each agent or provider. It ends waits, so behind a backlog it would hold prompts past their time. */
   timers: { queue: 'sessions', priorityKey: 1 },
   /** What a person has said, and turns, since one that has failed holds its topic until its workflow has run. */
   prompts: { queue: 'sessions', priorityKey: 2 },
