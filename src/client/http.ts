@@ -10,6 +10,10 @@ export class ApiError extends Error {
   }
 }
 
+/** Asking again would get the same answer. */
+export const isRefusal = (error: unknown): error is ApiError =>
+  error instanceof ApiError && error.status < 500 && ![408, 429].includes(error.status);
+
 /** A failure that came with no word from Doorsill, as a proxy's does. */
 export class GatewayError extends ApiError {}
 

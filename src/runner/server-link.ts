@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { ApiError, DoorsillClient } from '../client/index.js';
+import { isRefusal } from '../client/http.js';
+import { DoorsillClient } from '../client/index.js';
 import { topicTokensInText } from '../platform/shared/topic-token.js';
 import type { RunnerLog } from './options.js';
 import { messageOf, RunnerError } from './runner-error.js';
@@ -54,7 +55,7 @@ export class ServerLink {
   }
 
   #throwIfFinal(error: unknown): void {
-    if (!(error instanceof ApiError) || error.status >= 500 || [408, 429].includes(error.status)) return;
+    if (!isRefusal(error)) return;
     if (error.status !== 401) throw error;
     throw new RunnerError(
       `${this.url} does not accept DOORSILL_TOKEN. ` +

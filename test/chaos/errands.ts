@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { isRefusal } from '../../src/client/http.js';
 import { ApiError } from '../../src/client/index.js';
 
 export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
@@ -50,7 +51,7 @@ export class Errands {
         try {
           return await call();
         } catch (error) {
-          if (error instanceof ApiError && error.status < 500 && !hasStatus(error, 408, 429)) throw error;
+          if (isRefusal(error)) throw error;
         }
       }
     });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ApiError, successOf } from '../../src/client/http.js';
-import { describeError, fieldAtFault, isRefusal } from '../../src/web/data/errors.js';
+import { ApiError, successOf, isRefusal } from '../../src/client/http.js';
+import { describeError, fieldAtFault } from '../../src/web/data/errors.js';
 
 test.each([
   [409, 'handle: docs is taken.', 'docs is taken.', 'handle'],

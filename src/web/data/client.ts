@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { isRefusal } from '../../client/http.js';
 import { ApiError, DoorsillClient } from '../../client/index.js';
-import { isRefusal } from './errors.js';
 
 /** The public URL's prefix, if it has one. No trailing slash. */
 export const root: string = new URL(document.baseURI).pathname.replace(/\/$/, '');

@@ -1,11 +1,7 @@
-import { ApiError, GatewayError } from '../../client/http.js';
+import { GatewayError, isRefusal } from '../../client/http.js';
 
 /** The API begins each fault in a request with the name of its field, for programs. */
 const fieldName = /(?:^|(?<=; ))([a-z]\w*)(?:\.\w+)*: /g;
-
-/** Asking again would get the same answer. */
-export const isRefusal = (error: unknown): error is ApiError =>
-  error instanceof ApiError && error.status < 500 && ![408, 429].includes(error.status);
 
 /** The name of the first field at fault, if the server named one. */
 export function fieldAtFault(error: Error): string | undefined {

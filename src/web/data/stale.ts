@@ -1,7 +1,7 @@
 import type { Query, QueryState } from '@tanstack/react-query';
 import { useSyncExternalStore } from 'react';
+import { isRefusal } from '../../client/http.js';
 import { cache } from './client.js';
-import { isRefusal } from './errors.js';
 
 /** Why what a query shows may no longer be so. The first failed try counts, since the retries can take half a minute. */
 function failureOf({ data, error, fetchFailureReason }: QueryState): Error | undefined {

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import { isRefusal } from '../../client/http.js';
 import { toast } from '../parts/toasts.js';
 import { useMe } from '../shell/me.js';
 import { api } from './client.js';
-import { isRefusal } from './errors.js';
 import { readStored, store } from './stored.js';
 
 export interface Draft {
