@@ -39,6 +39,8 @@ export interface ReconcileActivities {
 }
 
 const wakeBatchSize = 200;
+/** A failure starts its batch again. On a busy machine a whole one can take longer than the time between failures. */
+const wakeBatchMs = 10_000;
 const askLifetimeDays = 3;
 
 export function createReconcileActivities(dependencies: Dependencies): ReconcileActivities {
@@ -58,10 +60,13 @@ export function createReconcileActivities(dependencies: Dependencies): Reconcile
   }
 
   async function wakeWorkflowsWithWork(after: string): Promise<string | null> {
+    const until = performance.now() + wakeBatchMs;
     const unfinished = await findUnfinished(db, after, wakeBatchSize);
-    for (const work of unfinished) await wake(work);
-    const last = unfinished[wakeBatchSize - 1];
-    return last ? `${last.kind}/${last.id}` : null;
+    for (const [place, work] of unfinished.entries()) {
+      await wake(work);
+      if (place === wakeBatchSize - 1 || performance.now() > until) return `${work.kind}/${work.id}`;
+    }
+    return null;
   }
 
   return {

@@ -24,12 +24,13 @@ import type { Dependencies } from './dependencies.js';
 /** What the tracker shows and no webhook has brought. */
 export interface LostWork {
   list: Checked<Lost[]>;
-  count: number;
-  /** Places in the list, by issue. Set once it is confirmed, but not by a worker of an earlier release. */
-  byIssue?: number[][];
+  /** Places in the list, by issue. */
+  byIssue: number[][];
   /** Set if the next sweep need not look further back than this, once all of the list is delivered. */
   checkedAt: string | null;
 }
+
+type Found = Omit<LostWork, 'byIssue'> & { count: number; graceMs: number };
 
 export interface Recoverable {
   deliveryId: string;
@@ -39,13 +40,13 @@ export interface Recoverable {
 
 export interface RecoveryActivities {
   /** Null if the tracker cannot be read. Safe to repeat: it changes only the sweep's counts, and issues' names that are out of date. */
-  findLostWork(sweepId: number): Promise<(LostWork & { graceMs: number }) | null>;
+  findLostWork(sweepId: number): Promise<Found | null>;
   /** Leaves out what has come since, and what must wait for a later sweep. It only reads. */
-  confirmLostWork(found: LostWork): Promise<LostWork>;
+  confirmLostWork(found: Found): Promise<LostWork>;
   /** Null if it has come meanwhile, perhaps with an earlier one of the list. It only reads. */
   prepareRecovery(list: LostWork['list'], index: number): Promise<Recoverable | null>;
   /** Safe to repeat: a repeat only counts them again. */
-  endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null, summaries?: string[]): Promise<void>;
+  endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null, summaries: string[]): Promise<void>;
   /** It only reads. */
   sweepsPutOff(): Promise<number | null>;
   /** Only for a sweep that an earlier release began. The next sweep recovers what this one would have. */
@@ -90,7 +91,6 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       const ready = lost.filter((one) => !mustWait(one, underWay));
       return {
         list: await checkIn(db, ready),
-        count: ready.length,
         byIssue: placesByIssue(ready),
         checkedAt: ready.length === lost.length ? checkedAt : null,
       };
@@ -101,7 +101,7 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       return lost ? { ...identify(lost), start: await startFor(lost) } : null;
     },
 
-    async endRecovery(sweepId, recoveredKinds, checkedAt, summaries = []) {
+    async endRecovery(sweepId, recoveredKinds, checkedAt, summaries) {
       if (checkedAt) await markSessionsChecked(db, checkedAt);
       if (recoveredKinds.length === 0) return;
       const alert = webhooksMissed(recoveredKinds.length);

@@ -32,7 +32,7 @@ export interface ReplayActivities {
     found: LostWebhooks,
     reached: number,
     replayed: number,
-    summaries?: string[],
+    summaries: string[],
   ): Promise<void>;
 }
 
@@ -75,7 +75,7 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
       return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
     },
 
-    async endReplay(sweepId, { list, checkedAt }, reached, replayed, summaries = []) {
+    async endReplay(sweepId, { list, checkedAt }, reached, replayed, summaries) {
       await markWebhooksChecked(db, (await claim(db, list))[reached]?.at ?? checkedAt);
       if (replayed === 0) return;
       const alert = webhooksReplayed(replayed);

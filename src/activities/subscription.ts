@@ -1,10 +1,11 @@
+import { activityInfo } from '@temporalio/activity';
 import { advanceSubscription, readAcksOfTurn } from '../subscriptions/acknowledgements.js';
 import type { Awaited } from '../subscriptions/notification.js';
 import { sendAck } from '../subscriptions/wake-subscriptions.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface SubscriptionActivities {
-  /** Signals an ack for each notification of a completed turn. Safe to repeat: a second ack moves nothing. */
+  /** Signals the acks of a completed turn, and on a retry only the last. Safe to repeat: a second ack moves nothing. */
   sendAcks(turnId: string): Promise<void>;
   /** Safe to repeat: it only ever moves up to the first notification that is not acknowledged. */
   advanceSubscription(id: string): Promise<Awaited | null>;
@@ -15,7 +16,9 @@ export function createSubscriptionActivities({ db, temporal }: Dependencies): Su
     async sendAcks(turnId) {
       const { acks, labels } = await readAcksOfTurn(db, turnId);
       for (const label of labels) {
-        for (const ack of acks) if (ack.subscriptionId === label.id) await sendAck(temporal, label, ack);
+        const own = acks.filter(({ subscriptionId }) => subscriptionId === label.id);
+        // The rows say the rest. If each retry sent all, a slow Temporal would get thousands and be slower still.
+        for (const ack of activityInfo().isLocal ? own : own.slice(-1)) await sendAck(temporal, label, ack);
       }
     },
 

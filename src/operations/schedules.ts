@@ -20,7 +20,7 @@ export async function scheduleReconcile(temporal: Client, everyMinutes: number):
       type: 'startWorkflow',
       workflowType: 'reconcile',
       ...laneOptions('sweep', 'reconcile', 'Reconcile: bring what webhooks missed', { stage: 'received' }),
-      // Its history is long to replay, and a Schedule cannot tell when the workers are busy.
+      // A Schedule cannot tell when the workers are busy.
       workflowTaskTimeout: taskTimeouts.busy,
     },
   });

@@ -17,7 +17,9 @@ export interface Finding {
   detail: string;
 }
 
-/** The first 20 of each. The counts have them all. */
+export const findingsKept = 20;
+
+/** The first `findingsKept` of each. The counts have them all. */
 export type Findings = Record<'healed' | 'failed', Finding[]>;
 
 export interface Sweep extends SweepCounts, Findings {

@@ -7,7 +7,7 @@ import type { Provider } from '../providers/provider.js';
 import type { Cursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
 import { isOpenSql } from './read-readiness.js';
-import type { Finding, Findings, Sweep, SweepCounts } from './sweep.js';
+import { type Finding, type Findings, findingsKept, type Sweep, type SweepCounts } from './sweep.js';
 
 const sweepColumns = `id::float8, to_json(started_at) #>> '{}' AS "startedAt", to_json(ended_at) #>> '{}' AS "endedAt",
   total, targets, requests, not_modified AS "notModified", diffs, catch_ups AS "catchUps", recovered, failures, cut_short AS "cutShort",
@@ -122,7 +122,8 @@ export async function addToSweep(db: Queryable, id: number, counts: Partial<Swee
   await db.query(
     `UPDATE sweeps SET targets = targets + $2, requests = requests + $3, not_modified = not_modified + $4,
        diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8,
-       healed = jsonb_path_query_array(healed || $9, '$[0 to 19]'), failed = jsonb_path_query_array(failed || $10, '$[0 to 19]')
+       healed = jsonb_path_query_array(healed || $9, '$[0 to ${findingsKept - 1}]'),
+       failed = jsonb_path_query_array(failed || $10, '$[0 to ${findingsKept - 1}]')
      WHERE id = $1`,
     [
       id,
@@ -143,7 +144,7 @@ export function addFailure(db: Queryable, id: number, subject: string, cause: st
   return addToSweep(db, id, { failures: 1, failed: [{ subject, detail: cause }] });
 }
 
-/** `summaries` are those of their deliveries. A sweep that an earlier release began gives none. */
+/** `summaries` are those of their deliveries. */
 export function addRecovered(db: Queryable, id: number, recovered: number, summaries: string[]): Promise<void> {
   const healed = summaries.map((subject) => ({ subject, detail: 'Its webhook never came.' }));
   return addToSweep(db, id, { recovered, healed });

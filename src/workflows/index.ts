@@ -10,10 +10,11 @@ export { notice, notices } from './notices.js';
 export { outage } from './outage.js';
 export { prune } from './prune.js';
 export { reconcile } from './reconcile.js';
+export { recovery } from './recovery.js';
+export { replay } from './replay.js';
 export { commentDelivery, issueDelegation, ownSessionDelivery, sessionDelivery } from './session-delivery.js';
 export { subscription } from './subscription.js';
 export { threadDelivery } from './thread-delivery.js';
 export { turn } from './turn.js';
 export { undelegation } from './undelegation.js';
-
 export { waits } from './waits.js';

@@ -1,8 +1,11 @@
 import { continueAsNew, patched, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Sweep } from '../subscriptions/sweep.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { recoveringMeanwhile, recoverLostWork, replayLostWebhooks } from './recovery.js';
+import { recoveringMeanwhile } from './meanwhile.js';
+import { recoverLostWork } from './recovery.js';
+import { replayLostWebhooks } from './replay.js';
 import { show } from './show.js';
+import { historyLimit } from './wake.js';
 
 const { beginSweep, endSweep, sendCatchUps } = quickActivities;
 const { recoverSessions, sweepBatch, sweepBranches, wakeUnfinished, wakeWorkflowsWithWork } = slowActivities;
@@ -14,38 +17,53 @@ const pauseMsPerRead = 400;
 export async function reconcile(begunSweepId?: number): Promise<Sweep> {
   const sweepId = begunSweepId ?? (await beginSweep(workflowInfo().runId));
   show({ stage: 'reading' });
-  const isNew = begunSweepId === undefined;
-  // People are waiting for these.
-  if (isNew) await (patched('recover-in-child-workflows') ? recoverLostWork(sweepId) : recoverSessions(sweepId));
-  const progress = { hasReplayed: !isNew };
-  const rest = (): Promise<boolean> => readAndWake(sweepId, progress);
-  if (!(await recoveringMeanwhile(sweepId, rest, () => progress.hasReplayed)))
-    return continueAsNew<typeof reconcile>(sweepId);
+  const run = patched('recovery-workflows') ? recoverAndRead : runOfEarlierRelease;
+  if (!(await run(sweepId, begunSweepId === undefined))) return continueAsNew<typeof reconcile>(sweepId);
   const sweep = await endSweep(sweepId);
   show({ stage: 'done' });
   return sweep;
 }
 
-/** Returns false if the history has grown too long to go on in this run. */
-async function readAndWake(sweepId: number, progress: { hasReplayed: boolean }): Promise<boolean> {
-  if (!progress.hasReplayed) {
-    // These cost no request, and the reads can take minutes.
-    if (patched('wake-before-reading'))
-      for (let after: string | null = ''; after !== null;) after = await wakeWorkflowsWithWork(after);
-    // Before any read, which would bring a mention as a mere comment.
-    if (patched('replay-lost-webhooks')) await replayLostWebhooks(sweepId);
-    progress.hasReplayed = true;
+async function recoverAndRead(sweepId: number, isNew: boolean): Promise<boolean> {
+  // People are waiting for these.
+  if (isNew) await recoverLostWork(sweepId);
+  // Before any read, which would bring a mention as a mere comment.
+  const firstReplay = isNew ? replayLostWebhooks(sweepId) : Promise.resolve();
+
+  async function rest(): Promise<boolean> {
+    if (isNew) {
+      // Wake-ups cost no request, and the reads can take minutes.
+      await Promise.all([firstReplay, inBatches(wakeWorkflowsWithWork)]);
+      await sweepBranches(sweepId);
+    }
+    return readAndWake(sweepId, () => workflowInfo().historyLength > historyLimit);
+  }
+  return recoveringMeanwhile(sweepId, firstReplay, rest());
+}
+
+async function runOfEarlierRelease(sweepId: number, isNew: boolean): Promise<boolean> {
+  if (isNew) {
+    await recoverSessions(sweepId);
     await sweepBranches(sweepId);
   }
+  return readAndWake(sweepId, () => workflowInfo().continueAsNewSuggested);
+}
+
+/** Returns false if the history has grown too long to go on in this run. */
+async function readAndWake(sweepId: number, isHistoryLong: () => boolean): Promise<boolean> {
   for (;;) {
     const began = Date.now();
     const { more, reads } = await sweepBatch(sweepId);
     if (!more) break;
     const pauseMs = reads * pauseMsPerRead - (Date.now() - began);
     if (pauseMs > 0) await sleep(pauseMs);
-    if (workflowInfo().continueAsNewSuggested) return false;
+    if (isHistoryLong()) return false;
   }
   await sendCatchUps(sweepId);
-  for (let after: string | null = ''; after !== null;) after = await wakeUnfinished(after);
+  await inBatches(wakeUnfinished);
   return true;
+}
+
+async function inBatches(wakeAfter: (after: string) => Promise<string | null>): Promise<void> {
+  for (let after: string | null = ''; after !== null;) after = await wakeAfter(after);
 }

@@ -42,6 +42,8 @@ test('every type of workflow has a recorded history, unless it is newer than the
     'notice',
     'notices',
     'outage',
+    'recovery',
+    'replay',
     'issueDelegation',
     'ownSessionDelivery',
     'threadDelivery',

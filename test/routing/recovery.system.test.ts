@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { linearWatch } from '../support/linear-watch.js';
+import { runLengths } from '../support/run-lengths.js';
 import { seenIn, stopped } from '../support/session-scenes.js';
 import { longLease, nextTurn, texts, turnScenes } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
@@ -66,6 +67,21 @@ test('a sweep brings a session, its prompt and a stop, and warns, and their late
   expect(sessionIds.map((id) => seenIn(linear, id))).toEqual(before);
   for (const { agent } of [lost, halted, other]) expect(await agent.takeTurn()).toBeUndefined();
   expect(warnings('linear-webhooks-missed')).toMatchObject([{ msg: expect.stringContaining('that it is enabled') }]);
+});
+
+test("many lost prompts come in their issue's order, in runs that are quick to replay", async () => {
+  const { agent, turn, sessionId } = await working();
+  const numbers = Array.from({ length: 12 }, (_, index) => `Number ${index}.`);
+  for (const text of numbers) linear.prompt(sessionId, text);
+
+  const sweep = await admin.reconcile();
+  expect([sweep.recovered, sweep.healed.length]).toEqual([12, 12]);
+  await agent.completeTurn(turn.id, 'Done.');
+  const next = await nextTurn(agent);
+  expect(texts(next)).toEqual(numbers);
+  await agent.completeTurn(next.id, 'Done.');
+  const lengths = await runLengths(doorsill.temporal, `recovery/${sweep.id}`);
+  expect([lengths.length > 1, lengths.filter((length) => length > 150)]).toEqual([true, []]);
 });
 
 test('a sweep starts no work on a delegation that was taken back, and leaves a prompt that Linear holds', async () => {

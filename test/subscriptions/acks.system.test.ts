@@ -1,4 +1,7 @@
+import { MockActivityEnvironment } from '@temporalio/testing';
 import { describe, expect, test } from 'vitest';
+import type { Dependencies } from '../../src/activities/dependencies.js';
+import { createSubscriptionActivities } from '../../src/activities/subscription.js';
 import type { Turn } from '../../src/client/index.js';
 import { wakeTurn } from '../../src/turns/start-turn.js';
 import { forgeScenes, gists, notificationsOf, quietDeployment } from '../support/forge-scenes.js';
@@ -36,6 +39,11 @@ async function subscribed(...comments: string[]) {
     pull,
     events,
     signal,
+    acksSignalled: async () =>
+      (await events())
+        .map(({ workflowExecutionSignaledEventAttributes: signal }) => signal)
+        .filter((signal) => signal?.signalName === 'ForgeNotificationAck')
+        .map((signal) => JSON.parse(Buffer.from(signal!.input!.payloads![0]!.data!).toString())),
     /** Once the workflow has looked at its rows, after every signal so far, and has gone back to waiting. */
     deliveredWhileWaiting: async () => {
       await signal('wake');
@@ -48,7 +56,7 @@ async function subscribed(...comments: string[]) {
 
 describe('only a completed turn advances deliveredRevision', () => {
   test('it stays while a turn is open, has failed or has expired', async () => {
-    const { agent, first, events, deliveredWhileWaiting, deliveredInTheEnd } = await subscribed('Hello.');
+    const { agent, first, acksSignalled, deliveredWhileWaiting, deliveredInTheEnd } = await subscribed('Hello.');
     const failed = await nextTurn(agent);
     expect(revisionOf(failed)).not.toBe(first.revision);
     expect(await deliveredWhileWaiting()).toBe(first.revision);
@@ -64,11 +72,18 @@ describe('only a completed turn advances deliveredRevision', () => {
 
     const completed = await finishNext(agent);
     expect(await deliveredInTheEnd()).toBe(revisionOf(completed));
-    const acks = (await events())
-      .map(({ workflowExecutionSignaledEventAttributes: signal }) => signal)
-      .filter((signal) => signal?.signalName === 'ForgeNotificationAck')
-      .map((signal) => JSON.parse(Buffer.from(signal!.input!.payloads![0]!.data!).toString()));
-    expect(acks).toEqual(acksOf(completed));
+    expect(await acksSignalled()).toEqual(acksOf(completed));
+  });
+
+  test('a retry of the acks sends only the last', async () => {
+    const { agent, acksSignalled, deliveredInTheEnd } = await subscribed('One.', 'Two.', 'Three.');
+    const turn = await finishNext(agent);
+    await outcomeOf(turn);
+    await deliveredInTheEnd();
+
+    const activities = createSubscriptionActivities({ db, temporal } as Dependencies);
+    await new MockActivityEnvironment({ isLocal: false }).run(() => activities.sendAcks(turn.id));
+    expect([acksOf(turn).length, await acksSignalled()]).toEqual([3, acksOf(turn).slice(-1)]);
   });
 
   test('an ack that comes early moves nothing', async () => {

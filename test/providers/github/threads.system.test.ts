@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { gists } from '../../support/forge-scenes.js';
 import { failing, inline, requestFor } from '../../support/forge-subjects.js';
+import { runLengths } from '../../support/run-lengths.js';
 import { holding } from '../../support/held-locks.js';
 import { threadScenes, withTriggers } from '../../support/thread-scenes.js';
 import { nextTurn, texts, turnScenes } from '../../support/turn-scenes.js';
@@ -299,7 +300,9 @@ test("more lost mentions than are replayed at once all come, each thread's in or
   const numbers = ['1', '2', '3', '4', '5', '6'];
   for (const number of numbers) for (const issue of issues) github.lose(github.comment(issue, `@doorsill ${number}`));
 
-  expect(await admin.reconcile()).toMatchObject({ recovered: 12, failures: 0 });
+  const sweep = await admin.reconcile();
+  expect(sweep).toMatchObject({ recovered: 12, failures: 0 });
+  expect(await runLengths(doorsill.temporal, `replay/${sweep.id}`)).toHaveLength(2);
   for (const _issue of issues)
     expect(texts(await complete(agent, await nextTurn(agent))).map((text) => text.at(-1))).toEqual(numbers);
 });
