@@ -27,10 +27,13 @@ export default defineConfig({
     // Ceilings for a hung test, not measurements: every test waits on a condition.
     testTimeout: 90_000,
     hookTimeout: 90_000,
-    expect: { poll: { timeout: 60_000, interval: 25 } },
+    // Polls take processor time from the servers that they wait for.
+    expect: { poll: { timeout: 60_000, interval: 100 } },
     // Much of a system test is waiting, and loading the SDKs again for each file would take minutes.
     maxWorkers: 3,
     isolate: false,
+    // A second run transforms only the files that have changed.
+    experimental: { fsModuleCache: true },
     setupFiles: 'test/support/real-timers.ts',
     projects: [
       {

@@ -1,7 +1,7 @@
-import { schema as published } from '@octokit/graphql-schema';
 import { buildSchema, findBreakingChanges, printSchema } from 'graphql';
 import { expect, test } from 'vitest';
 import { schema } from '../../src/stand-ins/github/schema.js';
+import { publishedSchema } from '../support/github-schema.js';
 import { inline, setUp } from './github-fixture.js';
 
 // The two `state` fields have different types, so GraphQL wants an alias on one.
@@ -18,10 +18,9 @@ const CHANGES = `query ($ids: [ID!]!) { nodes(ids: $ids) {
 } }`;
 
 test("the schema is a subset of GitHub's", () => {
-  const real = buildSchema(published.idl, { assumeValid: true });
   // Only directives differ: they belong to the version of the graphql package.
   const breaks = (sdl: string) =>
-    findBreakingChanges(buildSchema(sdl), real).filter(({ type }) => !type.startsWith('DIRECTIVE'));
+    findBreakingChanges(buildSchema(sdl), publishedSchema).filter(({ type }) => !type.startsWith('DIRECTIVE'));
   expect(breaks(printSchema(schema))).toEqual([]);
   expect(breaks(printSchema(schema).replace('isDraft', 'isSketch'))).toHaveLength(1);
 });

@@ -9,7 +9,7 @@ import { newToken } from '../../src/platform/token.js';
 import { type GitHubStandIn, startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
 import { type LinearStandIn, startLinearStandIn } from '../../src/stand-ins/linear/stand-in.js';
 import { doorsill, type Program, type Settings } from './program.js';
-import { createScratchDatabase } from './scratch-database.js';
+import { copyTemplate, createScratchDatabase } from './scratch-database.js';
 import type { Services } from './services.js';
 
 export const publicUrl = 'https://doorsill.example.com';
@@ -36,11 +36,15 @@ export class Deployment {
     this.db = new pg.Pool({ connectionString: settings.DATABASE_URL, max: 4 }).on('error', () => {});
   }
 
-  /** No process runs until `start`. */
-  static async create({ postgresUrl, temporalAddress }: Services, settings: Settings = {}): Promise<Deployment> {
+  /** No process runs until `start`. Without a `template`, the database is empty. */
+  static async create(
+    { postgresUrl, temporalAddress }: Services,
+    settings: Settings = {},
+    template?: string,
+  ): Promise<Deployment> {
     const [temporal, databaseUrl, linear, github] = await Promise.all([
       createNamespace(temporalAddress),
-      createScratchDatabase(postgresUrl),
+      template ? copyTemplate(postgresUrl, template) : createScratchDatabase(postgresUrl),
       startLinearStandIn(),
       startGitHubStandIn(),
     ]);

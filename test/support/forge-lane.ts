@@ -7,9 +7,7 @@ import { createForgeEventActivities } from '../../src/activities/forge-events.js
 import { subscriptionRequest } from '../../src/api/subscription-request.js';
 import { githubSettings, linearSettings } from '../../src/demo/stand-in-settings.js';
 import { createMetrics } from '../../src/platform/metrics.js';
-import { packageFile } from '../../src/platform/package-file.js';
 import { openDatabase } from '../../src/platform/postgres/database.js';
-import { migrate } from '../../src/platform/postgres/migrate.js';
 import { loadConfig } from '../../src/platform/settings/config.js';
 import { openAdapters } from '../../src/wiring/adapters.js';
 import { readGitHubWebhook } from './read-webhook.js';
@@ -23,7 +21,7 @@ import { getSubscription, removeSubscription } from '../../src/subscriptions/sub
 import { sweepBatch } from '../../src/subscriptions/sweep-batch.js';
 import { beginSweep, endSweep } from '../../src/subscriptions/sweeps.js';
 import { type AnyWebhook, gist, githubSubjects, requestFor, type Subject } from './forge-subjects.js';
-import { createScratchDatabase } from './scratch-database.js';
+import { copyTemplate } from './scratch-database.js';
 import type { ReadRequest } from '../../src/providers/forge-event.js';
 
 const ignore = () => {};
@@ -37,9 +35,8 @@ export async function forgeLane() {
   const [github, linear, databaseUrl] = await Promise.all([
     startGitHubStandIn(),
     startLinearStandIn(),
-    createScratchDatabase(inject('services').postgresUrl),
+    copyTemplate(inject('services').postgresUrl, inject('template')),
   ]);
-  await migrate(databaseUrl, packageFile('migrations'));
   const db = openDatabase(databaseUrl, ignore);
   const settings = { DOORSILL_PUBLIC_URL: 'https://doorsill.example.com', ...githubSettings(github) };
   const { forges } = await openAdapters(loadConfig({ ...settings, ...linearSettings(linear) }), ignore);

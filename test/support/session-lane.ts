@@ -8,10 +8,8 @@ import { createStatusActivities } from '../../src/activities/status.js';
 import { linearSettings } from '../../src/demo/stand-in-settings.js';
 import { Unavailable } from '../../src/platform/failures.js';
 import { createMetrics } from '../../src/platform/metrics.js';
-import { packageFile } from '../../src/platform/package-file.js';
 import { claim } from '../../src/platform/postgres/claim-checks.js';
 import { openDatabase } from '../../src/platform/postgres/database.js';
-import { migrate } from '../../src/platform/postgres/migrate.js';
 import { loadConfig } from '../../src/platform/settings/config.js';
 import { openAdapters } from '../../src/wiring/adapters.js';
 import { readLinearWebhook } from '../../src/providers/linear/webhook.js';
@@ -23,7 +21,7 @@ import { selectUnsettledOrigins } from '../../src/status/origins.js';
 import type { WorkflowsToWake } from '../../src/turns/turn.js';
 import { publicUrl } from './deployment.js';
 import type { Settings } from './program.js';
-import { createScratchDatabase } from './scratch-database.js';
+import { copyTemplate } from './scratch-database.js';
 
 const ignore = () => {};
 
@@ -37,9 +35,8 @@ export type SessionLane = Awaited<ReturnType<typeof sessionLane>>;
 export async function sessionLane(settings: Settings = {}, moreOrigins: OriginAdapter[] = []) {
   const [linear, databaseUrl] = await Promise.all([
     startLinearStandIn(),
-    createScratchDatabase(inject('services').postgresUrl),
+    copyTemplate(inject('services').postgresUrl, inject('template')),
   ]);
-  await migrate(databaseUrl, packageFile('migrations'));
   const db = openDatabase(databaseUrl, ignore);
   const config = loadConfig({ DOORSILL_PUBLIC_URL: publicUrl, ...linearSettings(linear), ...settings });
   const { forges, origins } = await openAdapters(config, ignore);

@@ -5,15 +5,15 @@ import type { Settings } from './program.js';
 
 /** A running Doorsill that the tests of one file share. Await it at the top of the file. */
 export async function sharedDeployment(settings?: Settings): Promise<Deployment> {
-  const deployment = await idleDeployment(settings);
+  const deployment = await idleDeployment(settings, inject('template'));
   // Otherwise the sweep at boot could find what a test has yet to deliver.
   await (await deployment.start()).logged('Sweep ended');
   return deployment;
 }
 
 /** The same, for a file that starts the processes itself. */
-export async function idleDeployment(settings?: Settings): Promise<Deployment> {
-  const deployment = await Deployment.create(inject('services'), settings);
+export async function idleDeployment(settings?: Settings, template?: string): Promise<Deployment> {
+  const deployment = await Deployment.create(inject('services'), settings, template);
   afterAll(() => closeAndSearch(deployment));
   return deployment;
 }

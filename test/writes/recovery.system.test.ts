@@ -5,24 +5,21 @@ import { addAgent } from '../../src/accounts/add-agent.js';
 import type { Dependencies } from '../../src/activities/dependencies.js';
 import { createForgeWriteActivities } from '../../src/activities/forge-write.js';
 import { createMetrics } from '../../src/platform/metrics.js';
-import { packageFile } from '../../src/platform/package-file.js';
 import { openDatabase } from '../../src/platform/postgres/database.js';
-import { migrate } from '../../src/platform/postgres/migrate.js';
 import { loadConfig } from '../../src/platform/settings/config.js';
 import { openAdapters } from '../../src/wiring/adapters.js';
 import { stamp } from '../../src/providers/stamp.js';
 import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
 import { recordWrite } from '../../src/writes/writes.js';
 import { githubSubjects } from '../support/forge-subjects.js';
-import { createScratchDatabase } from '../support/scratch-database.js';
+import { copyTemplate } from '../support/scratch-database.js';
 
 // The write's activity alone, so that a test chooses when each attempt comes.
 const ignore = () => {};
 const [github, databaseUrl] = await Promise.all([
   startGitHubStandIn(),
-  createScratchDatabase(inject('services').postgresUrl),
+  copyTemplate(inject('services').postgresUrl, inject('template')),
 ]);
-await migrate(databaseUrl, packageFile('migrations'));
 const db = openDatabase(databaseUrl, ignore);
 afterAll(() => Promise.all([db.end(), github.close()]));
 const { forges } = await openAdapters(

@@ -1,5 +1,4 @@
-import { schema as published } from '@octokit/graphql-schema';
-import { buildClientSchema, type IntrospectionQuery, parse, validate } from 'graphql';
+import { parse, validate } from 'graphql';
 import { afterAll, afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal, Unavailable } from '../../../src/platform/failures.js';
 import { createGitHub } from '../../../src/providers/github/client.js';
@@ -12,6 +11,7 @@ import { reactionMutation } from '../../../src/providers/github/thread-origin.js
 import type { ArtifactCursor } from '../../../src/providers/reader.js';
 import { type GitHubFault, startGitHubStandIn } from '../../../src/stand-ins/github/stand-in.js';
 import { githubSubjects, uniqueName } from '../../support/forge-subjects.js';
+import { publishedSchema } from '../../support/github-schema.js';
 
 const github = await startGitHubStandIn();
 const { appId, privateKey } = github.credentials;
@@ -34,9 +34,8 @@ async function tokensMinted(work: () => Promise<unknown>): Promise<number> {
 }
 
 test("each GraphQL document is valid in GitHub's published schema", () => {
-  const schema = buildClientSchema(published.json as IntrospectionQuery, { assumeValid: true });
   const documents = [fingerprintQuery, mergeabilityQuery, threadsQuery, resolveMutation, reactionMutation];
-  expect(documents.flatMap((document) => validate(schema, parse(document)))).toEqual([]);
+  expect(documents.flatMap((document) => validate(publishedSchema, parse(document)))).toEqual([]);
 });
 
 describe("the App's tokens", () => {
