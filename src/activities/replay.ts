@@ -21,11 +21,25 @@ export interface LostWebhooks {
   checkedAt: string;
 }
 
+export interface ReplayBatch {
+  /** Those that are of use, and have not come after all. */
+  found: Recoverable[];
+  /** How many of the list it covers. */
+  count: number;
+  /** The code host does not give the next one now. */
+  isCutShort: boolean;
+}
+
+/** On a busy machine each step of a workflow takes seconds, so a batch is large. */
+const [batchSize, readsAtOnce] = [50, 10];
+/** Ten more of the largest still fit in Temporal's 2 MB. */
+const batchBytes = 256 * 1024;
+
 export interface ReplayActivities {
   /** Null if the code host's log cannot be read. Safe to repeat: it changes only the sweep's counts. */
   findLostWebhooks(sweepId: number): Promise<LostWebhooks | null>;
-  /** Null if it is of no use or has come after all, and `later` if the host does not give it now. It only reads. */
-  prepareReplay(sweepId: number, list: LostWebhooks['list'], index: number): Promise<Recoverable | 'later' | null>;
+  /** Reads the next batch of the list, from the place `from`. It only reads. */
+  prepareReplays(sweepId: number, list: LostWebhooks['list'], from: number): Promise<ReplayBatch>;
   /** `reached` is how many of the list were dealt with. Safe to repeat: a repeat only counts them again. */
   endReplay(
     sweepId: number,
@@ -55,6 +69,15 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
     }
   }
 
+  async function prepare(sweepId: number, lost: FailedWebhook): Promise<Recoverable | 'later' | null> {
+    // The host may have given up waiting for an answer to one that did come.
+    if (await findRun(temporal, lost.deliveryId)) return null;
+    const webhook = await counted(sweepId, (webhookLog, tally) => webhookLog.read(lost.id, tally));
+    if (!webhook) return 'later';
+    if ('drop' in webhook || !(webhook.prompt || (await areWatched(db, [webhook.change]))[0])) return null;
+    return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
+  }
+
   return {
     async findLostWebhooks(sweepId) {
       const { since, now } = await replayWindow(db);
@@ -65,14 +88,20 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
       return { list: await checkIn(db, lost), count: lost.length, checkedAt: now.toISOString() };
     },
 
-    async prepareReplay(sweepId, list, index) {
-      const lost = (await claim(db, list))[index];
-      // The host may have given up waiting for an answer to one that did come.
-      if (!lost || (await findRun(temporal, lost.deliveryId))) return null;
-      const webhook = await counted(sweepId, (webhookLog, tally) => webhookLog.read(lost.id, tally));
-      if (!webhook) return 'later';
-      if ('drop' in webhook || !(webhook.prompt || (await areWatched(db, [webhook.change]))[0])) return null;
-      return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
+    async prepareReplays(sweepId, list, from) {
+      const batch = (await claim(db, list)).slice(from, from + batchSize);
+      const read: (Recoverable | 'later' | null)[] = [];
+      while (
+        read.length < batch.length &&
+        !read.includes('later') &&
+        Buffer.byteLength(JSON.stringify(read)) < batchBytes
+      ) {
+        const next = batch.slice(read.length, read.length + readsAtOnce);
+        read.push(...(await Promise.all(next.map((lost) => prepare(sweepId, lost)))));
+      }
+      const isCutShort = read.includes('later');
+      const given = isCutShort ? read.slice(0, read.indexOf('later')) : read;
+      return { found: given.filter((one) => one !== null && one !== 'later'), count: given.length, isCutShort };
     },
 
     async endReplay(sweepId, { list, checkedAt }, reached, replayed, summaries) {

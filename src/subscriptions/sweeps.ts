@@ -117,13 +117,14 @@ export async function markSwept(db: Queryable, sweepId: number, cursorIds: strin
 const asJson = (findings: Finding[] = []): string =>
   JSON.stringify(findings.map(({ subject, detail }) => ({ subject, detail: storable(shorten(detail, 500)) })));
 
+const firstOf = (findings: string): string => `jsonb_path_query_array(${findings}, '$[0 to ${findingsKept - 1}]')`;
+
 export async function addToSweep(db: Queryable, id: number, counts: Partial<SweepCounts & Findings>): Promise<void> {
   const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0, recovered = 0 } = counts;
   await db.query(
     `UPDATE sweeps SET targets = targets + $2, requests = requests + $3, not_modified = not_modified + $4,
        diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8,
-       healed = jsonb_path_query_array(healed || $9, '$[0 to ${findingsKept - 1}]'),
-       failed = jsonb_path_query_array(failed || $10, '$[0 to ${findingsKept - 1}]')
+       healed = ${firstOf('healed || $9')}, failed = ${firstOf('failed || $10')}
      WHERE id = $1`,
     [
       id,
@@ -140,8 +141,12 @@ export async function addToSweep(db: Queryable, id: number, counts: Partial<Swee
   );
 }
 
-export function addFailure(db: Queryable, id: number, subject: string, cause: string): Promise<void> {
-  return addToSweep(db, id, { failures: 1, failed: [{ subject, detail: cause }] });
+/** One that the sweep has named already counts once, since requests that go side by side fail together. */
+export async function addFailure(db: Queryable, id: number, subject: string, cause: string): Promise<void> {
+  await db.query(
+    `UPDATE sweeps SET failures = failures + 1, failed = ${firstOf('failed || $2')} WHERE id = $1 AND NOT failed @> $2`,
+    [id, asJson([{ subject, detail: cause }])],
+  );
 }
 
 /** `summaries` are those of their deliveries. */

@@ -1,7 +1,7 @@
 import { continueAsNew, patched, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Sweep } from '../subscriptions/sweep.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { recoveringMeanwhile } from './meanwhile.js';
+import { recoveringMeanwhile, type Served } from './meanwhile.js';
 import { recoverLostWork } from './recovery.js';
 import { replayLostWebhooks } from './replay.js';
 import { show } from './show.js';
@@ -14,17 +14,18 @@ const { recoverSessions, sweepBatch, sweepBranches, wakeUnfinished, wakeWorkflow
 const pauseMsPerRead = 400;
 
 /** Brings what webhooks never did, and wakes every workflow whose rows show unfinished work. */
-export async function reconcile(begunSweepId?: number): Promise<Sweep> {
+export async function reconcile(begunSweepId?: number, served: Served = {}): Promise<Sweep> {
   const sweepId = begunSweepId ?? (await beginSweep(workflowInfo().runId));
   show({ stage: 'reading' });
   const run = patched('recovery-workflows') ? recoverAndRead : runOfEarlierRelease;
-  if (!(await run(sweepId, begunSweepId === undefined))) return continueAsNew<typeof reconcile>(sweepId);
+  if (!(await run(sweepId, begunSweepId === undefined, served)))
+    return continueAsNew<typeof reconcile>(sweepId, served);
   const sweep = await endSweep(sweepId);
   show({ stage: 'done' });
   return sweep;
 }
 
-async function recoverAndRead(sweepId: number, isNew: boolean): Promise<boolean> {
+async function recoverAndRead(sweepId: number, isNew: boolean, served: Served): Promise<boolean> {
   // People are waiting for these.
   if (isNew) await recoverLostWork(sweepId);
   // Before any read, which would bring a mention as a mere comment.
@@ -38,7 +39,7 @@ async function recoverAndRead(sweepId: number, isNew: boolean): Promise<boolean>
     }
     return readAndWake(sweepId, () => workflowInfo().historyLength > historyLimit);
   }
-  return recoveringMeanwhile(sweepId, firstReplay, rest());
+  return recoveringMeanwhile(sweepId, served, firstReplay, rest());
 }
 
 async function runOfEarlierRelease(sweepId: number, isNew: boolean): Promise<boolean> {

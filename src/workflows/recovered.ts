@@ -1,6 +1,6 @@
 // What the workflows that bring lost work have in common.
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
-import { condition, executeChild, isCancellation, workflowInfo } from '@temporalio/workflow';
+import { condition, isCancellation, startChild, workflowInfo } from '@temporalio/workflow';
 import type { Recoverable } from '../activities/recovery.js';
 import { deliveryOptions } from '../ingress/delivery.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
@@ -32,22 +32,30 @@ export function hasShortHistory(): boolean {
   return workflowInfo().historyLength < 100;
 }
 
+/** How long the next delivery waits for this one, to keep their order. */
+export const patienceMs = 10_000;
+
 /**
  * Returns false if there proved to be nothing to recover. The delivery answers for how it ends, so one that fails or
- * is slow holds up no other, and it outlives the sweep.
+ * takes over `waitMs` holds up no other, and it outlives the sweep.
  */
-export async function deliver({ deliveryId, start }: Recoverable): Promise<boolean> {
-  let wasLost: boolean | undefined;
-  void executeChild(start.type, {
-    // The sweep waits for it, so it must not wait behind a backlog of news. A few at a time, these crowd nobody out.
-    ...deliveryOptions(deliveryId, { ...start, queue: 'prompts' }),
+export async function deliver({ deliveryId, start }: Recoverable, waitMs = patienceMs): Promise<boolean> {
+  // With no time limit, since Temporal never starts the child of a run that has ended.
+  const delivery = await startChild(start.type, {
+    ...deliveryOptions(deliveryId, start),
     workflowTaskTimeout: taskTimeouts.busy,
     parentClosePolicy: 'ABANDON',
     cancellationType: 'ABANDON',
-  }).then(
+  }).catch((error: unknown) => {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  });
+  if (!delivery) return false;
+
+  let wasLost: boolean | undefined;
+  void delivery.result().then(
     (result) => (wasLost = start.type !== 'issueDelegation' || result !== null),
-    (error: unknown) => (wasLost = !(error instanceof WorkflowExecutionAlreadyStartedError || isCancellation(error))),
+    (error: unknown) => (wasLost = !isCancellation(error)),
   );
-  await condition(() => wasLost !== undefined, '10s');
+  if (waitMs > 0) await condition(() => wasLost !== undefined, waitMs);
   return wasLost ?? true;
 }

@@ -2,14 +2,16 @@ import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
 import type { Recoverable } from '../activities/recovery.js';
 import type { LostWebhooks } from '../activities/replay.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { deliver, hasShortHistory, partOfSweep, type Recovered, withRecovered } from './recovered.js';
+import { deliver, hasShortHistory, partOfSweep, patienceMs, type Recovered, withRecovered } from './recovered.js';
 import { show } from './show.js';
 
 const { endReplay } = quickActivities;
-const { findLostWebhooks, prepareReplay } = slowActivities;
+const { findLostWebhooks, prepareReplays } = slowActivities;
 
 /** Each is one request, so this pace stays under a code host's 900 a minute. */
-const [webhooksAtOnce, pauseMsPerWebhook] = [10, 100];
+const pauseMsPerWebhook = 100;
+/** A mention cannot be told from news until it is read, so a batch waits only this long for all of its news. */
+const newsPatienceMs = 20_000;
 
 /** Asks the code host for the webhooks that it failed to deliver, and has them taken in. */
 export async function replayLostWebhooks(sweepId: number): Promise<void> {
@@ -28,13 +30,11 @@ export async function replay(sweepId: number, lost: LostWebhooks, from: number, 
   while (reached < lost.count) {
     if (!hasShortHistory()) return continueAsNew<typeof replay>(sweepId, lost, reached, all);
     const began = Date.now();
-    const places = Array.from({ length: Math.min(webhooksAtOnce, lost.count - reached) }, (_, at) => reached + at);
-    const read = await Promise.all(places.map((place) => prepareReplay(sweepId, lost.list, place)));
-    const given = read.includes('later') ? read.slice(0, read.indexOf('later')) : read;
-    all = withRecovered(all, await deliverBySubject(given.filter((one) => one !== null && one !== 'later')));
-    reached += given.length;
-    if (given.length < read.length) break;
-    const pauseMs = webhooksAtOnce * pauseMsPerWebhook - (Date.now() - began);
+    const { found, count, isCutShort } = await prepareReplays(sweepId, lost.list, reached);
+    all = withRecovered(all, await deliverBySubject(found));
+    reached += count;
+    if (isCutShort) break;
+    const pauseMs = count * pauseMsPerWebhook - (Date.now() - began);
     if (reached < lost.count && pauseMs > 0) await sleep(pauseMs);
   }
   await endReplay(sweepId, lost, reached, all.kinds.length, all.summaries);
@@ -43,12 +43,18 @@ export async function replay(sweepId: number, lost: LostWebhooks, from: number, 
 
 /** Returns those that proved to be lost. */
 async function deliverBySubject(all: Recoverable[]): Promise<Recoverable[]> {
-  const lost = new Set<Recoverable>();
+  const newsUntil = Date.now() + newsPatienceMs;
+  const outcomes = new Map<Recoverable, Promise<boolean>>();
   const subjectOf = ({ start }: Recoverable): string => start.labels.artifact ?? '';
-  await Promise.all(
-    [...new Set(all.map(subjectOf))].map(async (subject) => {
-      for (const one of all) if (subjectOf(one) === subject && (await deliver(one))) lost.add(one);
-    }),
-  );
-  return all.filter((one) => lost.has(one));
+
+  async function deliverInOrder(subject: string): Promise<void> {
+    for (const one of all.filter((other) => subjectOf(other) === subject)) {
+      const waitMs = one.start.queue === 'prompts' ? patienceMs : newsUntil - Date.now();
+      outcomes.set(one, deliver(one, waitMs));
+      if (waitMs > 0) await outcomes.get(one);
+    }
+  }
+  await Promise.all([...new Set(all.map(subjectOf))].map(deliverInOrder));
+  const wasLost = await Promise.all(all.map((one) => outcomes.get(one)!));
+  return all.filter((_, place) => wasLost[place]);
 }

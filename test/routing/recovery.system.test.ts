@@ -82,6 +82,13 @@ test("many lost prompts come in their issue's order, in runs that are quick to r
   await agent.completeTurn(next.id, 'Done.');
   const lengths = await runLengths(doorsill.temporal, `recovery/${sweep.id}`);
   expect([lengths.length > 1, lengths.filter((length) => length > 150)]).toEqual([true, []]);
+
+  // A run that ended before its child had started would lose that prompt.
+  const { events } = await doorsill.temporal.workflow.getHandle(`recovery/${sweep.id}`).fetchHistory();
+  const first = events!.find(
+    (one) => one.timerStartedEventAttributes ?? one.childWorkflowExecutionStartedEventAttributes,
+  );
+  expect(first!.childWorkflowExecutionStartedEventAttributes).toBeTruthy();
 });
 
 test('a sweep starts no work on a delegation that was taken back, and leaves a prompt that Linear holds', async () => {

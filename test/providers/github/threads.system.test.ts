@@ -248,7 +248,7 @@ test("promise 4: a sweep takes lost webhooks from the App's log, once, and they 
   await deliver(arrived);
 
   github.fail({ kind: 'unavailable', route: '/app/hook/deliveries/' });
-  expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 2 });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 0, failures: 1 });
   github.heal();
   expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 0 });
   expect(await admin.getDelivery(lost[0].deliveryId)).toMatchObject({ recovered: true, outcome: 'delivered' });
@@ -294,17 +294,39 @@ test('a sweep that is held up brings what is lost meanwhile as each next one fal
   expect(await Promise.all(sweeps)).toMatchObject([{ recovered: 3 }, { recovered: 0 }, { recovered: 0 }]);
 });
 
-test("more lost mentions than are replayed at once all come, each thread's in order", async () => {
+test("more lost mentions than are read at once all come, each thread's in order", async () => {
   const { agent, repo } = await routed();
   const issues = [newIssue(repo), newIssue(repo)];
   const numbers = ['1', '2', '3', '4', '5', '6'];
   for (const number of numbers) for (const issue of issues) github.lose(github.comment(issue, `@doorsill ${number}`));
 
-  const sweep = await admin.reconcile();
-  expect(sweep).toMatchObject({ recovered: 12, failures: 0 });
-  expect(await runLengths(doorsill.temporal, `replay/${sweep.id}`)).toHaveLength(2);
+  expect(await admin.reconcile()).toMatchObject({ recovered: 12, failures: 0 });
   for (const _issue of issues)
     expect(texts(await complete(agent, await nextTurn(agent))).map((text) => text.at(-1))).toEqual(numbers);
+});
+
+test('lost comments that together pass what Temporal takes are replayed in several runs', async () => {
+  const [agent, issue] = [await doorsill.addAgent(), newIssue()];
+  await agent.subscribe(requestFor(issue));
+  for (let count = 0; count < 40; count++) github.lose(github.comment(issue, 'x'.repeat(60_000)));
+
+  const sweep = await admin.reconcile();
+  expect(sweep).toMatchObject({ recovered: 40, failures: 0 });
+  expect((await runLengths(doorsill.temporal, `replay/${sweep.id}`)).length).toBeGreaterThan(1);
+});
+
+test('a lost mention does not wait for each of the lost comments before it', async () => {
+  const { agent, repo } = await routed();
+  const [watcher, issue] = [await doorsill.addAgent(), newIssue(repo)];
+  await watcher.subscribe(requestFor(issue));
+  for (let count = 0; count < 12; count++) github.lose(github.comment(issue, 'News.'));
+  github.lose(github.comment(issue, '@doorsill at last'));
+
+  await doorsill.db.query('ALTER TABLE forge_notifications ADD CONSTRAINT no_news CHECK (false) NOT VALID');
+  const sweep = admin.reconcile();
+  expect(texts(await nextTurn(agent))).toEqual([expect.stringMatching(/at last$/)]);
+  await doorsill.db.query('ALTER TABLE forge_notifications DROP CONSTRAINT no_news');
+  expect(await sweep).toMatchObject({ recovered: 13 });
 });
 
 test('a wait goes to the thread with the link, and in public without its reason', async () => {
