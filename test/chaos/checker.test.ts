@@ -61,12 +61,14 @@ test.each(Object.entries(news))('a %s that was told twice is repeated', (_name, 
   expect(findings(run)).toEqual(['repeated']);
 });
 
-const handOff = { id: 'n', type: 'message', message: { author: 'doorsill', text: 'It is yours now.' } };
+const handOff = { id: 'n', type: 'message', message: { author: 'doorsill', text: '@a handed this topic to you.' } };
+const reminder = { id: 'n', type: 'message', message: { author: 'doorsill', text: 'A review is overdue.' } };
 
 test.each([
   ['its author', 'lead', [], ['repeated']],
   ["the topic's next agent", 'foreman', [], []],
   ['its author, with a topic that had been handed off', 'lead', [handOff], []],
+  ['its author, with a note of another kind', 'lead', [reminder], ['repeated']],
 ])('an answer that comes back to %s', (_whom, agent, notes, expected) => {
   const run = goodRun();
   const comment = { body: 'In answer to [e1], as lead', author: 'lead' };
@@ -170,7 +172,7 @@ test.each<[string, Record<string, unknown[]>]>([
     'an attempt spent on an expired lease',
     { turns: [{ topicId: 't', state: 'expired' }], exchanges: [offer({ attempt: 2 })] },
   ],
-  ['a deferral that a hand-off ended', deferral({ isShown: false, isDisturbed: true })],
+  ['a deferral that a hand-off ended', deferral({ isShown: false, isInterrupted: true })],
   ['a notice that came twice under one ID', { notices: [notice('1'), notice('1')] }],
 ])('%s is no finding', (_name, more) => {
   expect(findings(runWith(more))).toEqual([]);

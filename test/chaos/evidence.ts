@@ -45,7 +45,7 @@ export interface Deferral {
   /** Whether the API showed its reason. Left out if it was over before anyone could look. */
   isShown?: boolean;
   /** A stop, a hand-off or a removal may have ended it. */
-  isDisturbed: boolean;
+  isInterrupted: boolean;
 }
 
 export type Aspect = 'state' | 'title' | 'headSha';

@@ -18,7 +18,7 @@ const options = readOptions();
 const beganAt = Date.now();
 const secondsSince = (time: number) => Math.round((Date.now() - time) / 1000);
 const report = (line: string) => console.log(`${String(secondsSince(beganAt)).padStart(4)} s  ${line}`);
-report(`Seed ${options.seed}: ${options.events} events and ${options.faults} faults`);
+report(`Seed ${options.seed}: ${options.events} events and ${options.faults} faults, in process ${process.pid}`);
 
 const services = await startServices(report);
 const deployment = await Deployment.create(services, {
@@ -29,6 +29,9 @@ const deployment = await Deployment.create(services, {
 const cluster = await startCluster(deployment);
 const patienceMs = options.patienceSeconds * 1000;
 const onWait = (open: string[]) => report(`Waiting: ${open.length} to go, such as: ${open[0]}`);
+const impatience = new AbortController();
+process.on('SIGUSR2', () => impatience.abort());
+const waiting = { onWait, giveUp: impatience.signal };
 
 async function run(): Promise<boolean> {
   const people = await gatherPeople(cluster, { ...options, isUnreliable: true, hasSweeps: options.sweeps });
@@ -42,7 +45,7 @@ async function run(): Promise<boolean> {
 
   const [figures, unswept] = [[] as string[], [] as string[]];
   if (letSweep) {
-    unswept.push(...Object.values(await settle(people, patienceMs, { by: judgeUnswept, onWait })).flat());
+    unswept.push(...Object.values(await settle(people, patienceMs, { by: judgeUnswept, ...waiting })).flat());
     const { length } = (await people.evidence()).said.filter(({ isAccepted }) => isAccepted);
     const sweeps = countLogged(deployment, 'Sweep ended') - sweepsAtFirst;
     if (sweeps > 0) unswept.push(`${sweeps} sweeps ran, where there was to be none`);
@@ -51,7 +54,7 @@ async function run(): Promise<boolean> {
     await letSweep();
   }
 
-  let verdict = await settle(people, patienceMs, { onWait });
+  let verdict = await settle(people, patienceMs, waiting);
   figures.push(`${isClean(verdict) ? 'Settled' : 'Not settled'} after ${secondsSince(endedAt)} s`);
   if (isClean(verdict)) {
     report('Settled. One more sweep must change nothing.');

@@ -51,13 +51,13 @@ export async function playFaults(
 export async function settle(
   people: People,
   patienceMs: number,
-  { by = judge, onWait }: { by?: typeof judge; onWait?: (open: string[]) => void } = {},
+  { by = judge, onWait, giveUp }: { by?: typeof judge; onWait?: (open: string[]) => void; giveUp?: AbortSignal } = {},
 ): Promise<Verdict> {
   const end = performance.now() + patienceMs;
   for (let looks = 1; ; looks += 1) {
     const began = performance.now();
     const verdict = await people.evidence().then(by, (error: unknown) => ({ ...noFindings(), stuck: [String(error)] }));
-    if (verdict.lost.length + verdict.stuck.length === 0 || performance.now() > end) return verdict;
+    if (verdict.lost.length + verdict.stuck.length === 0 || performance.now() > end || giveUp?.aborted) return verdict;
     if (looks % 10 === 0) onWait?.(Object.values(verdict).flat());
     // A long run has much evidence, and reading it must leave the machine to Doorsill.
     await setTimeout(Math.min(1000 + 4 * (performance.now() - began), 30_000));

@@ -61,6 +61,9 @@ export function promptsBeforeStops({ sessions, said }: Evidence): Set<string> {
 /** A mention quotes the comments of its thread, and a sweep may bring it as a comment too. */
 const typeOf = ({ kind }: Said) => (kind === 'comment' || kind === 'review' ? 'forge' : 'message');
 
+const isHandOffNote = ({ item }: Followed): boolean =>
+  isNote(item) && /handed this topic to you|its work in this topic passes to you/.test(textOf(item) ?? '');
+
 /** After a hand-off, the topic's new agent rightly gets what the last one wrote. If the topic goes back, so does that item. */
 function isAnothersAnswer({ item, agent, topicId }: Followed, handedOff: Set<string>): boolean {
   if (item.type !== 'forge' || !answerPattern.test(textOf(item) ?? '')) return false;
@@ -69,7 +72,7 @@ function isAnothersAnswer({ item, agent, topicId }: Followed, handedOff: Set<str
 
 export function judgeSaid(said: Said[], items: Followed[], stoppable: Set<string>, verdict: Verdict): void {
   const byMarker = new Map<string, Followed[]>(said.map(({ marker }) => [marker, []]));
-  const handedOff = new Set(items.filter(({ item }) => isNote(item)).map(({ topicId }) => topicId));
+  const handedOff = new Set(items.filter(isHandOffNote).map(({ topicId }) => topicId));
   // The agent's own comments quote markers, so one that came back to it counts as a repeat.
   for (const followed of items.filter((one) => !isAnothersAnswer(one, handedOff)))
     for (const marker of markersIn(textOf(followed.item))) byMarker.get(marker)?.push(followed);

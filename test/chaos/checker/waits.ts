@@ -8,10 +8,10 @@ export function judgeWaits(evidence: Evidence, { lost, strayed }: Verdict): void
 
   for (const { agent, isShown } of pauses) if (!isShown) lost.push(`the pause of ${agent} did not say what for`);
 
-  for (const { turnId, until, isShown, isDisturbed } of deferrals) {
+  for (const { turnId, until, isShown, isInterrupted } of deferrals) {
     // One that came after its lease had run out, or its turn was cancelled, need not hold anything.
     const turn = turns.find(({ id }) => id === turnId);
-    if (isDisturbed || turn?.state !== 'cancelled' || !turn.deferral) continue;
+    if (isInterrupted || turn?.state !== 'cancelled' || !turn.deferral) continue;
     if (isShown === false) lost.push(`the deferral of turn ${turnId} did not say what for`);
     if (offers.some(({ offered, at }) => offered.previousTurnId === turnId && at < until))
       strayed.push(`the work of turn ${turnId} was offered before its deferral ended`);

@@ -28,8 +28,8 @@ export function waitStories(scene: Scene) {
         scene.readTurns(topic.id);
         const waits = await errands.persist('the list of waits', () => admin.listWaits({ topicId: topic.id }));
         const isShown = Date.now() < until ? waits.some((wait) => wait.reason === reason) : undefined;
-        const isDisturbed = () => isStopped || agent.isLeaving || upheaval.moved.has(topic.id);
-        deferrals.push(() => ({ turnId, topicId: topic.id, until, isShown, isDisturbed: isDisturbed() }));
+        const isInterrupted = () => isStopped || agent.isLeaving || upheaval.moved.has(topic.id);
+        deferrals.push(() => ({ turnId, topicId: topic.id, until, isShown, isInterrupted: isInterrupted() }));
       },
     };
     const { resumed, obeyed } = await scene.commission(order, dice, { isHeld: true });
