@@ -110,9 +110,9 @@ describe('signing in with Linear', () => {
   });
 
   test.each([
-    [{ standing: 'guest' }, 'outsider'],
-    [{ standing: 'suspended' }, 'outsider'],
-    [{ standing: 'of another workspace' }, 'outsider'],
+    [{ membership: 'guest' }, 'outsider'],
+    [{ membership: 'suspended' }, 'outsider'],
+    [{ membership: 'of another workspace' }, 'outsider'],
     [{ cancel: 'yes' }, 'declined'],
   ])('turns away %j', async (form, problem) => {
     const visitor = new Visitor(url);

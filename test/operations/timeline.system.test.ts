@@ -16,6 +16,17 @@ const supervisor = await doorsill.addAgent('supervisor');
 const timelineOf = async ({ deliveryId }) => (await admin.getDelivery(deliveryId)).timeline;
 const storyOf = async (webhook) => (await timelineOf(webhook)).map(({ state, what }) => `${state}: ${what}`);
 
+/** Returns a check that a delivery's timeline puts these moments within the time that `act` took. */
+async function timed(act) {
+  const from = Date.now();
+  await act();
+  const to = Date.now();
+  return async (webhook, ...whats: string[]) => {
+    const within = (await timelineOf(webhook)).filter(({ at }) => Date.parse(at) >= from && Date.parse(at) <= to);
+    expect(within.map(({ what }) => what)).toEqual(expect.arrayContaining(whats));
+  };
+}
+
 async function commented(handle: string, place?) {
   const pull = forge.newPull();
   const { agent } = await forge.watch(pull, await doorsill.addAgent(handle, place));
@@ -44,9 +55,12 @@ test('a retried delivery shows its failure, its first arrival and its second run
 test('a prompt is followed through a hand-off to the next agent, and to its reply', async () => {
   const [created, next] = [delegation(), await doorsill.addAgent('next')];
   await deliver(created);
-  await supervisor.handOff((await nextTurn(supervisor)).topic.id, 'next');
-  await answer(next);
+  const { topic } = await nextTurn(supervisor);
+  const expectInHandOff = await timed(() => supervisor.handOff(topic.id, 'next'));
+  const expectInAnswer = await timed(() => answer(next));
   await seen(created.sessionId);
+  await expectInHandOff(created, 'The turn was cancelled', 'Handed off with its topic', 'In the inbox of @next');
+  await expectInAnswer(created, '@next began a turn', 'Acknowledged by @next');
   expect((await storyOf(created)).slice(3)).toEqual([
     'done: In the inbox of @supervisor',
     'done: @supervisor began a turn',
@@ -66,8 +80,9 @@ test('a removal keeps what happened to the removed agent, with its times', async
   await agent.failTurn(turn.id, 'Broken.');
   await ended(`turn/${turn.id}`);
   const before = (await timelineOf(comment)).slice(0, -1);
-  await admin.removeAgent('child');
+  const expectInRemoval = await timed(() => admin.removeAgent('child'));
   await forge.finishNext(parent);
+  await expectInRemoval(comment, 'Passed from @child to @parent');
 
   expect((await timelineOf(comment)).slice(0, before.length)).toEqual(before);
   expect((await storyOf(comment)).slice(2)).toEqual([
@@ -82,9 +97,12 @@ test('a removal keeps what happened to the removed agent, with its times', async
 
 test('a release keeps the failure and the parking', async () => {
   const { agent, comment } = await commented('flaky');
-  await forge.park(agent);
-  await admin.releaseParked((await admin.listParked())[0].id);
+  const expectInParking = await timed(() => forge.park(agent));
+  const [{ id }] = await admin.listParked();
+  const expectInRelease = await timed(() => admin.releaseParked(id));
   await forge.finishNext(agent);
+  await expectInParking(comment, 'The turn failed', 'Parked');
+  await expectInRelease(comment, 'Released, to be offered again');
   expect((await storyOf(comment)).slice(3)).toEqual([
     'done: @flaky began a turn',
     'failed: The turn failed',

@@ -26,7 +26,7 @@ export class Visitor {
   /** Goes to the Linear stand-in and consents. Returns the callback that it is sent back to. */
   async consent(form: Record<string, string>, next = '/'): Promise<string> {
     const out = await this.send(`GET /sign-in/linear?next=${encodeURIComponent(next)}`);
-    const body = new URLSearchParams({ name: 'Alice', standing: 'member', ...form });
+    const body = new URLSearchParams({ name: 'Alice', membership: 'member', ...form });
     const back = await fetch(out.headers.get('Location')!, { method: 'POST', body, redirect: 'manual' });
     const { pathname, search } = new URL(back.headers.get('Location')!);
     return `GET ${pathname}${search}`;

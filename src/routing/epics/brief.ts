@@ -5,7 +5,7 @@ import { quote } from '../../conversations/quote.js';
 import { inlineCode, paragraphs, shorten } from '../../platform/text.js';
 import type { DescribedIssue, GraphIssue } from '../../providers/issue-graph.js';
 import { providers, trackerProvider } from '../../providers/provider.js';
-import { standingOf } from './child.js';
+import { progressOf } from './child.js';
 import { isDone } from './done.js';
 import { type GraphNode, IssueGraph, type Stack } from './graph.js';
 
@@ -47,7 +47,7 @@ export function briefOf(graph: IssueGraph, { ancestors, blockers, stack }: Brief
       const pulls = node.pulls.map(({ name, state, url }) => `${name} (${state}): ${url}`);
       const reply = lastReply && `Its agent's last reply:\n${shorten(lastReply, limits.reply)}`;
       const isFinished =
-        isDone(graph, node) || (graph.members.includes(node) && standingOf(graph, node)?.state === 'done');
+        isDone(graph, node) || (graph.members.includes(node) && progressOf(graph, node)?.state === 'done');
       const outcome = isFinished ? 'is done' : stack ? 'is in review' : 'will not be done, so do not rely on it';
       return {
         said: `Its blocker ${node.issue.identifier} ${outcome}.`,

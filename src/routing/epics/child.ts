@@ -5,13 +5,13 @@ import { inlineCode } from '../../platform/text.js';
 import { fateOf, isDone, livePulls } from './done.js';
 import { type GraphNode, IssueGraph } from './graph.js';
 
-export interface Standing {
+export interface Progress {
   state: ChildState;
   reason: string;
 }
 
 /** Undefined for one that the epic has yet to start. */
-export function standingOf(graph: IssueGraph, node: GraphNode): Standing | undefined {
+export function progressOf(graph: IssueGraph, node: GraphNode): Progress | undefined {
   const { issue, start } = node;
   if (isDone(graph, node))
     return {
@@ -30,14 +30,14 @@ export function standingOf(graph: IssueGraph, node: GraphNode): Standing | undef
   const children = graph.childrenOf(issue.id);
   const hasOwnWork = start === 'asked' || node.topic?.hasWork || node.pulls.some(({ state }) => state === 'open');
   if (children.length > 0 && !(start !== 'none' && hasOwnWork)) {
-    const isClear = children.every((child) => clears(standingOf(graph, child))) && !hasOwnWork;
+    const isClear = children.every((child) => clears(progressOf(graph, child))) && !hasOwnWork;
     return isClear
       ? { state: 'done', reason: 'Its sub-issues are done.' }
       : { state: 'parent', reason: 'It is done when its sub-issues are.' };
   }
   // A person who stops the agent and takes the issue has not seen it fail.
   const isTakenBack = issue.takenBy !== null && node.topic?.stoppedBy === 'person';
-  const own = (start !== 'none' || node.isTakenElsewhere) && !isTakenBack ? standingOfWork(graph, node) : undefined;
+  const own = (start !== 'none' || node.isTakenElsewhere) && !isTakenBack ? progressOfWork(graph, node) : undefined;
   if (own && (start !== 'none' || own.state === 'failed')) return own;
 
   const isTaken = (one: GraphNode): boolean =>
@@ -50,11 +50,11 @@ export function standingOf(graph: IssueGraph, node: GraphNode): Standing | undef
 }
 
 /** Whether what it blocks may start. */
-export function clears(standing: Standing | undefined): boolean {
-  return standing?.state === 'done' || standing?.state === 'skipped';
+export function clears(progress: Progress | undefined): boolean {
+  return progress?.state === 'done' || progress?.state === 'skipped';
 }
 
-function standingOfWork(graph: IssueGraph, node: GraphNode): Standing {
+function progressOfWork(graph: IssueGraph, node: GraphNode): Progress {
   const { start, refusal, topic } = node;
   const pulls = livePulls(node);
   const open = pulls.filter(({ state }) => state === 'open');

@@ -1,6 +1,6 @@
 // Decides, from rows alone, how an epic stands and what it starts next.
 
-import { clears, type Standing, standingOf } from './child.js';
+import { clears, type Progress, progressOf } from './child.js';
 import { stillBlocks } from './done.js';
 import { compareNames, findCycle, type GraphNode, IssueGraph, mostChildren, type Pull } from './graph.js';
 import { baseFor } from './stack.js';
@@ -13,7 +13,7 @@ export interface EpicTerms {
   hold?: string;
 }
 
-export interface ChildDecision extends Standing {
+export interface ChildDecision extends Progress {
   id: string;
   /** All that blocks it, and those of them that it still waits for. */
   blockerIds: string[];
@@ -38,7 +38,7 @@ export interface EpicDecision {
   isFinished: boolean;
 }
 
-const takesPlace = ({ state }: Standing): boolean => ['working', 'in_review', 'stopped'].includes(state);
+const takesPlace = ({ state }: Progress): boolean => ['working', 'in_review', 'stopped'].includes(state);
 
 export function decideEpic(graph: IssueGraph, terms: EpicTerms): EpicDecision {
   const { state = 'open' } = graph.get(graph.rootId)?.issue ?? {};
@@ -46,19 +46,20 @@ export function decideEpic(graph: IssueGraph, terms: EpicTerms): EpicDecision {
     const refusal = `An epic can have ${mostChildren} sub-issues, and ${graph.nameOf(graph.rootId)} has more. Split it.`;
     return { children: [], refusal, hold: refusal, starts: [], inDoubt: [], isFinished: state === 'completed' };
   }
-  const standings = new Map(graph.members.map((node) => [node.issue.id, standingOf(graph, node)]));
-  const blocks = (id: string): boolean => (standings.has(id) ? !clears(standings.get(id)) : stillBlocks(graph, id));
-  const refusal = refuseCycle(graph, (id) => blocks(id) && standings.get(id)?.state !== 'cancelled');
+  const progressById = new Map(graph.members.map((node) => [node.issue.id, progressOf(graph, node)]));
+  const blocks = (id: string): boolean =>
+    progressById.has(id) ? !clears(progressById.get(id)) : stillBlocks(graph, id);
+  const refusal = refuseCycle(graph, (id) => blocks(id) && progressById.get(id)?.state !== 'cancelled');
   const hold =
     refusal ?? (state === 'cancelled' || state === 'removed' ? `The parent is ${state}. Reopen it.` : terms.hold);
 
   const starts: Start[] = [];
-  const busy = [...standings.values()].filter((standing) => standing && takesPlace(standing)).length;
+  const busy = [...progressById.values()].filter((progress) => progress && takesPlace(progress)).length;
   const children = graph.members.toSorted(byPriority).map((node): ChildDecision => {
     const { id } = node.issue;
     const blockerIds = graph.blockersOf(node);
-    const standing = standings.get(id);
-    if (standing) return { id, blockerIds, waitsFor: [], ...standing };
+    const progress = progressById.get(id);
+    if (progress) return { id, blockerIds, waitsFor: [], ...progress };
 
     const waitsFor = blockerIds.filter(blocks);
     const on = terms.stacks && waitsFor.length > 0 ? baseFor(graph, node, blockerIds) : undefined;
@@ -76,9 +77,9 @@ export function decideEpic(graph: IssueGraph, terms: EpicTerms): EpicDecision {
   });
 
   const isOver = (node: GraphNode): boolean => {
-    const standing = standings.get(node.issue.id);
+    const progress = progressById.get(node.issue.id);
     // A parent that no longer waits for anything has only cancelled sub-issues left.
-    return clears(standing) || standing?.state === 'cancelled' || standing?.state === 'parent';
+    return clears(progress) || progress?.state === 'cancelled' || progress?.state === 'parent';
   };
   return {
     children: inOrder(graph, children),

@@ -9,7 +9,7 @@ import { canSkip } from '../../platform/shared/epic.js';
 import { inlineCode } from '../../platform/text.js';
 import { askAsDoorsill } from '../../turns/ask-as-doorsill.js';
 import type { WorkflowsToWake } from '../../turns/turn.js';
-import { standingOf } from './child.js';
+import { progressOf } from './child.js';
 import { type EpicDecision, heldBy } from './epic.js';
 import { IssueGraph } from './graph.js';
 import { type LockedGraph, lockGraph } from './graphs.js';
@@ -73,8 +73,8 @@ export function skipChild(db: Database, epicId: string, childName: string, by: s
     if (node.isSkipped) return {};
 
     const { id, identifier } = node.issue;
-    const standing = standingOf(graph, node);
-    if (!standing || !canSkip(standing.state))
+    const progress = progressOf(graph, node);
+    if (!progress || !canSkip(progress.state))
       throw new Refusal(
         'conflict',
         `${identifier} has not failed, and nobody has cancelled or taken it. Stop or cancel it first.`,

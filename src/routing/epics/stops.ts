@@ -4,7 +4,7 @@ import { postAsDoorsill } from '../../conversations/notices.js';
 import { lockTopic } from '../../conversations/topics.js';
 import { theRow, type Transaction } from '../../platform/postgres/database.js';
 import { latestOriginIds } from '../../status/audience.js';
-import { standingOf } from './child.js';
+import { progressOf } from './child.js';
 import { IssueGraph } from './graph.js';
 
 interface TakenWork {
@@ -60,7 +60,7 @@ export async function resumeChildren(tx: Transaction, graph: IssueGraph): Promis
   );
   for (const { id, topicId, stop } of rows) {
     const node = graph.members.find(({ issue }) => issue.id === id);
-    const { state = 'skipped' } = (node && standingOf(graph, node)) ?? {};
+    const { state = 'skipped' } = (node && progressOf(graph, node)) ?? {};
     if (['done', 'skipped', 'cancelled'].includes(state)) continue;
 
     const topic = await lockTopic(tx, topicId);

@@ -3,7 +3,7 @@
 import { type ChildState, childStates, childStateWords } from '../../platform/shared/epic.js';
 import { inlineCode, paragraphs, shorten, totalInDollars } from '../../platform/text.js';
 import { mostPlanSteps, type PlanStep } from '../../status/update.js';
-import type { Standing } from './child.js';
+import type { Progress } from './child.js';
 import type { ChildDecision } from './epic.js';
 import { type GraphNode, IssueGraph } from './graph.js';
 
@@ -15,10 +15,10 @@ const stepStatus: Partial<Record<ChildState, PlanStep['status']>> = {
   skipped: 'canceled',
 };
 
-const isSettled = ({ state }: Standing): boolean => ['done', 'cancelled', 'skipped'].includes(state);
+const isSettled = ({ state }: Progress): boolean => ['done', 'cancelled', 'skipped'].includes(state);
 export const subIssues = (count: number): string => `${count} sub-issue${count === 1 ? '' : 's'}`;
 
-export function headlineOf(children: Standing[]): string {
+export function headlineOf(children: Progress[]): string {
   const count = (wanted: ChildState): number => children.filter(({ state }) => state === wanted).length;
   const others = childStates
     .filter((state) => state !== 'done' && state !== 'parent' && count(state) > 0)

@@ -10,7 +10,7 @@ export interface BudgetLeft {
   resetInMs?: number;
 }
 
-/** The app's hourly allowance of requests and complexity points, shared by all its tokens. */
+/** The app's hourly limit on requests and complexity points, shared by all its tokens. */
 export class Budget {
   #limits = UNREACHABLE;
   #left = { ...UNREACHABLE };

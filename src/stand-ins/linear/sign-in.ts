@@ -18,8 +18,8 @@ const authorization = z.object({
   code_challenge_method: z.literal('S256'),
 });
 
-const standings = ['member', 'guest', 'suspended', 'of another workspace'];
-const consent = z.object({ name: z.string().min(1), standing: z.enum(standings), cancel: z.string().optional() });
+const memberships = ['member', 'guest', 'suspended', 'of another workspace'];
+const consent = z.object({ name: z.string().min(1), membership: z.enum(memberships), cancel: z.string().optional() });
 
 /** A second OAuth app, and the authorization-code grant. Its consent page lets a visitor be anyone. */
 export function signInApp(workspace: Workspace): {
@@ -38,9 +38,9 @@ export function signInApp(workspace: Workspace): {
       if (!given) return void response.send(consentPage(asked.scope));
       const viewer = {
         ...userView(workspace, workspace.person(given.name)),
-        guest: given.standing === 'guest',
-        active: given.standing !== 'suspended',
-        ...(given.standing === 'of another workspace' && { organization: { id: randomUUID() } }),
+        guest: given.membership === 'guest',
+        active: given.membership !== 'suspended',
+        ...(given.membership === 'of another workspace' && { organization: { id: randomUUID() } }),
       };
       const code = randomBytes(32).toString('hex');
       codes.set(code, { ...asked, viewer });
@@ -82,7 +82,7 @@ function consentPage(scope: string): string {
 <h1>Linear stand-in</h1><p>Doorsill asks for: ${escapeHtml(scope)}</p>
 <form method="post">
   <label>Name <input name="name" value="Alice" required></label><br>
-  <label>Standing <select name="standing">${standings.map((name) => `<option>${name}`).join('')}</select></label><br>
+  <label>Membership <select name="membership">${memberships.map((name) => `<option>${name}`).join('')}</select></label><br>
   <button>Authorize</button> <button name="cancel" value="yes">Cancel</button>
 </form>`;
 }

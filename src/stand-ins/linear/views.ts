@@ -8,8 +8,12 @@ import { displayName, known, type Workspace } from './workspace.js';
 
 export function userView(workspace: Workspace, user: User): object {
   const isMe = user === workspace.appUser;
-  const standing = { active: true, guest: workspace.guests.has(user), organization: { id: workspace.organizationId } };
-  return { ...user, ...standing, displayName: displayName(user), app: isMe || user === workspace.otherApp, isMe };
+  const membership = {
+    active: true,
+    guest: workspace.guests.has(user),
+    organization: { id: workspace.organizationId },
+  };
+  return { ...user, ...membership, displayName: displayName(user), app: isMe || user === workspace.otherApp, isMe };
 }
 
 export function teamView(workspace: Workspace, team: Team): object {

@@ -11,7 +11,7 @@ const eventAbout = (subject: string): HostWebhook => ({
 const everythingWatched = { query: async () => ({ rowCount: 1 }) } as unknown as Database;
 
 /** An endpoint to a Temporal that answers a start only when it is told to. */
-function doorToSlowTemporal() {
+function endpointWithSlowTemporal() {
   vi.useFakeTimers();
   const waiting: (() => void)[] = [];
   const temporal = {
@@ -29,7 +29,7 @@ test.each([
 ])(
   'a burst from GitHub about %s has only a few starts under way, and all of it is held in the end',
   async (_about, subjects, expected) => {
-    using slow = doorToSlowTemporal();
+    using slow = endpointWithSlowTemporal();
     const held = Promise.all(
       Array.from({ length: 20 }, (_, n) => slow.endpoint.hold(`${n}`, eventAbout(`acme/widgets#${n % subjects}`))),
     );
@@ -43,7 +43,7 @@ test.each([
 );
 
 test("the endpoint gives up on Temporal after nine of GitHub's ten seconds", async () => {
-  using slow = doorToSlowTemporal();
+  using slow = endpointWithSlowTemporal();
   const gaveUp = vi.fn<(error: unknown) => void>();
   void slow.endpoint.hold('1', eventAbout('acme/widgets')).catch(gaveUp);
   await vi.advanceTimersByTimeAsync(8900);
