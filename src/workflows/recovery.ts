@@ -27,9 +27,10 @@ export async function recovery(sweepId: number, lost: LostWork, before: Recovere
   const waiting = lost.byIssue;
   const recovered: Recoverable[] = [];
   async function takeIssues(): Promise<void> {
-    while (waiting.length > 0 && hasShortHistory()) {
-      const [place, ...later] = waiting.shift()!;
-      const one = await prepareRecovery(lost.list, place!);
+    while (hasShortHistory()) {
+      const [place, ...later] = waiting.shift() ?? [];
+      if (place === undefined) return;
+      const one = await prepareRecovery(lost.list, place);
       if (one && (await deliver(one))) recovered.push(one);
       if (later.length > 0) waiting.unshift(later);
     }

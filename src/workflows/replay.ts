@@ -55,6 +55,6 @@ async function deliverBySubject(all: Recoverable[]): Promise<Recoverable[]> {
     }
   }
   await Promise.all([...new Set(all.map(subjectOf))].map(deliverInOrder));
-  const wasLost = await Promise.all(all.map((one) => outcomes.get(one)!));
+  const wasLost = await Promise.all(all.map(async (one) => outcomes.get(one)));
   return all.filter((_, place) => wasLost[place]);
 }
