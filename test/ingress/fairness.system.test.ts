@@ -2,6 +2,7 @@ import { request } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
 import { pace } from '../../src/ingress/pace.js';
+import { taskQueues } from '../../src/platform/temporal/start-options.js';
 import type { Webhook } from '../../src/stand-ins/github/webhook.js';
 import { forgeScenes, gists } from '../support/forge-scenes.js';
 import { holding } from '../support/held-locks.js';
@@ -22,7 +23,27 @@ const ended = (webhooks: Webhook[]) =>
   Promise.all(webhooks.map(({ deliveryId }) => temporal.workflow.getHandle(deliveryId).result()));
 const allCursors = 'SELECT FROM forge_artifact_cursors FOR NO KEY UPDATE';
 
-// First, since it needs a backlog: no worker runs until it starts one.
+// These two come first, since they need a backlog: no worker runs until the second starts one.
+test("a backlog of later delegations does not pass an issue's follow-ups", async () => {
+  const agent = await doorsill.addAgent();
+  const first = linear.delegate(await issueOwnedBy(agent));
+  const followUps = times(3, () => [linear.prompt(first.sessionId, 'And this.')]);
+  const webhooks = [first, ...followUps];
+  for (let count = 0; count < 10; count++) webhooks.push(linear.delegate(await issueOwnedBy(agent)));
+  for (const webhook of webhooks) expect(await linear.deliver(webhook)).toMatchObject({ status: 200 });
+
+  const queue = { namespace: temporal.options.namespace, taskQueue: { name: taskQueues.sessions } };
+  const backlog = async () =>
+    (await temporal.workflowService.describeTaskQueue({ ...queue, taskQueueType: 1, reportStats: true })).stats;
+  await expect.poll(async () => Number((await backlog())?.approximateBacklogCount)).toBe(webhooks.length);
+  // A task that is taken here times out, and goes to the worker.
+  const order = [];
+  const poll = () => temporal.workflowService.pollWorkflowTaskQueue(queue);
+  for (const _webhook of webhooks)
+    order.push((await temporal.withDeadline(Date.now() + 60_000, poll)).workflowExecution?.workflowId);
+  expect(order.slice(0, 9)).toEqual(expect.arrayContaining(followUps.map(({ deliveryId }) => deliveryId)));
+});
+
 test("a comment passes another pull request's backlog", async () => {
   const [busy, quiet] = [newPull(), newPull()];
   for (const pull of [busy, quiet]) await watch(pull);

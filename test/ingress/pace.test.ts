@@ -46,3 +46,13 @@ test.each(['a'.repeat(140), '🙂'.repeat(100)])('a long name gives a fairness k
   expect(Buffer.byteLength(keyOf(`${name}#1`))).toBe(64);
   expect(keyOf(`${name}#1`)).not.toBe(keyOf(`${name}#2`));
 });
+
+test.each([
+  [{ provider: 'linear', artifact: 'ENG-512' }, 'ENG'],
+  [{ provider: 'github', artifact: 'acme/shop-2#7' }, 'acme/shop-2'],
+  [{ provider: 'linear', artifact: 'ENG-512', agent: 'ada' }, '@ada'],
+  [{ provider: 'linear', artifact: '0b2f7c1e-5d3a-4c8b-9e6f-123456789012' }, 'linear'],
+  [{}, 'others'],
+])('a prompt or turn labelled %j shares the party %s', (labels, party) => {
+  expect(laneOptions('prompts', 'id', '', labels).priority.fairnessKey).toBe(party);
+});

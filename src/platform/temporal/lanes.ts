@@ -27,10 +27,19 @@ export function laneOptions(
   workflowId: string,
   summary: string,
   labels: Labels,
-  party = labels.artifact ?? workflowId,
+  party = lane === 'prompts' ? lastingParty(labels) : (labels.artifact ?? workflowId),
 ): StartOptions & { priority: Priority } {
   const { queue, priorityKey } = lanes[lane];
   // Temporal refuses a key of over 64 bytes. Names differ most at their ends.
   const fairnessKey = party.slice(-64).replace(/[^ -~]/g, '?');
   return { ...startOptions(queue, workflowId, summary, labels), priority: { priorityKey, fairnessKey } };
+}
+
+/**
+ * The agent, or else the team or repository. Temporal serves each party once a round, and a new one joins the round
+ * under way. If each issue were one, no round would end while delegations pour in, and every follow-up would starve.
+ */
+function lastingParty({ agent, artifact, provider }: Labels): string {
+  if (agent) return `@${agent}`;
+  return artifact?.match(/^(.+)[-#]\d{1,9}$/)?.[1] ?? provider ?? 'others';
 }
