@@ -38,6 +38,12 @@ export interface Recoverable {
   start: DeliveryStart;
 }
 
+/** What has proved to be lost so far. It goes from one run to the next. */
+export interface Recovered {
+  kinds: string[];
+  summaries: string[];
+}
+
 export interface RecoveryActivities {
   /** Null if the tracker cannot be read. Safe to repeat: it changes only the sweep's counts, and issues' names that are out of date. */
   findLostWork(sweepId: number): Promise<Found | null>;
@@ -46,7 +52,7 @@ export interface RecoveryActivities {
   /** Null if it has come meanwhile, perhaps with an earlier one of the list. It only reads. */
   prepareRecovery(list: LostWork['list'], index: number): Promise<Recoverable | null>;
   /** Safe to repeat: a repeat only counts them again. */
-  endRecovery(sweepId: number, recoveredKinds: string[], checkedAt: string | null, summaries: string[]): Promise<void>;
+  endRecovery(sweepId: number, checkedAt: string | null, recovered: Recovered): Promise<void>;
   /** It only reads. */
   sweepsPutOff(): Promise<number | null>;
   /** Only for a sweep that an earlier release began. The next sweep recovers what this one would have. */
@@ -101,13 +107,13 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       return lost ? { ...identify(lost), start: await startFor(lost) } : null;
     },
 
-    async endRecovery(sweepId, recoveredKinds, checkedAt, summaries) {
+    async endRecovery(sweepId, checkedAt, { kinds, summaries }) {
       if (checkedAt) await markSessionsChecked(db, checkedAt);
-      if (recoveredKinds.length === 0) return;
-      const alert = webhooksMissed(recoveredKinds.length);
+      if (kinds.length === 0) return;
+      const alert = webhooksMissed(kinds.length);
       await raiseAlert(db, alert);
-      await addRecovered(db, sweepId, recoveredKinds.length, summaries);
-      for (const kind of recoveredKinds) metrics.recovered.inc({ kind });
+      await addRecovered(db, sweepId, kinds.length, summaries);
+      for (const kind of kinds) metrics.recovered.inc({ kind });
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },
 

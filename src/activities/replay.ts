@@ -12,7 +12,7 @@ import { markWebhooksChecked, replayWindow } from '../routing/unheard.js';
 import { areWatched } from '../subscriptions/cursors.js';
 import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
 import type { Dependencies } from './dependencies.js';
-import type { Recoverable } from './recovery.js';
+import type { Recoverable, Recovered } from './recovery.js';
 
 export interface LostWebhooks {
   list: Checked<FailedWebhook[]>;
@@ -41,13 +41,7 @@ export interface ReplayActivities {
   /** Reads the next batch of the list, from the place `from`. It only reads. */
   prepareReplays(sweepId: number, list: LostWebhooks['list'], from: number): Promise<ReplayBatch>;
   /** `reached` is how many of the list were dealt with. Safe to repeat: a repeat only counts them again. */
-  endReplay(
-    sweepId: number,
-    found: LostWebhooks,
-    reached: number,
-    replayed: number,
-    summaries: string[],
-  ): Promise<void>;
+  endReplay(sweepId: number, found: LostWebhooks, reached: number, recovered: Recovered): Promise<void>;
 }
 
 export function createReplayActivities({ db, temporal, forges, log, metrics }: Dependencies): ReplayActivities {
@@ -104,8 +98,9 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
       return { found: given.filter((one) => one !== null && one !== 'later'), count: given.length, isCutShort };
     },
 
-    async endReplay(sweepId, { list, checkedAt }, reached, replayed, summaries) {
+    async endReplay(sweepId, { list, checkedAt }, reached, { kinds, summaries }) {
       await markWebhooksChecked(db, (await claim(db, list))[reached]?.at ?? checkedAt);
+      const replayed = kinds.length;
       if (replayed === 0) return;
       const alert = webhooksReplayed(replayed);
       await raiseAlert(db, alert);

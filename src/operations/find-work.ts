@@ -56,7 +56,14 @@ export async function findTrouble(
   source: WorkSource & { db: Queryable },
   limit: number,
 ): Promise<{ work: Work[]; more: boolean }> {
-  const isBrief = oneOf('WorkflowType', [...deliveryTypes, 'forgeWrite', 'reconcile', 'recovery', 'replay']);
+  const isBrief = oneOf('WorkflowType', [
+    ...deliveryTypes,
+    'forgeWrite',
+    'reconcile',
+    'recovery',
+    'replay',
+    'lateNews',
+  ]);
   const isNoRefusal = `(WorkflowType != '${originWorkflow.type}' OR DoorsillStage != 'failed')`;
   const [refused, ...pages] = await Promise.all([
     listRefusedOrigins(source.db, limit + 1),

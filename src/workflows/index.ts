@@ -11,7 +11,7 @@ export { outage } from './outage.js';
 export { prune } from './prune.js';
 export { reconcile } from './reconcile.js';
 export { recovery } from './recovery.js';
-export { replay } from './replay.js';
+export { lateNews, replay } from './replay.js';
 export { commentDelivery, issueDelegation, ownSessionDelivery, sessionDelivery } from './session-delivery.js';
 export { subscription } from './subscription.js';
 export { threadDelivery } from './thread-delivery.js';

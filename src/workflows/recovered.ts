@@ -1,17 +1,13 @@
 // What the workflows that bring lost work have in common.
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { condition, isCancellation, startChild, workflowInfo } from '@temporalio/workflow';
-import type { Recoverable } from '../activities/recovery.js';
+import type { Recoverable, Recovered } from '../activities/recovery.js';
 import { deliveryOptions } from '../ingress/delivery.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
 import { taskTimeouts } from '../platform/temporal/task-timeout.js';
 import { findingsKept } from '../subscriptions/sweep.js';
 
-/** What has proved to be lost so far. It goes from one run to the next. */
-export interface Recovered {
-  kinds: string[];
-  summaries: string[];
-}
+export const noneRecovered = (): Recovered => ({ kinds: [], summaries: [] });
 
 export function withRecovered({ kinds, summaries }: Recovered, more: Recoverable[]): Recovered {
   return {
@@ -33,16 +29,18 @@ export function hasShortHistory(): boolean {
 }
 
 /** How long the next delivery waits for this one, to keep their order. */
-export const patienceMs = 10_000;
+export const orderWaitMs = 10_000;
 
 /**
  * Returns false if there proved to be nothing to recover. The delivery answers for how it ends, so one that fails or
  * takes over `waitMs` holds up no other, and it outlives the sweep.
  */
-export async function deliver({ deliveryId, start }: Recoverable, waitMs = patienceMs): Promise<boolean> {
+export async function deliver({ deliveryId, start }: Recoverable, waitMs = orderWaitMs): Promise<boolean> {
+  // A lost prompt has waited already, so it does not join the end of its team's line.
+  const party = start.queue === 'prompts' ? 'recovered' : start.party;
   // With no time limit, since Temporal never starts the child of a run that has ended.
   const delivery = await startChild(start.type, {
-    ...deliveryOptions(deliveryId, start),
+    ...deliveryOptions(deliveryId, { ...start, party }),
     workflowTaskTimeout: taskTimeouts.busy,
     parentClosePolicy: 'ABANDON',
     cancellationType: 'ABANDON',

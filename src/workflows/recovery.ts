@@ -1,7 +1,7 @@
 import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
-import type { LostWork, Recoverable } from '../activities/recovery.js';
+import type { LostWork, Recoverable, Recovered } from '../activities/recovery.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { deliver, hasShortHistory, partOfSweep, type Recovered, withRecovered } from './recovered.js';
+import { deliver, hasShortHistory, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
 import { show } from './show.js';
 
 const { endRecovery, prepareRecovery } = quickActivities;
@@ -14,11 +14,12 @@ const issuesAtOnce = 10;
 export async function recoverLostWork(sweepId: number): Promise<void> {
   const found = await findLostWork(sweepId);
   if (!found) return;
-  if (found.count === 0) return endRecovery(sweepId, [], found.checkedAt, []);
   if (found.graceMs > 0) await sleep(found.graceMs);
+  const lost = found.count > 0 ? await confirmLostWork(found) : undefined;
+  if (!lost?.byIssue.length) return endRecovery(sweepId, (lost ?? found).checkedAt, noneRecovered());
   await executeChild(recovery, {
     ...partOfSweep(`recovery/${sweepId}`, 'Deliver lost sessions, prompts and stops'),
-    args: [sweepId, await confirmLostWork(found), { kinds: [], summaries: [] }],
+    args: [sweepId, lost, noneRecovered()],
   });
 }
 
@@ -39,6 +40,6 @@ export async function recovery(sweepId: number, lost: LostWork, before: Recovere
 
   const all = withRecovered(before, recovered);
   if (waiting.length > 0) return continueAsNew<typeof recovery>(sweepId, { ...lost, byIssue: waiting }, all);
-  await endRecovery(sweepId, all.kinds, lost.checkedAt, all.summaries);
+  await endRecovery(sweepId, lost.checkedAt, all);
   show({ stage: 'done' });
 }

@@ -1,8 +1,8 @@
-import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
-import type { Recoverable } from '../activities/recovery.js';
+import { continueAsNew, executeChild, sleep, startChild, uuid4 } from '@temporalio/workflow';
+import type { Recoverable, Recovered } from '../activities/recovery.js';
 import type { LostWebhooks } from '../activities/replay.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { deliver, hasShortHistory, partOfSweep, patienceMs, type Recovered, withRecovered } from './recovered.js';
+import { deliver, hasShortHistory, noneRecovered, orderWaitMs, partOfSweep, withRecovered } from './recovered.js';
 import { show } from './show.js';
 
 const { endReplay } = quickActivities;
@@ -12,15 +12,17 @@ const { findLostWebhooks, prepareReplays } = slowActivities;
 const pauseMsPerWebhook = 100;
 /** A mention cannot be told from news until it is read, so a batch waits only this long for all of its news. */
 const newsPatienceMs = 20_000;
+/** Temporal starts one workflow's children in turn, a second or two each when it is busy, and a mention is one of them. */
+const subjectsAtOnce = 4;
 
 /** Asks the code host for the webhooks that it failed to deliver, and has them taken in. */
 export async function replayLostWebhooks(sweepId: number): Promise<void> {
   const found = await findLostWebhooks(sweepId);
   if (!found) return;
-  if (found.count === 0) return endReplay(sweepId, found, 0, 0, []);
+  if (found.count === 0) return endReplay(sweepId, found, 0, noneRecovered());
   await executeChild(replay, {
     ...partOfSweep(`replay/${sweepId}`, 'Take in webhooks that were not delivered'),
-    args: [sweepId, found, 0, { kinds: [], summaries: [] }],
+    args: [sweepId, found, 0, noneRecovered()],
   });
 }
 
@@ -37,24 +39,48 @@ export async function replay(sweepId: number, lost: LostWebhooks, from: number, 
     const pauseMs = count * pauseMsPerWebhook - (Date.now() - began);
     if (reached < lost.count && pauseMs > 0) await sleep(pauseMs);
   }
-  await endReplay(sweepId, lost, reached, all.kinds.length, all.summaries);
+  await endReplay(sweepId, lost, reached, all);
   show({ stage: 'done' });
 }
 
-/** Returns those that proved to be lost. */
+/** Returns those that proved to be lost, or were too late to tell. */
 async function deliverBySubject(all: Recoverable[]): Promise<Recoverable[]> {
   const newsUntil = Date.now() + newsPatienceMs;
-  const outcomes = new Map<Recoverable, Promise<boolean>>();
-  const subjectOf = ({ start }: Recoverable): string => start.labels.artifact ?? '';
+  const [lost, late] = [new Set<Recoverable>(), new Set<Recoverable>()];
 
-  async function deliverInOrder(subject: string): Promise<void> {
-    for (const one of all.filter((other) => subjectOf(other) === subject)) {
-      const waitMs = one.start.queue === 'prompts' ? patienceMs : newsUntil - Date.now();
-      outcomes.set(one, deliver(one, waitMs));
-      if (waitMs > 0) await outcomes.get(one);
+  async function deliverInOrder(ofSubject: Recoverable[]): Promise<void> {
+    for (const one of ofSubject) {
+      const waitMs = isPrompt(one) ? orderWaitMs : newsUntil - Date.now();
+      if (waitMs <= 0) late.add(one);
+      else if (await deliver(one, waitMs)) lost.add(one);
     }
   }
-  await Promise.all([...new Set(all.map(subjectOf))].map(deliverInOrder));
-  const wasLost = await Promise.all(all.map(async (one) => outcomes.get(one)));
-  return all.filter((_, place) => wasLost[place]);
+
+  const subjects = [...new Set(all.map(subjectOf))].map((subject) => all.filter((one) => subjectOf(one) === subject));
+  const onlyNews = subjects.filter((ofSubject) => !ofSubject.some(isPrompt));
+  async function takeNews(): Promise<void> {
+    for (let next = onlyNews.shift(); next; next = onlyNews.shift()) await deliverInOrder(next);
+  }
+  await Promise.all([
+    ...subjects.filter((ofSubject) => ofSubject.some(isPrompt)).map(deliverInOrder),
+    ...Array.from({ length: subjectsAtOnce }, takeNews),
+  ]);
+
+  if (late.size > 0)
+    await startChild(lateNews, {
+      ...partOfSweep(`late-news/${uuid4()}`, 'Take in lost news that a replay could not wait for'),
+      args: [[...late]],
+      parentClosePolicy: 'ABANDON',
+      cancellationType: 'ABANDON',
+    });
+  return all.filter((one) => lost.has(one) || late.has(one));
 }
+
+/** Starts their deliveries, while the replay goes on to the next mention. */
+export async function lateNews(news: Recoverable[]): Promise<void> {
+  await Promise.all(news.map((one) => deliver(one, 0)));
+  show({ stage: 'done' });
+}
+
+const isPrompt = ({ start }: Recoverable): boolean => start.queue === 'prompts';
+const subjectOf = ({ start }: Recoverable): string => start.labels.artifact ?? '';

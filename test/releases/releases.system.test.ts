@@ -43,6 +43,7 @@ test('every type of workflow has a recorded history, unless it is newer than the
     'notices',
     'outage',
     'recovery',
+    'lateNews',
     'replay',
     'issueDelegation',
     'ownSessionDelivery',

@@ -1,8 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { gists } from '../../support/forge-scenes.js';
 import { failing, inline, requestFor } from '../../support/forge-subjects.js';
-import { runLengths } from '../../support/run-lengths.js';
 import { holding } from '../../support/held-locks.js';
+import { runLengths } from '../../support/run-lengths.js';
 import { threadScenes, withTriggers } from '../../support/thread-scenes.js';
 import { nextTurn, texts, turnScenes } from '../../support/turn-scenes.js';
 import { sharedDeployment } from '../../support/use-deployment.js';
@@ -319,14 +319,21 @@ test('a lost mention does not wait for each of the lost comments before it', asy
   const { agent, repo } = await routed();
   const [watcher, issue] = [await doorsill.addAgent(), newIssue(repo)];
   await watcher.subscribe(requestFor(issue));
-  for (let count = 0; count < 12; count++) github.lose(github.comment(issue, 'News.'));
+  const news = Array.from({ length: 12 }, () => github.comment(issue, 'News.')).flat();
+  github.lose(news);
   github.lose(github.comment(issue, '@doorsill at last'));
 
   await doorsill.db.query('ALTER TABLE forge_notifications ADD CONSTRAINT no_news CHECK (false) NOT VALID');
   const sweep = admin.reconcile();
   expect(texts(await nextTurn(agent))).toEqual([expect.stringMatching(/at last$/)]);
   await doorsill.db.query('ALTER TABLE forge_notifications DROP CONSTRAINT no_news');
-  expect(await sweep).toMatchObject({ recovered: 13 });
+  // Its count is no help: a read may find a comment before that comment's delivery has been tried again.
+  expect(await sweep).toMatchObject({ failures: 0 });
+  for (const { deliveryId } of news)
+    await vi.waitFor(() => doorsill.temporal.workflow.getHandle(deliveryId).result(), { timeout: 60_000 });
+  const heard = [];
+  while (heard.length < 13) heard.push(...gists(await complete(watcher, await nextTurn(watcher))));
+  expect(heard.filter((gist) => gist.endsWith('News.'))).toHaveLength(12);
 });
 
 test('a wait goes to the thread with the link, and in public without its reason', async () => {
