@@ -12,7 +12,7 @@ import {
   listedSession,
   type RunQuery,
   sessionFields,
-  sessionsChangedSince,
+  sessionsBegunSince,
 } from './listed-sessions.js';
 import { query } from './queries.js';
 import { createdEvent } from './session-events.js';
@@ -58,11 +58,8 @@ export async function findOrOpenSession(
   const run: RunQuery = (document, variables) => read(api, document, variables);
   const found =
     since &&
-    (await sessionsChangedSince(run, appUserId, since)).find(
-      (session) =>
-        session.issue?.id === issueId &&
-        new Date(session.createdAt ?? session.updatedAt) >= since &&
-        !beganAsMention(session),
+    (await sessionsBegunSince(run, appUserId, since)).find(
+      (session) => session.issue?.id === issueId && !beganAsMention(session),
     );
   if (found?.creator && found.creator.id !== appUserId) return null;
 

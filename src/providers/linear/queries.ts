@@ -84,9 +84,18 @@ export async function withLaterPages<Node>(
 /** Of a list that has the latest change first. It ends where the changes get older than `since`. */
 export function changedSince<Node extends { updatedAt: string }>(
   since: Date,
-  { nodes, pageInfo }: shapes.Page<Node>,
+  page: shapes.Page<Node>,
 ): shapes.Page<Node> {
-  const recent = nodes.filter(({ updatedAt }) => Date.parse(updatedAt) >= since.getTime());
+  return newerThan(since, page, ({ updatedAt }) => updatedAt);
+}
+
+/** The same for a list in the order of any other time. */
+export function newerThan<Node>(
+  since: Date,
+  { nodes, pageInfo }: shapes.Page<Node>,
+  timeOf: (node: Node) => string,
+): shapes.Page<Node> {
+  const recent = nodes.filter((node) => Date.parse(timeOf(node)) >= since.getTime());
   return {
     nodes: recent,
     pageInfo: { ...pageInfo, hasNextPage: pageInfo.hasNextPage && recent.length === nodes.length },

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { LinearBehaviour } from '../../../src/platform/settings/config.js';
 import { type AskLinear, createAsker } from '../../../src/providers/linear/ask.js';
 import { createLinearCaller } from '../../../src/providers/linear/client.js';
+import { findOrOpenSession } from '../../../src/providers/linear/open-session.js';
 import { readRecentWork } from '../../../src/providers/linear/recent.js';
 import { sendToSession } from '../../../src/providers/linear/session-origin.js';
 import { startLinearStandIn } from '../../../src/stand-ins/linear/stand-in.js';
@@ -84,4 +85,20 @@ test('a follow-up may be held while its session is active, and no longer', async
   expect((await sweep()).sessionEvents[1]).toMatchObject({ prompt: { text: 'Held.' }, mayBeHeld: true });
   await say('answer');
   expect((await sweep()).sessionEvents[1]).toMatchObject({ mayBeHeld: false });
+});
+
+test('a session that changes between two pages of the look for it is found, and no second one is opened', async () => {
+  const { linear, call } = await connect();
+  const issue = linear.createIssue();
+  const wanted = { issueId: issue.id, appUserId: linear.appUserId, by: null };
+  const { sessionId } = (await call(60_000, (api) => findOrOpenSession(api, wanted, null)))!;
+  for (let count = 0; count < 50; count++) linear.delegate(linear.createIssue());
+
+  const thought = { agentSessionId: sessionId, content: { type: 'thought', body: 'Received.' } };
+  const think = 'mutation Think($input: AgentActivityCreateInput!) { agentActivityCreate(input: $input) { success } }';
+  const found = await call(60_000, (api) => {
+    const changing = (text, variables) => api(text, variables).finally(() => api(think, { input: thought }));
+    return findOrOpenSession(changing, wanted, new Date(0));
+  });
+  expect([found?.sessionId, linear.sessionIds(issue)]).toEqual([sessionId, [sessionId]]);
 });
