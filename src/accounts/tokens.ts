@@ -6,7 +6,8 @@ import type { Account } from './account.js';
 export async function issueToken(db: Queryable, accountId: string): Promise<string> {
   const token = newToken();
   await db.query(
-    `INSERT INTO tokens (sha256, account_id) VALUES ($1, $2) ON CONFLICT (account_id) DO UPDATE SET sha256 = $1`,
+    `INSERT INTO tokens (sha256, account_id) VALUES ($1, $2)
+     ON CONFLICT (account_id) DO UPDATE SET sha256 = $1, rotated_at = now()`,
     [hashToken(token), accountId],
   );
   return token;

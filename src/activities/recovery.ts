@@ -51,8 +51,8 @@ export interface RecoveryActivities {
   confirmLostWork(found: Found): Promise<LostWork>;
   /** Null if it has come meanwhile, perhaps with an earlier one of the list. It only reads. */
   prepareRecovery(list: LostWork['list'], index: number): Promise<Recoverable | null>;
-  /** Safe to repeat: a repeat only counts them again. */
-  endRecovery(sweepId: number, checkedAt: string | null, recovered: Recovered): Promise<void>;
+  /** Safe to repeat: it counts once for each `runId`. */
+  endRecovery(sweepId: number, runId: string, checkedAt: string | null, recovered: Recovered): Promise<void>;
   /** It only reads. */
   sweepsPutOff(): Promise<number | null>;
   /** Only for a sweep that an earlier release began. The next sweep recovers what this one would have. */
@@ -107,12 +107,12 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       return lost ? { ...identify(lost), start: await startFor(lost) } : null;
     },
 
-    async endRecovery(sweepId, checkedAt, { kinds, summaries }) {
+    async endRecovery(sweepId, runId, checkedAt, { kinds, summaries }) {
       if (checkedAt) await markSessionsChecked(db, checkedAt);
       if (kinds.length === 0) return;
       const alert = webhooksMissed(kinds.length);
       await raiseAlert(db, alert);
-      await addRecovered(db, sweepId, kinds.length, summaries);
+      if (!(await addRecovered(db, sweepId, runId, kinds.length, summaries))) return;
       for (const kind of kinds) metrics.recovered.inc({ kind });
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },

@@ -40,8 +40,8 @@ export interface ReplayActivities {
   findLostWebhooks(sweepId: number): Promise<LostWebhooks | null>;
   /** Reads the next batch of the list, from the place `from`. It only reads. */
   prepareReplays(sweepId: number, list: LostWebhooks['list'], from: number): Promise<ReplayBatch>;
-  /** `reached` is how many of the list were dealt with. Safe to repeat: a repeat only counts them again. */
-  endReplay(sweepId: number, found: LostWebhooks, reached: number, recovered: Recovered): Promise<void>;
+  /** `reached` is how many of the list were dealt with. Safe to repeat: it counts once for each `runId`. */
+  endReplay(sweepId: number, runId: string, found: LostWebhooks, reached: number, recovered: Recovered): Promise<void>;
 }
 
 export function createReplayActivities({ db, temporal, forges, log, metrics }: Dependencies): ReplayActivities {
@@ -98,13 +98,13 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
       return { found: given.filter((one) => one !== null && one !== 'later'), count: given.length, isCutShort };
     },
 
-    async endReplay(sweepId, { list, checkedAt }, reached, { kinds, summaries }) {
+    async endReplay(sweepId, runId, { list, checkedAt }, reached, { kinds, summaries }) {
       await markWebhooksChecked(db, (await claim(db, list))[reached]?.at ?? checkedAt);
       const replayed = kinds.length;
       if (replayed === 0) return;
       const alert = webhooksReplayed(replayed);
       await raiseAlert(db, alert);
-      await addRecovered(db, sweepId, replayed, summaries);
+      if (!(await addRecovered(db, sweepId, runId, replayed, summaries))) return;
       metrics.replayed.inc({ provider: codeProvider }, replayed);
       log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
     },

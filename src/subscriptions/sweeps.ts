@@ -119,25 +119,18 @@ const asJson = (findings: Finding[] = []): string =>
 
 const firstOf = (findings: string): string => `jsonb_path_query_array(${findings}, '$[0 to ${findingsKept - 1}]')`;
 
-export async function addToSweep(db: Queryable, id: number, counts: Partial<SweepCounts & Findings>): Promise<void> {
-  const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0, recovered = 0 } = counts;
+export async function addToSweep(
+  db: Queryable,
+  id: number,
+  counts: Partial<Omit<SweepCounts, 'recovered'> & Findings>,
+): Promise<void> {
+  const { targets = 0, requests = 0, notModified = 0, diffs = 0, catchUps = 0, failures = 0 } = counts;
   await db.query(
     `UPDATE sweeps SET targets = targets + $2, requests = requests + $3, not_modified = not_modified + $4,
-       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7, recovered = recovered + $8,
-       healed = ${firstOf('healed || $9')}, failed = ${firstOf('failed || $10')}
+       diffs = diffs + $5, catch_ups = catch_ups + $6, failures = failures + $7,
+       healed = ${firstOf('healed || $8')}, failed = ${firstOf('failed || $9')}
      WHERE id = $1`,
-    [
-      id,
-      targets,
-      requests,
-      notModified,
-      diffs,
-      catchUps,
-      failures,
-      recovered,
-      asJson(counts.healed),
-      asJson(counts.failed),
-    ],
+    [id, targets, requests, notModified, diffs, catchUps, failures, asJson(counts.healed), asJson(counts.failed)],
   );
 }
 
@@ -149,10 +142,21 @@ export async function addFailure(db: Queryable, id: number, subject: string, cau
   );
 }
 
-/** `summaries` are those of their deliveries. */
-export function addRecovered(db: Queryable, id: number, recovered: number, summaries: string[]): Promise<void> {
+/** Returns false if the workflow run `runId` has been counted already. `summaries` are those of the deliveries. */
+export async function addRecovered(
+  db: Queryable,
+  id: number,
+  runId: string,
+  count: number,
+  summaries: string[],
+): Promise<boolean> {
   const healed = summaries.map((subject) => ({ subject, detail: 'Its webhook never came.' }));
-  return addToSweep(db, id, { recovered, healed });
+  const { rowCount } = await db.query(
+    `UPDATE sweeps SET recovered = recovered + $3, healed = ${firstOf('healed || $4')}, counted_runs = counted_runs || $2::text
+     WHERE id = $1 AND $2 <> ALL (counted_runs)`,
+    [id, runId, count, asJson(healed)],
+  );
+  return rowCount === 1;
 }
 
 /** `left` is a provider, or a bucket as `rateLimitBucketOf` names it. */

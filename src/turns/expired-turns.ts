@@ -28,3 +28,12 @@ export async function forgiveExpiry(tx: Transaction, turnId: string): Promise<bo
   );
   return rowCount !== 0;
 }
+
+/** A rotation ends a runner before it can give its turns back, which is no fault of their items. */
+export async function forgiveIfRotated(tx: Transaction, turnId: string): Promise<boolean> {
+  const { rowCount } = await tx.query(
+    'SELECT FROM turns JOIN tokens ON account_id = agent_id WHERE turns.id = $1 AND rotated_at >= started_at',
+    [turnId],
+  );
+  return rowCount !== 0 && forgiveExpiry(tx, turnId);
+}

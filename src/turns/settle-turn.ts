@@ -7,7 +7,7 @@ import { parkedError } from '../status/update.js';
 import { queueUpdate } from '../status/updates.js';
 import { selectAcksOfTurn, subscriptionsParkedBy } from '../subscriptions/acknowledgements.js';
 import { selectOwnsPullRequests, tellReadiness } from '../subscriptions/read-readiness.js';
-import { expireTurn } from './expired-turns.js';
+import { expireTurn, forgiveIfRotated } from './expired-turns.js';
 import { closeItems, returnItems } from './inbox.js';
 import { recordUnknownUsage } from './record-usage.js';
 import { releaseTrial } from './trials.js';
@@ -35,7 +35,8 @@ export async function readTurn(
     if (turn.leaseMs > 0) return { state: 'open', leaseMs: turn.leaseMs };
 
     await expireTurn(tx, turnId);
-    return { state: 'expired', backOffMs: retryDelay(turn.failedAttempts + 1, retrySeconds).sleepMs };
+    const failedAttempts = turn.failedAttempts + ((await forgiveIfRotated(tx, turnId)) ? 0 : 1);
+    return { state: 'expired', backOffMs: retryDelay(failedAttempts, retrySeconds).sleepMs };
   });
 }
 

@@ -1,4 +1,4 @@
-import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
+import { continueAsNew, executeChild, sleep, workflowInfo } from '@temporalio/workflow';
 import type { LostWork, Recoverable, Recovered } from '../activities/recovery.js';
 import { quickActivities, slowActivities } from './activities.js';
 import { deliver, hasShortHistory, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
@@ -16,7 +16,8 @@ export async function recoverLostWork(sweepId: number): Promise<void> {
   if (!found) return;
   if (found.graceMs > 0) await sleep(found.graceMs);
   const lost = found.count > 0 ? await confirmLostWork(found) : undefined;
-  if (!lost?.byIssue.length) return endRecovery(sweepId, (lost ?? found).checkedAt, noneRecovered());
+  if (!lost?.byIssue.length)
+    return endRecovery(sweepId, workflowInfo().runId, (lost ?? found).checkedAt, noneRecovered());
   await executeChild(recovery, {
     ...partOfSweep(`recovery/${sweepId}`, 'Deliver lost sessions, prompts and stops'),
     args: [sweepId, lost, noneRecovered()],
@@ -40,6 +41,6 @@ export async function recovery(sweepId: number, lost: LostWork, before: Recovere
 
   const all = withRecovered(before, recovered);
   if (waiting.length > 0) return continueAsNew<typeof recovery>(sweepId, { ...lost, byIssue: waiting }, all);
-  await endRecovery(sweepId, lost.checkedAt, all);
+  await endRecovery(sweepId, workflowInfo().runId, lost.checkedAt, all);
   show({ stage: 'done' });
 }

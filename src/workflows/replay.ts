@@ -1,4 +1,4 @@
-import { continueAsNew, executeChild, sleep, startChild, uuid4 } from '@temporalio/workflow';
+import { continueAsNew, executeChild, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
 import type { Recoverable, Recovered } from '../activities/recovery.js';
 import type { LostWebhooks } from '../activities/replay.js';
 import { quickActivities, slowActivities } from './activities.js';
@@ -19,7 +19,7 @@ const subjectsAtOnce = 4;
 export async function replayLostWebhooks(sweepId: number): Promise<void> {
   const found = await findLostWebhooks(sweepId);
   if (!found) return;
-  if (found.count === 0) return endReplay(sweepId, found, 0, noneRecovered());
+  if (found.count === 0) return endReplay(sweepId, workflowInfo().runId, found, 0, noneRecovered());
   await executeChild(replay, {
     ...partOfSweep(`replay/${sweepId}`, 'Take in webhooks that were not delivered'),
     args: [sweepId, found, 0, noneRecovered()],
@@ -39,7 +39,7 @@ export async function replay(sweepId: number, lost: LostWebhooks, from: number, 
     const pauseMs = count * pauseMsPerWebhook - (Date.now() - began);
     if (reached < lost.count && pauseMs > 0) await sleep(pauseMs);
   }
-  await endReplay(sweepId, lost, reached, all);
+  await endReplay(sweepId, workflowInfo().runId, lost, reached, all);
   show({ stage: 'done' });
 }
 

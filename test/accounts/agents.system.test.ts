@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
+import { wakeTurn } from '../../src/turns/start-turn.js';
 import { longLease, nextTurn, texts, turnScenes } from '../support/turn-scenes.js';
 import { sharedDeployment } from '../support/use-deployment.js';
 
 const doorsill = await sharedDeployment(longLease);
 const { admin, db, linear } = doorsill;
-const { answersIn, delegate, deliver, followUp, inboxOf, issueOwnedBy, ownerOf } = turnScenes(doorsill);
+const { answersIn, delegate, deliver, failedAttemptsOf, followUp, inboxOf, issueOwnedBy, outcomeOf, ownerOf } =
+  turnScenes(doorsill);
 const supervisor = await doorsill.addAgent('supervisor');
 
 const entryOf = async (handle: string) => (await admin.listAgents()).find((agent) => agent.handle === handle);
@@ -61,6 +63,23 @@ describe('tokens', () => {
     await expect(agent.completeTurn(turn.id, 'Old.')).rejects.toMatchObject({ status: 401 });
     await new DoorsillClient(doorsill.url, token).completeTurn(turn.id, 'New.');
     expect(await answersIn(sessionId, turn)).toEqual([{ type: 'response', body: 'New.' }]);
+  });
+
+  test('a turn that expires after a rotation costs no attempt, and a later one does', async () => {
+    const agent = await doorsill.addAgent();
+    await delegate('Work.', agent);
+    async function expire(turn) {
+      await db.query('UPDATE turns SET lease_expires_at = now() WHERE id = $1', [turn.id]);
+      await wakeTurn(doorsill.temporal, { turnId: turn.id, topicId: turn.topic.id });
+      expect(await outcomeOf(turn)).toBe('expired');
+      return failedAttemptsOf(agent);
+    }
+    const first = await nextTurn(agent);
+    const { token } = await admin.rotateToken(agent.handle);
+    doorsill.agentTokens.push(token);
+
+    expect(await expire(first)).toBe(0);
+    expect(await expire(await nextTurn(new DoorsillClient(doorsill.url, token)))).toBe(1);
   });
 });
 

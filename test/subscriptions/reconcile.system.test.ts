@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DoorsillClient } from '../../src/client/index.js';
+import { addRecovered } from '../../src/subscriptions/sweeps.js';
 import { forgeScenes, gists, quietDeployment } from '../support/forge-scenes.js';
 import { allIn, requestFor } from '../support/forge-subjects.js';
 import { nextTurn, turnScenes } from '../support/turn-scenes.js';
@@ -140,4 +141,13 @@ describe('at boot', () => {
     const signed = github.sign(github.comment(issue, 'Hello.')[0]!);
     expect((await fetch(`${url}/webhooks/github`, { method: 'POST', ...signed })).status).toBe(503);
   });
+});
+
+test('what a run has recovered counts once, though its last step is done again', async () => {
+  const { id } = await admin.reconcile();
+  const counted = [];
+  for (const runId of ['first', 'first', 'second']) counted.push(await addRecovered(db, id, runId, 2, [runId]));
+  expect(counted).toEqual([true, false, true]);
+  const sweep = (await admin.listSweeps()).find((one) => one.id === id);
+  expect(sweep).toMatchObject({ recovered: 4, healed: [{ subject: 'first' }, { subject: 'second' }] });
 });

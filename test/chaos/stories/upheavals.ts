@@ -52,7 +52,7 @@ export function upheavals(stage: Stage, crew: Crew) {
     return true;
   }
 
-  /** It ends a runner as a kill does, and five of those would rightly park a long turn. So the lead is mostly spared. */
+  /** It ends a runner and every turn that it holds, so the lead is mostly spared. */
   function rotation({ offered, agent: working }: Offer, dice: Dice): Promise<boolean> {
     const handle = working === stage.lead.handle && dice() < 0.8 ? crew.foreman.handle : working;
     return oneAtATime(`token of ${handle}`)(async () => {

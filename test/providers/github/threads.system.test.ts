@@ -320,17 +320,18 @@ test('a lost mention does not wait for each of the lost comments before it', asy
   const [watcher, issue] = [await doorsill.addAgent(), newIssue(repo)];
   await watcher.subscribe(requestFor(issue));
   const news = Array.from({ length: 12 }, () => github.comment(issue, 'News.')).flat();
-  github.lose(news);
-  github.lose(github.comment(issue, '@doorsill at last'));
+  const mention = github.comment(issue, '@doorsill at last');
+  github.lose([...news, ...mention]);
 
   await doorsill.db.query('ALTER TABLE forge_notifications ADD CONSTRAINT no_news CHECK (false) NOT VALID');
   const sweep = admin.reconcile();
   expect(texts(await nextTurn(agent))).toEqual([expect.stringMatching(/at last$/)]);
   await doorsill.db.query('ALTER TABLE forge_notifications DROP CONSTRAINT no_news');
-  // Its count is no help: a read may find a comment before that comment's delivery has been tried again.
-  expect(await sweep).toMatchObject({ failures: 0 });
-  for (const { deliveryId } of news)
-    await vi.waitFor(() => doorsill.temporal.workflow.getHandle(deliveryId).result(), { timeout: 60_000 });
+  expect(await sweep).toMatchObject({ recovered: 13 });
+  const described = ([webhook]) => doorsill.temporal.workflow.getHandle(webhook.deliveryId).describe();
+  expect((await described(mention)).priority).toMatchObject({ fairnessKey: 'recovered' });
+  const last = await vi.waitFor(() => described(news.slice(-1)), { timeout: 60_000 });
+  expect(last.parentExecution?.workflowId).toMatch(/^late-news\//);
   const heard = [];
   while (heard.length < 13) heard.push(...gists(await complete(watcher, await nextTurn(watcher))));
   expect(heard.filter((gist) => gist.endsWith('News.'))).toHaveLength(12);
