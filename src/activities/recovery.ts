@@ -18,6 +18,7 @@ import {
   webhooksMissed,
 } from '../routing/lost-work.js';
 import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
+import { originsOwedAnEnding } from '../status/updates.js';
 import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
 import type { Dependencies } from './dependencies.js';
 
@@ -94,7 +95,9 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       // In this order, a delivery that ends in between is seen by one or the other.
       const underWay = await issuesWithDeliveriesUnderWay(temporal);
       const lost = await stillLost(db, await claim(db, list));
-      const ready = lost.filter((one) => !mustWait(one, underWay));
+      const sessionIds = lost.flatMap((one) => ('prompt' in one ? one.prompt.sessionId : []));
+      const answered = await originsOwedAnEnding(db, sessionIds);
+      const ready = lost.filter((one) => !mustWait(one, underWay, answered));
       return {
         list: await checkIn(db, ready),
         byIssue: placesByIssue(ready),

@@ -65,11 +65,15 @@ export function graceMs(lost: Lost[], now: number): number {
   return Math.min(Math.max(latest + webhookGraceMs - now, 0), webhookGraceMs);
 }
 
-/** Whether it is left to a later sweep: the tracker may be holding it back, or a delivery for its issue is running. */
-export function mustWait(lost: Lost, issuesUnderWay: Set<string | undefined>): boolean {
+/**
+ * Whether it is left to a later sweep: the tracker may be holding it back, or a delivery for its issue is running.
+ * A session in `answered` is active only because its reply has yet to be sent, which under load can take many minutes.
+ */
+export function mustWait(lost: Lost, issuesUnderWay: Set<string | undefined>, answered: Set<string>): boolean {
   if ('stop' in lost) return false;
   if ('delegation' in lost) return issuesUnderWay.has(issueName(lost.delegation.issue));
-  return lost.prompt.mayBeHeld === true || issuesUnderWay.has(originName(lost.prompt));
+  const { mayBeHeld, sessionId } = lost.prompt;
+  return (mayBeHeld === true && !answered.has(sessionId)) || issuesUnderWay.has(originName(lost.prompt));
 }
 
 /** The ID that its delivery runs under, and the kind that it is counted as. */

@@ -117,8 +117,9 @@ describe('lost work', () => {
     [{ prompt: prompt('a', 1) }, ['ENG-2'], false],
     [{ prompt: prompt('a', 1) }, ['ENG-1'], true],
     [{ prompt: { ...prompt('a', 1), mayBeHeld: true } }, [], true],
+    [{ prompt: { ...prompt('a', 1), mayBeHeld: true, sessionId: 'answered' } }, [], false],
     [{ delegation: { issue } }, ['ENG-1'], true],
   ])('%j, with deliveries running for %j, waits: %s', (lost, underWay, waits) => {
-    expect(mustWait(lost, new Set(underWay))).toBe(waits);
+    expect(mustWait(lost, new Set(underWay), new Set(['answered']))).toBe(waits);
   });
 });

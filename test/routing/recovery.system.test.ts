@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
+import { queueUpdate } from '../../src/status/updates.js';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { linearWatch } from '../support/linear-watch.js';
 import { runLengths } from '../support/run-lengths.js';
@@ -104,6 +105,17 @@ test('a sweep starts no work on a delegation that was taken back, and leaves a p
   await deliver(linear.prompt(sessionId, 'Go on.'));
   for (const webhook of late) await deliver(webhook);
   expect(texts(await nextTurn(agent))).toEqual(['Go on.']);
+});
+
+test('a lost prompt does not wait for a reply that has yet to be sent', async () => {
+  const { agent, turn, sessionId } = await working();
+  linear.followUp(sessionId, 'And this.');
+  // Nothing is woken, so the reply stays due, as it does behind a backlog.
+  await queueUpdate(db, [sessionId], { cause: 'backlog', kind: 'answer', body: 'Done.' });
+
+  expect(await admin.reconcile()).toMatchObject({ recovered: 1 });
+  await agent.completeTurn(turn.id, 'Done.');
+  expect(texts(await nextTurn(agent))).toEqual(['And this.']);
 });
 
 test("a sweep that may not read the app's inbox still brings a session", async () => {
