@@ -20,9 +20,12 @@ export function plantsFor({ stage, everyday, stories }: People): Plant[] {
     onTestFinished(() => db.query('DROP FUNCTION planted CASCADE').then(() => {}));
   }
 
+  /** In several topics, since a stop holds a topic's notifications, and a fault can hide that a turn completed. */
   async function repeat(): Promise<void> {
-    await db.query(`UPDATE inbox_items SET state = 'pending' WHERE id = (
-      SELECT id FROM inbox_items WHERE state = 'done' AND notification_id IS NOT NULL ORDER BY position DESC LIMIT 1)`);
+    await db.query(`UPDATE inbox_items SET state = 'pending' WHERE id IN (
+      SELECT DISTINCT ON (topic_id) item.id FROM inbox_items item JOIN topics ON topics.id = topic_id
+      WHERE item.state = 'done' AND notification_id IS NOT NULL AND NOT is_stopped
+      ORDER BY topic_id, item.position DESC LIMIT 5)`);
   }
 
   async function swallow(): Promise<void> {

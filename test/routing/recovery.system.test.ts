@@ -110,10 +110,12 @@ test('a sweep starts no work on a delegation that was taken back, and leaves a p
 test('a lost prompt does not wait for a reply that has yet to be sent', async () => {
   const { agent, turn, sessionId } = await working();
   linear.followUp(sessionId, 'And this.');
-  // Nothing is woken, so the reply stays due, as it does behind a backlog.
+  // So the reply stays due, as it does behind a backlog.
+  linear.fail({ kind: 'unavailable', operation: 'agentActivityCreate' });
   await queueUpdate(db, [sessionId], { cause: 'backlog', kind: 'answer', body: 'Done.' });
 
   expect(await admin.reconcile()).toMatchObject({ recovered: 1 });
+  linear.heal();
   await agent.completeTurn(turn.id, 'Done.');
   expect(texts(await nextTurn(agent))).toEqual(['And this.']);
 });

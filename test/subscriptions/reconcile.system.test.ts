@@ -144,10 +144,11 @@ describe('at boot', () => {
 });
 
 test('what a run has recovered counts once, though its last step is done again', async () => {
-  const { id } = await admin.reconcile();
+  const { id, recovered, healed } = await admin.reconcile();
   const counted = [];
   for (const runId of ['first', 'first', 'second']) counted.push(await addRecovered(db, id, runId, 2, [runId]));
   expect(counted).toEqual([true, false, true]);
   const sweep = (await admin.listSweeps()).find((one) => one.id === id);
-  expect(sweep).toMatchObject({ recovered: 4, healed: [{ subject: 'first' }, { subject: 'second' }] });
+  expect(sweep!.recovered).toBe(recovered + 4);
+  expect(sweep!.healed.slice(healed.length).map(({ subject }) => subject)).toEqual(['first', 'second']);
 });
