@@ -12,8 +12,9 @@ const ofRunner = [
   'test/subscriptions/ready-to-merge.system.test.ts',
   'test/operations/notices.system.test.ts',
 ];
-/** So would these: floods, age, seeded histories and damaged webhooks, and sweeps that sit out a lost webhook's grace. */
+/** So would these: floods, huge input, age, seeded histories, damaged webhooks, and sweeps that sit out a grace. */
 const ofStress = [
+  'test/conversations/long-replies.test.ts',
   'test/ingress/{fairness,damaged-webhooks}.system.test.ts',
   'test/operations/age.system.test.ts',
   'test/{status,subscriptions}/histories.system.test.ts',
@@ -41,7 +42,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: withServers.map((name) => `test/**/*.${name}.test.ts`),
+          exclude: [...withServers.map((name) => `test/**/*.${name}.test.ts`), ...ofStress],
         },
       },
       ...withServers.map((name) => ({
