@@ -40,6 +40,8 @@ export interface Working {
 export interface Order {
   obey: (working: Working) => Promise<unknown>;
   isDone?: boolean;
+  /** How many are at it. Whoever takes over a topic begins too, if the answer to the first agent is slow. */
+  obeying?: number;
 }
 
 /** How every agent behaves. It replies with the markers that it heard, comments where it is asked to, and obeys orders. */
@@ -77,7 +79,8 @@ export class Mind {
       await keepTrying(signal, () => this.#answer(working, item.notification));
     for (const order of markersIn(text).map((marker) => this.orders.get(marker))) {
       if (!order || order.isDone) continue;
-      await keepTrying(signal, () => order.obey(working));
+      order.obeying = (order.obeying ?? 0) + 1;
+      await keepTrying(signal, () => order.obey(working)).finally(() => (order.obeying! -= 1));
       order.isDone = true;
     }
   }

@@ -8,33 +8,35 @@ export const ask =
   (scene: Scene): Story =>
   async (dice) => {
     const { errands, crew, notices, linear } = scene;
-    const input = {
-      questions: [{ text: 'Which database?', options: ['Postgres', 'SQLite'] }],
-      requestId: randomUUID(),
-    };
-    let askId = '';
+    const requestId = randomUUID();
     const order: Order = {
-      async obey({ agent, turn }) {
-        ({ askId } = await agent.client.useTool<{ askId: string }>('ask', input, turn.topic.id));
+      obey({ agent, turn }) {
+        const questions = [{ text: `Which database should ${agent.handle} use`, options: ['Postgres', 'SQLite'] }];
+        return agent.client.useTool('ask', { questions, requestId }, turn.topic.id);
       },
     };
     const { sessionId, topic, resumed, obeyed } = await scene.commission(order, dice);
     await obeyed();
-    const isClosed = async () =>
-      !(await errands.persist('the list of asks', () => crew.person.listAsks())).some(({ id }) => id === askId);
+    // Two agents may have asked, of which only the one that has the topic still waits.
+    const findOpen = async () =>
+      (await errands.persist('the list of asks', () => crew.person.listAsks())).find((one) => one.topicId === topic.id);
     const until = (what: string, isSo: () => boolean) =>
-      errands.until(`${what} in ${topic.name}`, async () => isSo() || isClosed(), 1500);
+      errands.until(`${what} in ${topic.name}`, async () => isSo() || !(await findOpen()), 1500);
+    const open = await findOpen();
+    if (!open) return false;
 
     await until('a notice of the ask', () => notices.hasTold('ask', topic.id));
+    const isShown = () =>
+      linear.session(sessionId).status === 'awaitingInput' && scene.shows(sessionId, RegExp(open.questions[0]!.text));
     // An ask that was made just after a stop is not shown in Linear.
-    if (!resumed) await until('Linear to show the ask', () => linear.session(sessionId).status === 'awaitingInput');
-    if (await isClosed()) return false;
+    if (!resumed) await until('Linear to show the ask', isShown);
+    if (!(await findOpen())) return false;
     const where = resumed ? 1 : dice();
     if (where < 0.6) scene.prompt(sessionId, dice);
     if (where > 0.4) {
       const answer = scene.say('message', { isHeard: 'perhaps' });
       const taken = await errands
-        .persist(`answer ${answer.marker} to be taken`, () => crew.person.answerAsk(askId, [answer.text]))
+        .persist(`answer ${answer.marker} to be taken`, () => crew.person.answerAsk(open.id, [answer.text]))
         .catch(ifStatus(409));
       if (taken?.answers?.includes(answer.text)) answer.isHeard = undefined;
     }

@@ -59,7 +59,7 @@ export async function setScene(stage: Stage) {
     }
     const followUp = async () => prompt(sessionId, dice, fields);
     await race(offer, dice, stopAndResume, stopAndResume, followUp, () => post(topic.id, fields));
-    const obeyed = () => errands.until(`the order in ${topic.name} to be obeyed`, () => order.isDone);
+    const obeyed = () => errands.until(`the order in ${topic.name} to be obeyed`, () => order.isDone && !order.obeying);
     return { ...begun, resumed, obeyed };
   }
 
