@@ -14,7 +14,8 @@ export interface Passed {
 export function startBalancer(servers: Map<string, string>, onPassed: (passed: Passed) => void) {
   let next = 0;
 
-  async function forward({ method, url = '', headers }: IncomingMessage, body: Buffer, signal: AbortSignal) {
+  async function forward(incoming: IncomingMessage, body: Buffer, signal: AbortSignal) {
+    const { method, url = '', headers } = incoming;
     const urls = [...servers.values()];
     const first = (next += 1);
     // The log has to read the answers.
@@ -27,8 +28,11 @@ export function startBalancer(servers: Map<string, string>, onPassed: (passed: P
             .end(body);
         });
         return { status: answer.statusCode!, headers: answer.headers, answer: await buffer(answer) };
-      } catch {
+      } catch (error) {
         if (signal.aborted) break;
+        // The server may have acted before it died, whatever the next one answers.
+        if ((error as NodeJS.ErrnoException).code !== 'ECONNREFUSED')
+          onPassed({ request: incoming, sent: body, status: 0, answer: Buffer.alloc(0) });
       }
     }
     return { status: 0, headers: {}, answer: Buffer.alloc(0) };

@@ -169,6 +169,13 @@ test.each<[string, Record<string, unknown[]>]>([
     { turns: [{ id: '1', state: 'cancelled' }], exchanges: turn('2', message) },
   ],
   [
+    'an earlier turn whose offer came late',
+    {
+      turns: ['0', '1'].map((id) => ({ id, startedAt: `2026-01-01T00:00:0${id}Z` })),
+      exchanges: turn('0', message).slice(0, 1),
+    },
+  ],
+  [
     'an attempt spent on an expired lease',
     { turns: [{ topicId: 't', state: 'expired' }], exchanges: [offer({ attempt: 2 })] },
   ],

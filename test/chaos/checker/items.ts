@@ -9,6 +9,7 @@ export interface Followed {
   /** The latest to be offered it. */
   agent: string;
   topicId: string;
+  turnId: string;
   isJoining?: boolean;
   /** `unsure`: the agent finished, and the server's answer was lost, or the turn had just been taken from it. */
   state: 'offered' | 'unsure' | 'completed';
@@ -19,14 +20,18 @@ export function followItems({ exchanges, turns: shown }: Evidence, { repeated }:
   const turns = new Map<string, Followed[]>();
   // Doorsill answers 200 to the completion of a turn that a hand-off or a stop has cancelled.
   const cancelled = new Set(shown.flatMap(({ id, state }) => (state === 'cancelled' ? id : [])));
+  const starts = new Map(shown.map(({ id, startedAt }) => [id, Date.parse(startedAt)]));
   for (const exchange of exchanges) {
     if ('offered' in exchange) {
       const { offered, isJoining, agent } = exchange;
-      const topicId = offered.topic.id;
-      const held = offered.items.map((item): Followed => ({ item, agent, topicId, isJoining, state: 'offered' }));
+      const about = { agent, topicId: offered.topic.id, turnId: offered.id, isJoining };
+      const held = offered.items.map((item): Followed => ({ item, ...about, state: 'offered' }));
       for (const followed of held) {
         const { id } = followed.item;
-        if (items.get(id)?.state === 'completed') repeated.push(`item ${id} was offered after its turn completed`);
+        const known = items.get(id);
+        // A server that was frozen can answer with a turn after a later one has held the item.
+        if (known && starts.get(offered.id)! < starts.get(known.turnId)!) continue;
+        if (known?.state === 'completed') repeated.push(`item ${id} was offered after its turn completed`);
         items.set(id, followed);
       }
       turns.set(offered.id, [...(turns.get(offered.id) ?? []), ...held]);

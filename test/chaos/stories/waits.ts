@@ -40,8 +40,10 @@ export function waitStories(scene: Scene) {
   /** A turn spends the topic's budget. An admin raises it once Linear and a notice have both said why work waits. */
   const budget: Story = async (dice) => {
     const order: Order = { obey: ({ agent, turn }) => agent.client.reportUsage(turn.id, { costUsd: budgetUsd }) };
-    const { sessionId, topic, obeyed } = await scene.commission(order, dice, { isHeld: true });
-    await obeyed();
+    const { sessionId, topic } = await scene.commission(order, dice, { isHeld: true });
+    // If the report's answer is lost and the turn is taken away, no other turn can come to repeat it.
+    const isSpent = () => order.isDone || notices.hasTold('budget', topic.id);
+    await errands.until(`the budget of ${topic.name} to be spent`, isSpent);
     const hold = { marker: scene.prompt(sessionId, dice, { isHeld: true }).marker, raisedAt: Infinity };
     budgets.push(hold);
     const isTold = () => scene.shows(sessionId, /has to wait.* budget of/);
