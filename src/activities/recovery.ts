@@ -5,7 +5,6 @@ import { sweepsPutOff } from '../operations/schedules.js';
 import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
-import { raiseAlert } from '../platform/raise-alert.js';
 import { searchAttributes } from '../platform/temporal/search-attributes.js';
 import { trackerName, trackerProvider } from '../providers/provider.js';
 import {
@@ -18,8 +17,9 @@ import {
   webhooksMissed,
 } from '../routing/lost-work.js';
 import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
-import { originsOwedAnEnding } from '../status/updates.js';
-import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
+import { originsOwedAReply } from '../status/updates.js';
+import { addFailure, addToSweep } from '../subscriptions/sweeps.js';
+import { countRecovered, type Recovered } from './count-recovered.js';
 import type { Dependencies } from './dependencies.js';
 
 /** What the tracker shows and no webhook has brought. */
@@ -37,12 +37,6 @@ export interface Recoverable {
   deliveryId: string;
   kind: string;
   start: DeliveryStart;
-}
-
-/** What has proved to be lost so far. It goes from one run to the next. */
-export interface Recovered {
-  kinds: string[];
-  summaries: string[];
 }
 
 export interface RecoveryActivities {
@@ -96,7 +90,7 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       const underWay = await issuesWithDeliveriesUnderWay(temporal);
       const lost = await stillLost(db, await claim(db, list));
       const sessionIds = lost.flatMap((one) => ('prompt' in one ? one.prompt.sessionId : []));
-      const answered = await originsOwedAnEnding(db, sessionIds);
+      const answered = await originsOwedAReply(db, sessionIds);
       const ready = lost.filter((one) => !mustWait(one, underWay, answered));
       return {
         list: await checkIn(db, ready),
@@ -110,14 +104,10 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       return lost ? { ...identify(lost), start: await startFor(lost) } : null;
     },
 
-    async endRecovery(sweepId, runId, checkedAt, { kinds, summaries }) {
+    async endRecovery(sweepId, runId, checkedAt, recovered) {
       if (checkedAt) await markSessionsChecked(db, checkedAt);
-      if (kinds.length === 0) return;
-      const alert = webhooksMissed(kinds.length);
-      await raiseAlert(db, alert);
-      if (!(await addRecovered(db, sweepId, runId, kinds.length, summaries))) return;
-      for (const kind of kinds) metrics.recovered.inc({ kind });
-      log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
+      if (await countRecovered({ db, log }, sweepId, runId, recovered, webhooksMissed))
+        for (const kind of recovered.kinds) metrics.recovered.inc({ kind });
     },
 
     sweepsPutOff: () => sweepsPutOff(temporal),

@@ -1,6 +1,5 @@
 import { hostDelivery } from '../ingress/start-delivery.js';
 import { findRun } from '../operations/runs.js';
-import { raiseAlert } from '../platform/raise-alert.js';
 import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
@@ -10,9 +9,10 @@ import type { FailedWebhook, WebhookLog } from '../providers/webhook-log.js';
 import { webhooksReplayed } from '../routing/lost-work.js';
 import { markWebhooksChecked, replayWindow } from '../routing/unheard.js';
 import { areWatched } from '../subscriptions/cursors.js';
-import { addFailure, addRecovered, addToSweep } from '../subscriptions/sweeps.js';
+import { addFailure, addToSweep } from '../subscriptions/sweeps.js';
+import { countRecovered, type Recovered } from './count-recovered.js';
 import type { Dependencies } from './dependencies.js';
-import type { Recoverable, Recovered } from './recovery.js';
+import type { Recoverable } from './recovery.js';
 
 export interface LostWebhooks {
   list: Checked<FailedWebhook[]>;
@@ -98,15 +98,10 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
       return { found: given.filter((one) => one !== null && one !== 'later'), count: given.length, isCutShort };
     },
 
-    async endReplay(sweepId, runId, { list, checkedAt }, reached, { kinds, summaries }) {
+    async endReplay(sweepId, runId, { list, checkedAt }, reached, recovered) {
       await markWebhooksChecked(db, (await claim(db, list))[reached]?.at ?? checkedAt);
-      const replayed = kinds.length;
-      if (replayed === 0) return;
-      const alert = webhooksReplayed(replayed);
-      await raiseAlert(db, alert);
-      if (!(await addRecovered(db, sweepId, runId, replayed, summaries))) return;
-      metrics.replayed.inc({ provider: codeProvider }, replayed);
-      log.warn({ alert: alert.id, sweepId }, `${alert.message} ${alert.remedy}`);
+      if (await countRecovered({ db, log }, sweepId, runId, recovered, webhooksReplayed))
+        metrics.replayed.inc({ provider: codeProvider }, recovered.kinds.length);
     },
   };
 }

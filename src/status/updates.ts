@@ -153,11 +153,11 @@ export async function isAnsweredSince(db: Queryable, originId: string, at: strin
   return rowCount !== 0;
 }
 
-/** Those of these origins that an update is due to close. */
-export async function originsOwedAnEnding(db: Queryable, originIds: string[]): Promise<Set<string>> {
+/** Those of these origins to which a turn's reply has yet to be sent. */
+export async function originsOwedAReply(db: Queryable, originIds: string[]): Promise<Set<string>> {
   const { rows } = await db.query<{ id: string }>(
     `SELECT session_id AS id FROM origin_updates
-     WHERE session_id = ANY ($1) AND state = 'due' AND ${closesSql}`,
+     WHERE session_id = ANY ($1) AND state = 'due' AND starts_with(cause, 'turn/') AND ${closesSql}`,
     [originIds],
   );
   return new Set(rows.map(({ id }) => id));

@@ -1,7 +1,8 @@
 // What the workflows that bring lost work have in common.
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { condition, isCancellation, startChild, workflowInfo } from '@temporalio/workflow';
-import type { Recoverable, Recovered } from '../activities/recovery.js';
+import type { Recovered } from '../activities/count-recovered.js';
+import type { Recoverable } from '../activities/recovery.js';
 import { deliveryOptions } from '../ingress/delivery.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
 import { taskTimeouts } from '../platform/temporal/task-timeout.js';

@@ -1,5 +1,6 @@
 import { continueAsNew, executeChild, sleep, workflowInfo } from '@temporalio/workflow';
-import type { LostWork, Recoverable, Recovered } from '../activities/recovery.js';
+import type { Recovered } from '../activities/count-recovered.js';
+import type { LostWork, Recoverable } from '../activities/recovery.js';
 import { quickActivities, slowActivities } from './activities.js';
 import { deliver, hasShortHistory, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
 import { show } from './show.js';

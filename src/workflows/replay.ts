@@ -1,5 +1,6 @@
 import { continueAsNew, executeChild, sleep, startChild, uuid4, workflowInfo } from '@temporalio/workflow';
-import type { Recoverable, Recovered } from '../activities/recovery.js';
+import type { Recovered } from '../activities/count-recovered.js';
+import type { Recoverable } from '../activities/recovery.js';
 import type { LostWebhooks } from '../activities/replay.js';
 import { quickActivities, slowActivities } from './activities.js';
 import { deliver, hasShortHistory, noneRecovered, orderWaitMs, partOfSweep, withRecovered } from './recovered.js';
@@ -46,13 +47,14 @@ export async function replay(sweepId: number, lost: LostWebhooks, from: number, 
 /** Returns those that proved to be lost, or were too late to tell. */
 async function deliverBySubject(all: Recoverable[]): Promise<Recoverable[]> {
   const newsUntil = Date.now() + newsPatienceMs;
-  const [lost, late] = [new Set<Recoverable>(), new Set<Recoverable>()];
+  const lost = new Set(all);
+  const late: Recoverable[] = [];
 
   async function deliverInOrder(ofSubject: Recoverable[]): Promise<void> {
     for (const one of ofSubject) {
       const waitMs = isPrompt(one) ? orderWaitMs : newsUntil - Date.now();
-      if (waitMs <= 0) late.add(one);
-      else if (await deliver(one, waitMs)) lost.add(one);
+      if (waitMs <= 0) late.push(one);
+      else if (!(await deliver(one, waitMs))) lost.delete(one);
     }
   }
 
@@ -66,14 +68,14 @@ async function deliverBySubject(all: Recoverable[]): Promise<Recoverable[]> {
     ...Array.from({ length: subjectsAtOnce }, takeNews),
   ]);
 
-  if (late.size > 0)
+  if (late.length > 0)
     await startChild(lateNews, {
       ...partOfSweep(`late-news/${uuid4()}`, 'Take in lost news that a replay could not wait for'),
-      args: [[...late]],
+      args: [late],
       parentClosePolicy: 'ABANDON',
       cancellationType: 'ABANDON',
     });
-  return all.filter((one) => lost.has(one) || late.has(one));
+  return [...lost];
 }
 
 /** Starts their deliveries, while the replay goes on to the next mention. */

@@ -112,12 +112,19 @@ describe('lost work', () => {
     expect(graceMs(inDeliveryOrder(found, window), now)).toBe(wait);
   });
 
+  function mayBeHeld(sessionId, commentId?) {
+    const event = prompt('a', 1);
+    return { prompt: { ...event, mayBeHeld: true, sessionId, prompt: { ...event.prompt, commentId } } };
+  }
+
   test.each([
     [{ stop: stop('a', 1) }, ['ENG-1'], false],
     [{ prompt: prompt('a', 1) }, ['ENG-2'], false],
     [{ prompt: prompt('a', 1) }, ['ENG-1'], true],
     [{ prompt: { ...prompt('a', 1), mayBeHeld: true } }, [], true],
-    [{ prompt: { ...prompt('a', 1), mayBeHeld: true, sessionId: 'answered' } }, [], false],
+    [mayBeHeld('answered', 'comment'), [], false],
+    [mayBeHeld('answered'), [], true],
+    [mayBeHeld('working', 'comment'), [], true],
     [{ delegation: { issue } }, ['ENG-1'], true],
   ])('%j, with deliveries running for %j, waits: %s', (lost, underWay, waits) => {
     expect(mustWait(lost, new Set(underWay), new Set(['answered']))).toBe(waits);

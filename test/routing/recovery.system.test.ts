@@ -1,5 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { queueUpdate } from '../../src/status/updates.js';
+import { transaction } from '../../src/platform/postgres/database.js';
+import { turnAnswer } from '../../src/status/update.js';
+import { markUnsettled, queueUpdate } from '../../src/status/updates.js';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { linearWatch } from '../support/linear-watch.js';
 import { runLengths } from '../support/run-lengths.js';
@@ -107,17 +109,25 @@ test('a sweep starts no work on a delegation that was taken back, and leaves a p
   expect(texts(await nextTurn(agent))).toEqual(['Go on.']);
 });
 
-test('a lost prompt does not wait for a reply that has yet to be sent', async () => {
-  const { agent, turn, sessionId } = await working();
-  linear.followUp(sessionId, 'And this.');
-  // So the reply stays due, as it does behind a backlog.
-  linear.fail({ kind: 'unavailable', operation: 'agentActivityCreate' });
-  await queueUpdate(db, [sessionId], { cause: 'backlog', kind: 'answer', body: 'Done.' });
+test('a lost prompt does not wait for a reply that has yet to be sent, but one that Linear holds does', async () => {
+  const { agent, issue } = await ownedIssue();
+  const created = linear.delegate(issue);
+  const { sessionId } = created;
+  await deliver(created);
+  linear.prompt(sessionId, 'Lost.');
+  const turn = await nextTurn(agent);
+  await shows(sessionId, 'action: Working');
+  expect(linear.followUp(sessionId, 'Held.').queued).toBe(true);
+  // The reply stays due, as it does behind a backlog.
+  const reply = turnAnswer('backlog', 'lead', 'Done.');
+  await transaction(db, async (tx) => {
+    await queueUpdate(tx, [sessionId], reply);
+    await markUnsettled(tx, sessionId, reply.cause, 3_600_000);
+  });
 
   expect(await admin.reconcile()).toMatchObject({ recovered: 1 });
-  linear.heal();
   await agent.completeTurn(turn.id, 'Done.');
-  expect(texts(await nextTurn(agent))).toEqual(['And this.']);
+  expect(texts(await nextTurn(agent))).toEqual(['Lost.']);
 });
 
 test("a sweep that may not read the app's inbox still brings a session", async () => {
