@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { pruneBatch } from '../../src/operations/prune.js';
+import { type Database, openDatabase } from '../../src/platform/postgres/database.js';
 import { launchChromium } from '../../test/support/chromium.js';
 import { startReceiver } from '../../test/support/receiver.js';
 import { addHistory } from '../age/history.js';
@@ -14,14 +15,14 @@ import { accepted, newDelegation } from '../timings.js';
 
 const topicsPerDay = 20_000 / 730;
 
-type Aged = Scene & { days: number };
+type Aged = Scene & { days: number; pool: Database };
 
 async function aged(rig: Rig, receiverUrl: string, topics: number): Promise<Aged> {
   const deployment = await rig.idle(ageSettings);
   await (await deployment.start()).logged('Sweep ended');
   const scene = await setScene(deployment, receiverUrl);
   await addHistory(scene, { from: 1, to: topics, topicsPerDay, exchanges: 3 });
-  return { ...scene, days: topics / topicsPerDay };
+  return { ...scene, days: topics / topicsPerDay, pool: openDatabase(deployment.settings.DATABASE_URL!, () => {}) };
 }
 
 async function elapsed(work: () => Promise<unknown>): Promise<number> {
@@ -30,10 +31,10 @@ async function elapsed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - began;
 }
 
-/** The oldest day that is left. */
+/** The oldest day that is left, on a connection such as a worker has. */
 async function pruneDay(scene: Aged): Promise<void> {
   scene.days -= 1;
-  while (await pruneBatch(scene.deployment.db, new Date(Date.now() - scene.days * 86_400_000), 2000));
+  while (await pruneBatch(scene.pool, new Date(Date.now() - scene.days * 86_400_000), 2000));
 }
 
 /** The slowest of the delegations that come, one after another, while an agent with a sixth of the past is removed. */
@@ -96,6 +97,7 @@ export const age: Benchmark = async (rig) => {
       requests.push(await compare(name, name.startsWith('GET') ? 5 : 3, sample));
     }
     const pruning = await compare('pruning a day', 5, (scene) => elapsed(() => pruneDay(scene)));
+    await Promise.all([young.pool.end(), old.pool.end()]);
     const removals = await interleave(
       { warmUp: 0, rounds: 3 },
       { young: () => delegateDuringRemoval(young), old: () => delegateDuringRemoval(old) },

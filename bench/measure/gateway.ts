@@ -62,7 +62,8 @@ async function measure(rig: Rig, folder: string): Promise<Figure[]> {
   };
 
   await run(folder, 'ls-remote', remotes.through);
-  const before = residentMegabytes(server);
+  // The lowest at rest, since the first still holds what booting left for the garbage collector.
+  let atRest = residentMegabytes(server);
   const figures: Figure[] = [];
   const peaks: number[] = [];
   for (const [name, move] of Object.entries({ Pushing: push, Cloning: clone })) {
@@ -78,10 +79,11 @@ async function measure(rig: Rig, folder: string): Promise<Figure[]> {
       reference: { name: 'direct', value: median(direct) },
       goal: { atMost: 1.25 },
     });
+    atRest = Math.min(atRest, residentMegabytes(server));
     // Apart, since looking at memory would slow the stand-in, which is in this process.
     peaks.push(await peakDuring(server, move(remotes.through)()));
   }
-  const added = Math.max(...peaks) - before;
+  const added = Math.max(...peaks) - atRest;
   return [
     ...figures,
     { name: 'What those add to the server, at its peak', value: added, unit: 'MB', goal: { atMost: 50 } },

@@ -1,5 +1,5 @@
 import { isDroppedMessageSql } from '../conversations/messages.js';
-import type { Queryable } from '../platform/postgres/database.js';
+import { type Database, namedTransaction } from '../platform/postgres/database.js';
 
 const isDelivered = `NOT EXISTS (SELECT FROM agent_forge_subscriptions
   WHERE id = forge_notifications.subscription_id AND delivered_sequence < forge_notifications.sequence)`;
@@ -33,14 +33,20 @@ const finished = {
   sweeps: 'started_at < $1 AND id < (SELECT max(id) FROM sweeps)',
 };
 
+/** Postgres's statistics still count what has been pruned, so it expects many old rows and would read whole tables. */
+const byIndexesOnly = ['seqscan', 'hashjoin', 'mergejoin'].map((plan) => `SET LOCAL enable_${plan} = off`).join('; ');
+
 /** Deletes up to `limit` rows, from the first table that has any. Returns how many. */
-export async function pruneBatch(db: Queryable, cutOff: Date, limit: number): Promise<number> {
-  for (const [table, condition] of Object.entries(finished)) {
-    const { rowCount } = await db.query(
-      `DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM ${table} WHERE ${condition} LIMIT $2))`,
-      [cutOff, limit],
-    );
-    if (rowCount) return rowCount;
-  }
-  return 0;
+export function pruneBatch(db: Database, cutOff: Date, limit: number): Promise<number> {
+  return namedTransaction(db, 'prune', async (tx) => {
+    await tx.query(byIndexesOnly);
+    for (const [table, condition] of Object.entries(finished)) {
+      const { rowCount } = await tx.query(
+        `DELETE FROM ${table} WHERE ctid = ANY (ARRAY(SELECT ctid FROM ${table} WHERE ${condition} LIMIT $2))`,
+        [cutOff, limit],
+      );
+      if (rowCount) return rowCount;
+    }
+    return 0;
+  });
 }

@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { afterAll, describe, expect, inject, test } from 'vitest';
 import { addHistory } from '../../bench/age/history.js';
 import { send } from '../../bench/age/probe.js';
@@ -171,15 +172,21 @@ test("a long topic's history has its first and its latest messages, and counts t
 });
 
 test('pruning a day reads about what it deletes, and not what it keeps', async () => {
-  const connection = await db.connect();
-  await connection.query(costs.map((cost) => `SET ${cost}`).join(';'));
-  await connection.query('SELECT pg_stat_force_next_flush()');
+  // At Postgres's usual costs, which favour reading a whole table.
+  const usual = [
+    'enable_seqscan=on',
+    'random_page_cost=4',
+    'seq_page_cost=1',
+    'cpu_tuple_cost=0.01',
+    'cpu_index_tuple_cost=0.005',
+  ];
+  const options = usual.map((cost) => `-c ${cost}`).join(' ');
+  const pool = new pg.Pool({ connectionString: doorsill.settings.DATABASE_URL, options, max: 1 });
   let deleted = 0;
   const read = await rowsReadBy(doorsill, async () => {
-    for (let rows; (rows = await pruneBatch(connection, new Date(Date.now() - 149 * 86_400_000), 2000));)
-      deleted += rows;
-    await connection.query('SELECT pg_stat_force_next_flush()');
-  }).finally(() => connection.release(true));
+    for (let rows; (rows = await pruneBatch(pool, new Date(Date.now() - 149 * 86_400_000), 2000));) deleted += rows;
+    await pool.query('SELECT pg_stat_force_next_flush()');
+  }).finally(() => pool.end());
   expect(deleted).toBeGreaterThan(100);
   expect(Object.entries(read).filter(([, rows]) => rows > 1000)).toEqual([]);
 });
