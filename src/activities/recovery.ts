@@ -17,7 +17,7 @@ import {
   webhooksMissed,
 } from '../routing/lost-work.js';
 import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
-import { originsOwedAReply } from '../status/updates.js';
+import { originsAboutToClose } from '../status/origin-state.js';
 import { addFailure, addToSweep } from '../subscriptions/sweeps.js';
 import { countRecovered, type Recovered } from './count-recovered.js';
 import type { Dependencies } from './dependencies.js';
@@ -89,9 +89,9 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       // In this order, a delivery that ends in between is seen by one or the other.
       const underWay = await issuesWithDeliveriesUnderWay(temporal);
       const lost = await stillLost(db, await claim(db, list));
-      const sessionIds = lost.flatMap((one) => ('prompt' in one ? one.prompt.sessionId : []));
-      const answered = await originsOwedAReply(db, sessionIds);
-      const ready = lost.filter((one) => !mustWait(one, underWay, answered));
+      const active = lost.flatMap((one) => ('prompt' in one && one.prompt.mayBeHeld ? one.prompt.sessionId : []));
+      const closing = await originsAboutToClose(db, active);
+      const ready = lost.filter((one) => !mustWait(one, underWay, closing));
       return {
         list: await checkIn(db, ready),
         byIssue: placesByIssue(ready),

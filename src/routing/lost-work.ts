@@ -67,14 +67,14 @@ export function graceMs(lost: Lost[], now: number): number {
 
 /**
  * Whether it is left to a later sweep: the tracker may be holding it back, or a delivery for its issue is running.
- * A session in `answered` is active only because its reply has yet to be sent, which under load can take many minutes.
+ * A session in `closing` is active only because Doorsill has yet to close it, which under load can take many minutes.
  * There, a prompt that has no comment yet is still taken to be held.
  */
-export function mustWait(lost: Lost, issuesUnderWay: Set<string | undefined>, answered: Set<string>): boolean {
+export function mustWait(lost: Lost, issuesUnderWay: Set<string | undefined>, closing: Set<string>): boolean {
   if ('stop' in lost) return false;
   if ('delegation' in lost) return issuesUnderWay.has(issueName(lost.delegation.issue));
   const { mayBeHeld, sessionId, prompt } = lost.prompt;
-  const hasEntered = !mayBeHeld || (answered.has(sessionId) && Boolean(prompt.commentId));
+  const hasEntered = !mayBeHeld || (closing.has(sessionId) && Boolean(prompt.commentId));
   return !hasEntered || issuesUnderWay.has(originName(lost.prompt));
 }
 

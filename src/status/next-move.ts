@@ -85,6 +85,14 @@ export function nextMove(given: OriginState, policy: StatusPolicy): Move {
   return { waitMs: waits.length > 0 ? Math.min(...waits) : null };
 }
 
+/** Whether the origin is open only because its next moves have yet to be made. */
+export function isAboutToClose(given: OriginState): boolean {
+  const { due, work, epic, openAskIds } = withoutTrial(given);
+  const closes = ({ kind, detail }: DueUpdate): boolean =>
+    kind === 'question' ? openAskIds.includes(detail?.askId ?? '') : ['answer', 'stopped', 'error'].includes(kind);
+  return due.some(closes) || (work ? closesOrigin(work.wait) : !epic);
+}
+
 /** An origin that was closed for a wait hears nothing of its trials. To any other, a trial is a turn like the rest. */
 function withoutTrial(state: OriginState): OriginState {
   const { work, last } = state;

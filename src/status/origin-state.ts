@@ -1,7 +1,7 @@
 import { msAgoSql, prepared, type Queryable, theRow } from '../platform/postgres/database.js';
 import type { Thread } from '../providers/origin-event.js';
 import type { Provider } from '../providers/provider.js';
-import type { DueUpdate, OriginState } from './next-move.js';
+import { type DueUpdate, isAboutToClose, type OriginState } from './next-move.js';
 import {
   closesSql,
   fromStored,
@@ -74,4 +74,12 @@ export async function readOriginState(db: Queryable, originId: string): Promise<
     last: last && { cause: last.cause, phase: last.wasSent ? phaseAfter(last.kind) : 'unsure', msAgo: last.msAgo },
     shownAsk: shownAsk && fromStored(shownAsk),
   };
+}
+
+/** Those of these origins that Doorsill knows and is about to close. */
+export async function originsAboutToClose(db: Queryable, originIds: string[]): Promise<Set<string>> {
+  const { rows } = await db.query<{ id: string }>('SELECT id FROM origins WHERE id = ANY ($1)', [originIds]);
+  const closing = new Set<string>();
+  for (const { id } of rows) if (isAboutToClose(await readOriginState(db, id))) closing.add(id);
+  return closing;
 }

@@ -1,7 +1,7 @@
 import { prepared, type Queryable } from '../platform/postgres/database.js';
 import { allRows, known, mapResult, run, type Statement, write } from '../platform/postgres/statement.js';
 import { storable } from '../platform/text.js';
-import { closesSql, kindAsSent, setsStateSql, toStored } from './stored-update.js';
+import { kindAsSent, setsStateSql, toStored } from './stored-update.js';
 import { acknowledgement, type StatusUpdate } from './update.js';
 
 export type UpdateState = 'due' | 'sent' | 'skipped' | 'refused';
@@ -151,14 +151,4 @@ export async function isAnsweredSince(db: Queryable, originId: string, at: strin
     [originId, at, acknowledgement.cause],
   );
   return rowCount !== 0;
-}
-
-/** Those of these origins to which a turn's reply has yet to be sent. */
-export async function originsOwedAReply(db: Queryable, originIds: string[]): Promise<Set<string>> {
-  const { rows } = await db.query<{ id: string }>(
-    `SELECT session_id AS id FROM origin_updates
-     WHERE session_id = ANY ($1) AND state = 'due' AND starts_with(cause, 'turn/') AND ${closesSql}`,
-    [originIds],
-  );
-  return new Set(rows.map(({ id }) => id));
 }

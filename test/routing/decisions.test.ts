@@ -122,11 +122,11 @@ describe('lost work', () => {
     [{ prompt: prompt('a', 1) }, ['ENG-2'], false],
     [{ prompt: prompt('a', 1) }, ['ENG-1'], true],
     [{ prompt: { ...prompt('a', 1), mayBeHeld: true } }, [], true],
-    [mayBeHeld('answered', 'comment'), [], false],
-    [mayBeHeld('answered'), [], true],
+    [mayBeHeld('closing', 'comment'), [], false],
+    [mayBeHeld('closing'), [], true],
     [mayBeHeld('working', 'comment'), [], true],
     [{ delegation: { issue } }, ['ENG-1'], true],
   ])('%j, with deliveries running for %j, waits: %s', (lost, underWay, waits) => {
-    expect(mustWait(lost, new Set(underWay), new Set(['answered']))).toBe(waits);
+    expect(mustWait(lost, new Set(underWay), new Set(['closing']))).toBe(waits);
   });
 });

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { transaction } from '../../src/platform/postgres/database.js';
-import { turnAnswer } from '../../src/status/update.js';
+import { turnAnswer, workStopped } from '../../src/status/update.js';
 import { markUnsettled, queueUpdate } from '../../src/status/updates.js';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { linearWatch } from '../support/linear-watch.js';
@@ -109,7 +109,10 @@ test('a sweep starts no work on a delegation that was taken back, and leaves a p
   expect(texts(await nextTurn(agent))).toEqual(['Go on.']);
 });
 
-test('a lost prompt does not wait for a reply that has yet to be sent, but one that Linear holds does', async () => {
+test.each([
+  ['a reply', turnAnswer('backlog', 'lead', 'Done.')],
+  ['the news of a stop', workStopped('backlog')],
+])('a lost prompt does not wait for %s that has yet to be sent, but one that Linear holds does', async (_, closing) => {
   const { agent, issue } = await ownedIssue();
   const created = linear.delegate(issue);
   const { sessionId } = created;
@@ -118,11 +121,10 @@ test('a lost prompt does not wait for a reply that has yet to be sent, but one t
   const turn = await nextTurn(agent);
   await shows(sessionId, 'action: Working');
   expect(linear.followUp(sessionId, 'Held.').queued).toBe(true);
-  // The reply stays due, as it does behind a backlog.
-  const reply = turnAnswer('backlog', 'lead', 'Done.');
+  // It stays due, as it does behind a backlog.
   await transaction(db, async (tx) => {
-    await queueUpdate(tx, [sessionId], reply);
-    await markUnsettled(tx, sessionId, reply.cause, 3_600_000);
+    await queueUpdate(tx, [sessionId], closing);
+    await markUnsettled(tx, sessionId, closing.cause, 3_600_000);
   });
 
   expect(await admin.reconcile()).toMatchObject({ recovered: 1 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { questionUpdate } from '../../src/conversations/ask.js';
-import { nextMove } from '../../src/status/next-move.js';
+import { isAboutToClose, nextMove } from '../../src/status/next-move.js';
 import { fromStored, toStored } from '../../src/status/stored-update.js';
 import * as say from '../../src/status/update.js';
 
@@ -117,4 +117,22 @@ test.each([
 ])('update %# is stored as the first release would, and read back whole', (update, kind) => {
   expect(toStored(update).kind).toBe(kind);
   expect(fromStored(toStored(update))).toEqual({ detail: {}, ...update });
+});
+
+test.each([
+  ['an agent works', { work: working, due: [started, merged] }, false],
+  ['work has not been taken', { work: untaken }, false],
+  ['an epic runs', { epic: 'Two of three are done.' }, false],
+  ['nothing is left to do', {}, true],
+  ['a reply is due', { work: working, due: [answer] }, true],
+  ['the news of a stop is due', { work: untaken, due: [say.workStopped('k')] }, true],
+  ['an error is due', { work: untaken, due: [say.deliveryError('k', 'No agent.')] }, true],
+  ['an open ask is due', { work: working, due: [question], openAskIds: ['q'] }, true],
+  ['an ask that has been answered is due', { work: working, due: [question] }, false],
+  ['work waits for a budget', { work: held(false) }, true],
+  ['work backs off', { work: held(false, { kind: 'retry' }) }, false],
+  ['work is on trial, and its wait was never told', { work: held(false, { isOnTrial: true }) }, false],
+  ['the news of a wait that has ended is due', { work: working, due: [{ kind: 'waiting' }] }, false],
+])('whether an origin is about to close when %s', (_, state, isClosing) => {
+  expect(isAboutToClose({ due: [], last: null, work: null, openAskIds: [], shownAsk: null, ...state })).toBe(isClosing);
 });
