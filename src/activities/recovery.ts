@@ -2,7 +2,7 @@ import type { Client } from '@temporalio/client';
 import { recordName } from '../conversations/issues.js';
 import { delegationDelivery, type DeliveryStart, promptDelivery, undelegationDelivery } from '../ingress/delivery.js';
 import { sweepsPutOff } from '../operations/schedules.js';
-import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
+import { messageOf, Refusal, retryAfterMsOf, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { searchAttributes } from '../platform/temporal/search-attributes.js';
@@ -31,7 +31,7 @@ export interface LostWork {
   checkedAt: string | null;
 }
 
-type Found = Omit<LostWork, 'byIssue'> & { count: number; graceMs: number };
+type Found = Omit<LostWork, 'byIssue'> & { count: number; graceMs: number; retryAfterMs?: number };
 
 export interface Recoverable {
   deliveryId: string;
@@ -40,7 +40,7 @@ export interface Recoverable {
 }
 
 export interface RecoveryActivities {
-  /** Null if the tracker cannot be read. Safe to repeat: it changes only the sweep's counts, and issues' names that are out of date. */
+  /** Null if there is no tracker. Safe to repeat: it changes only the sweep's counts, and issues' names that are out of date. */
   findLostWork(sweepId: number): Promise<Found | null>;
   /** Leaves out what has come since, and what must wait for a later sweep. It only reads. */
   confirmLostWork(found: Found): Promise<LostWork>;
@@ -74,12 +74,14 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
         for (const { issue, updatedAt } of found.issues) await recordName(db, issue, Date.parse(updatedAt));
         const lost = await stillLost(db, inDeliveryOrder(found, window));
         const checkedAt = found.isWhole ? window.now.toISOString() : null;
-        return { list: await checkIn(db, lost), count: lost.length, checkedAt, graceMs: graceMs(lost, Date.now()) };
+        const [list, { retryAfterMs }] = [await checkIn(db, lost), found];
+        return { list, count: lost.length, checkedAt, graceMs: graceMs(lost, Date.now()), retryAfterMs };
       } catch (error) {
         if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
         await addFailure(db, sweepId, `${trackerName}'s recent sessions`, messageOf(error));
         log.warn({ sweepId }, `Could not look for lost ${trackerName} sessions. ${messageOf(error)}`);
-        return null;
+        const list = await checkIn<Lost[]>(db, []);
+        return { list, count: 0, checkedAt: null, graceMs: 0, retryAfterMs: retryAfterMsOf(error) };
       } finally {
         await addToSweep(db, sweepId, counts);
       }

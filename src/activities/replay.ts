@@ -1,11 +1,11 @@
 import { hostDelivery } from '../ingress/start-delivery.js';
 import { findRun } from '../operations/runs.js';
-import { messageOf, Refusal, Unavailable } from '../platform/failures.js';
+import { messageOf, Refusal, retryAfterMsOf, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { codeProvider, providers } from '../providers/provider.js';
 import type { Tally } from '../providers/reader.js';
-import type { FailedWebhook, WebhookLog } from '../providers/webhook-log.js';
+import type { FailedWebhook } from '../providers/webhook-log.js';
 import { webhooksReplayed } from '../routing/lost-work.js';
 import { markWebhooksChecked, replayWindow } from '../routing/unheard.js';
 import { areWatched } from '../subscriptions/cursors.js';
@@ -19,6 +19,8 @@ export interface LostWebhooks {
   count: number;
   /** Once all of the list is delivered, the next sweep need not look further back than this. */
   checkedAt: string;
+  /** Set if the log could not be read, but may be later. */
+  retryAfterMs?: number;
 }
 
 export interface ReplayBatch {
@@ -36,7 +38,7 @@ const [batchSize, readsAtOnce] = [50, 10];
 const batchBytes = 256 * 1024;
 
 export interface ReplayActivities {
-  /** Null if the code host's log cannot be read. Safe to repeat: it changes only the sweep's counts. */
+  /** Null if there is no code host. Safe to repeat: it changes only the sweep's counts. */
   findLostWebhooks(sweepId: number): Promise<LostWebhooks | null>;
   /** Reads the next batch of the list, from the place `from`. It only reads. */
   prepareReplays(sweepId: number, list: LostWebhooks['list'], from: number): Promise<ReplayBatch>;
@@ -45,19 +47,21 @@ export interface ReplayActivities {
 }
 
 export function createReplayActivities({ db, temporal, forges, log, metrics }: Dependencies): ReplayActivities {
+  const { webhookLog } = forges;
+
   /** A provider's failure is the sweep's to count, and must not hold up the rest of it. */
   async function counted<Result>(
     sweepId: number,
-    read: (webhookLog: WebhookLog, tally: Tally) => Promise<Result>,
-  ): Promise<Result | undefined> {
+    read: (tally: Tally) => Promise<Result>,
+  ): Promise<{ answer?: Result; retryAfterMs?: number }> {
     const counts = { requests: 0, notModified: 0 };
     try {
-      return forges.webhookLog && (await read(forges.webhookLog, counts));
+      return { answer: await read(counts) };
     } catch (error) {
       if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;
       await addFailure(db, sweepId, `${providers[codeProvider].name}'s log of webhooks`, messageOf(error));
       log.warn({ sweepId }, `Could not look for lost ${providers[codeProvider].name} webhooks. ${messageOf(error)}`);
-      return undefined;
+      return { retryAfterMs: retryAfterMsOf(error) };
     } finally {
       await addToSweep(db, sweepId, counts);
     }
@@ -66,7 +70,7 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
   async function prepare(sweepId: number, lost: FailedWebhook): Promise<Recoverable | 'later' | null> {
     // The host may have given up waiting for an answer to one that did come.
     if (await findRun(temporal, lost.deliveryId)) return null;
-    const webhook = await counted(sweepId, (webhookLog, tally) => webhookLog.read(lost.id, tally));
+    const { answer: webhook } = await counted(sweepId, async (tally) => webhookLog?.read(lost.id, tally));
     if (!webhook) return 'later';
     if ('drop' in webhook || !(webhook.prompt || (await areWatched(db, [webhook.change]))[0])) return null;
     return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
@@ -74,9 +78,11 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
 
   return {
     async findLostWebhooks(sweepId) {
+      if (!webhookLog) return null;
       const { since, now } = await replayWindow(db);
-      const failed = await counted(sweepId, (webhookLog, tally) => webhookLog.listFailed(since, tally));
-      if (!failed) return null;
+      const { answer: failed, retryAfterMs } = await counted(sweepId, (tally) => webhookLog.listFailed(since, tally));
+      if (!failed)
+        return { list: await checkIn<FailedWebhook[]>(db, []), count: 0, checkedAt: since.toISOString(), retryAfterMs };
       const watched = await areWatched(db, failed);
       const lost = failed.filter(({ mayBePrompt }, index) => mayBePrompt || watched[index]);
       return { list: await checkIn(db, lost), count: lost.length, checkedAt: now.toISOString() };

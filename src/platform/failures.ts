@@ -35,6 +35,11 @@ export function ifRefused<Fallback>(fallback: Fallback): (error: unknown) => Fal
   };
 }
 
+/** How long the other side wants to be left alone. Undefined if asking again would not help. */
+export function retryAfterMsOf(error: unknown): number | undefined {
+  return error instanceof Unavailable ? (error.retryAfterMs ?? 0) : undefined;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -26,6 +26,8 @@ export interface RecentWork {
   failures: { what: string; cause: string }[];
   /** Whether the next sweep need not look this far back. */
   isWhole: boolean;
+  /** Set if a list failed in a way that may pass. It is the longest wait that the tracker asked for. */
+  retryAfterMs?: number;
 }
 
 /** What the core asks of the provider where issues are delegated. Each method fails with `Refusal` or `Unavailable`. */

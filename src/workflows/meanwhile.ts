@@ -1,21 +1,29 @@
-import { condition, workflowInfo } from '@temporalio/workflow';
+import { condition, sleep, workflowInfo } from '@temporalio/workflow';
 import { oneAttempt } from './activities.js';
+import type { Look } from './recovered.js';
 import { recoverLostWork } from './recovery.js';
 import { replayLostWebhooks } from './replay.js';
 
 const looks = { recovery: recoverLostWork, replay: replayLostWebhooks };
 
+type Kind = keyof typeof looks;
+
+/** Before each further try of a look that failed. A longer outage or rate limit is left to the next sweep. */
+const retryPausesMs = [2000, 8000];
+const longestAskedMs = 10_000;
+
 /** For each kind of look, the number of the last sweep that was put off and has had one. */
-export type Served = Partial<Record<keyof typeof looks, number>>;
+export type Served = Partial<Record<Kind, number>>;
 
 /**
  * Sweeps do not overlap, and the rest of one can take many minutes. Lost prompts must not wait for that, so they are
- * looked for beside `rest` whenever another sweep falls due. So are lost webhooks, once `firstReplay` is over.
+ * looked for beside `rest` whenever another sweep falls due, and soon after a look that failed. So are lost webhooks,
+ * once the first replay is over.
  */
 export async function recoveringMeanwhile<Result>(
   sweepId: number,
   served: Served,
-  firstReplay: Promise<unknown>,
+  first: { recovery: Look; replay: Promise<Look> },
   rest: Promise<Result>,
 ): Promise<Result> {
   let putOff: number | undefined;
@@ -26,23 +34,34 @@ export async function recoveringMeanwhile<Result>(
       putOff = (await oneAttempt.sweepsPutOff().catch(() => null)) ?? putOff;
   }
 
-  async function lookForEachPutOff(kind: keyof typeof looks, isOver: () => boolean): Promise<void> {
-    for (;;) {
+  async function lookForEachPutOff(kind: Kind, firstLook: Look, isOver: () => boolean): Promise<void> {
+    for (let look = firstLook; ; look = await looks[kind](sweepId)) {
+      await retryIfFailed(sweepId, kind, look);
       await condition(() => isOver() || (putOff !== undefined && putOff !== served[kind]));
       if (isOver()) return;
       served[kind] = putOff;
-      await looks[kind](sweepId);
     }
   }
 
   const [result] = await Promise.all([
     rest.finally(() => (isRestOver = true)),
-    firstReplay.then(() => lookForEachPutOff('replay', () => isRestOver)).finally(() => (areReplaysOver = true)),
+    first.replay
+      .then((look) => lookForEachPutOff('replay', look, () => isRestOver))
+      .finally(() => (areReplaysOver = true)),
     // Apart from the replays, and until the last has ended, since one of hundreds would hold up a lost stop.
-    lookForEachPutOff('recovery', () => areReplaysOver),
+    lookForEachPutOff('recovery', first.recovery, () => areReplaysOver),
     watchSchedule(),
   ]);
   return result;
+}
+
+/** Otherwise one 503 would cost a person's lost prompt the whole time between two sweeps. */
+async function retryIfFailed(sweepId: number, kind: Kind, { retryAfterMs }: Look): Promise<void> {
+  for (const pauseMs of retryPausesMs) {
+    if (retryAfterMs === undefined || retryAfterMs > longestAskedMs) return;
+    await sleep(Math.max(pauseMs, retryAfterMs));
+    ({ retryAfterMs } = await looks[kind](sweepId));
+  }
 }
 
 /** It grows with the history, so that a sweep that is held up for weeks stays within Temporal's limit. */

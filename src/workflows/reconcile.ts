@@ -27,19 +27,19 @@ export async function reconcile(begunSweepId?: number, served: Served = {}): Pro
 
 async function recoverAndRead(sweepId: number, isNew: boolean, served: Served): Promise<boolean> {
   // People are waiting for these.
-  if (isNew) await recoverLostWork(sweepId);
+  const recovery = isNew ? await recoverLostWork(sweepId) : {};
   // Before any read, which would bring a mention as a mere comment.
-  const firstReplay = isNew ? replayLostWebhooks(sweepId) : Promise.resolve();
+  const replay = isNew ? replayLostWebhooks(sweepId) : Promise.resolve({});
 
   async function rest(): Promise<boolean> {
     if (isNew) {
       // Wake-ups cost no request, and the reads can take minutes.
-      await Promise.all([firstReplay, inBatches(wakeWorkflowsWithWork)]);
+      await Promise.all([replay, inBatches(wakeWorkflowsWithWork)]);
       await sweepBranches(sweepId);
     }
     return readAndWake(sweepId, () => workflowInfo().historyLength > historyLimit);
   }
-  return recoveringMeanwhile(sweepId, served, firstReplay, rest());
+  return recoveringMeanwhile(sweepId, served, { recovery, replay }, rest());
 }
 
 async function runOfEarlierRelease(sweepId: number, isNew: boolean): Promise<boolean> {

@@ -2,7 +2,7 @@ import { continueAsNew, executeChild, sleep, workflowInfo } from '@temporalio/wo
 import type { Recovered } from '../activities/count-recovered.js';
 import type { LostWork, Recoverable } from '../activities/recovery.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { deliver, hasShortHistory, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
+import { deliver, hasShortHistory, type Look, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
 import { show } from './show.js';
 
 const { endRecovery, prepareRecovery } = quickActivities;
@@ -12,17 +12,18 @@ const { confirmLostWork, findLostWork } = slowActivities;
 const issuesAtOnce = 10;
 
 /** Asks the tracker for the sessions, prompts and stops that no webhook brought, and has them delivered. */
-export async function recoverLostWork(sweepId: number): Promise<void> {
+export async function recoverLostWork(sweepId: number): Promise<Look> {
   const found = await findLostWork(sweepId);
-  if (!found) return;
+  if (!found) return {};
   if (found.graceMs > 0) await sleep(found.graceMs);
   const lost = found.count > 0 ? await confirmLostWork(found) : undefined;
-  if (!lost?.byIssue.length)
-    return endRecovery(sweepId, workflowInfo().runId, (lost ?? found).checkedAt, noneRecovered());
-  await executeChild(recovery, {
-    ...partOfSweep(`recovery/${sweepId}`, 'Deliver lost sessions, prompts and stops'),
-    args: [sweepId, lost, noneRecovered()],
-  });
+  if (lost?.byIssue.length)
+    await executeChild(recovery, {
+      ...partOfSweep(`recovery/${sweepId}`, 'Deliver lost sessions, prompts and stops'),
+      args: [sweepId, lost, noneRecovered()],
+    });
+  else await endRecovery(sweepId, workflowInfo().runId, (lost ?? found).checkedAt, noneRecovered());
+  return { retryAfterMs: found.retryAfterMs };
 }
 
 /** Delivers each as its webhook would, and an issue's in order. */

@@ -3,7 +3,15 @@ import type { Recovered } from '../activities/count-recovered.js';
 import type { Recoverable } from '../activities/recovery.js';
 import type { LostWebhooks } from '../activities/replay.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { deliver, hasShortHistory, noneRecovered, orderWaitMs, partOfSweep, withRecovered } from './recovered.js';
+import {
+  deliver,
+  hasShortHistory,
+  type Look,
+  noneRecovered,
+  orderWaitMs,
+  partOfSweep,
+  withRecovered,
+} from './recovered.js';
 import { show } from './show.js';
 
 const { endReplay } = quickActivities;
@@ -17,18 +25,22 @@ const newsPatienceMs = 20_000;
 const subjectsAtOnce = 4;
 
 /** Asks the code host for the webhooks that it failed to deliver, and has them taken in. */
-export async function replayLostWebhooks(sweepId: number): Promise<void> {
+export async function replayLostWebhooks(sweepId: number): Promise<Look> {
   const found = await findLostWebhooks(sweepId);
-  if (!found) return;
-  if (found.count === 0) return endReplay(sweepId, workflowInfo().runId, found, 0, noneRecovered());
-  await executeChild(replay, {
+  if (!found) return {};
+  if (found.count === 0) {
+    await endReplay(sweepId, workflowInfo().runId, found, 0, noneRecovered());
+    return { retryAfterMs: found.retryAfterMs };
+  }
+  const left = await executeChild(replay, {
     ...partOfSweep(`replay/${sweepId}`, 'Take in webhooks that were not delivered'),
     args: [sweepId, found, 0, noneRecovered()],
   });
+  return left > 0 ? { retryAfterMs: 0 } : {};
 }
 
-/** Takes in each from the place `from`, under its own ID, and a subject's in order. */
-export async function replay(sweepId: number, lost: LostWebhooks, from: number, before: Recovered): Promise<void> {
+/** Takes in each from the place `from`, under its own ID, and a subject's in order. Returns how many the host did not give. */
+export async function replay(sweepId: number, lost: LostWebhooks, from: number, before: Recovered): Promise<number> {
   let [reached, all] = [from, before];
   while (reached < lost.count) {
     if (!hasShortHistory()) return continueAsNew<typeof replay>(sweepId, lost, reached, all);
@@ -42,6 +54,7 @@ export async function replay(sweepId: number, lost: LostWebhooks, from: number, 
   }
   await endReplay(sweepId, workflowInfo().runId, lost, reached, all);
   show({ stage: 'done' });
+  return lost.count - reached;
 }
 
 /** Returns those that proved to be lost, or were too late to tell. */

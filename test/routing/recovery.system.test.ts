@@ -176,6 +176,23 @@ test('a sweep that cannot read Linear leaves a mention and a labelled issue to t
   expect(await agent.takeTurn()).toBeUndefined();
 });
 
+test.each([
+  ['an outage', { kind: 'unavailable' }, 1],
+  ['a rate limit of a second', { kind: 'rate-limit', resetInMs: 1000 }, 1],
+  ['a rate limit of a minute', { kind: 'rate-limit', resetInMs: 60_000 }, 0],
+  ['a refusal', { kind: 'refuse' }, 0],
+] as const)(
+  'a sweep whose first look meets %s looks again only if that may have passed',
+  async (_, fault, recovered) => {
+    const { agent, issue } = await ownedIssue();
+    linear.comment(issue, '@acmebot Look.');
+    linear.fail({ ...fault, operation: 'comments', times: 1 });
+    expect(await admin.reconcile()).toMatchObject({ recovered, failures: 1 });
+    expect(await admin.reconcile()).toMatchObject({ recovered: 1 - recovered, failures: 0 });
+    expect(texts(await nextTurn(agent))).toEqual(['@acmebot Look.']);
+  },
+);
+
 test('a sweep that cannot read sessions or prompts still brings a mention, and the next brings the session', async () => {
   const [delegated, mentioned] = [await ownedIssue(), await ownedIssue()];
   linear.backdateSession(linear.delegate(delegated.issue).sessionId, 3000);

@@ -1,5 +1,5 @@
 // All the lists that a sweep reads for lost session work.
-import { messageOf, Refusal } from '../../platform/failures.js';
+import { messageOf, Refusal, retryAfterMsOf } from '../../platform/failures.js';
 import type { LinearBehaviour } from '../../platform/settings/config.js';
 import type { RecentWork } from '../tracker.js';
 import { recentlyLabelled } from './recent-labels.js';
@@ -15,6 +15,7 @@ export async function readRecentWork(
 ): Promise<RecentWork> {
   const failures: RecentWork['failures'] = [];
   let isWhole = true;
+  let retryAfterMs: number | undefined;
   async function list<Item>(what: string, isWanted: boolean, read: () => Promise<Item[]>): Promise<Item[]> {
     try {
       return isWanted ? await read() : [];
@@ -22,6 +23,8 @@ export async function readRecentWork(
       failures.push({ what, cause: messageOf(error) });
       // Some apps may never read their inbox, and an issue's history tells the same.
       isWhole &&= what === 'un-delegations' && error instanceof Refusal;
+      const askedMs = retryAfterMsOf(error);
+      if (askedMs !== undefined) retryAfterMs = Math.max(askedMs, retryAfterMs ?? 0);
       return [];
     }
   }
@@ -43,5 +46,5 @@ export async function readRecentWork(
     recentChanges(recent, [...new Set([...issuesInPlay, ...named])]),
   );
   const stops = [...undelegations, ...changed.flatMap((one) => one.stops)];
-  return { stops, issues: changed, sessionEvents, commentEvents, delegations, failures, isWhole };
+  return { stops, issues: changed, sessionEvents, commentEvents, delegations, failures, isWhole, retryAfterMs };
 }

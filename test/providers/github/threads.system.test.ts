@@ -263,6 +263,17 @@ test("promise 4: a sweep takes lost webhooks from the App's log, once, and they 
   expect(await agent.takeTurn()).toBeUndefined();
 });
 
+test.each([
+  ['the list of deliveries', /hook\/deliveries$/],
+  ['one of them', /hook\/deliveries\/\d+$/],
+])('a sweep that fails once to read %s still brings a lost mention', async (_, route) => {
+  const { agent, repo } = await routed();
+  github.lose(github.comment(newIssue(repo), '@doorsill look'));
+  github.fail({ kind: 'unavailable', route, times: 1 });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 1 });
+  expect(texts(await complete(agent, await nextTurn(agent)))).toEqual([expect.stringMatching(/look$/)]);
+});
+
 test('a sweep that is held up brings what is lost meanwhile as each next one falls due, even if its replay is held up too', async () => {
   const [{ agent, repo }, watched] = [await routed(), newIssue()];
   const { id } = await agent.subscribe(requestFor(watched));
