@@ -68,13 +68,14 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
         const window = await recoveryWindow(db);
         const found = await forges.tracker.readRecentWork(window.changedSince, await issuesInPlay(db), counts);
         for (const { what, cause } of found.failures) {
-          log.warn(`Could not look for lost ${what}. ${cause}`);
+          log.warn({ sweepId }, `Could not look for lost ${what}. ${cause}`);
           await addFailure(db, sweepId, `${trackerName}'s recent ${what}`, cause);
         }
         for (const { issue, updatedAt } of found.issues) await recordName(db, issue, Date.parse(updatedAt));
         const lost = await stillLost(db, inDeliveryOrder(found, window));
         const checkedAt = found.isWhole ? window.now.toISOString() : null;
-        const [list, { retryAfterMs }] = [await checkIn(db, lost), found];
+        const list = await checkIn(db, lost);
+        const { retryAfterMs } = found;
         return { list, count: lost.length, checkedAt, graceMs: graceMs(lost, Date.now()), retryAfterMs };
       } catch (error) {
         if (!(error instanceof Unavailable || error instanceof Refusal)) throw error;

@@ -30,7 +30,16 @@ export interface ReplayBatch {
   count: number;
   /** The code host does not give the next one now. */
   isCutShort: boolean;
+  /** Set with that, if it may give it later. */
+  retryAfterMs?: number;
 }
+
+/** The code host did not give it. */
+interface Unread {
+  retryAfterMs?: number;
+}
+
+const isUnread = (one: Recoverable | Unread | null): one is Unread => one !== null && !('start' in one);
 
 /** On a busy machine each step of a workflow takes seconds, so a batch is large. */
 const [batchSize, readsAtOnce] = [50, 10];
@@ -53,7 +62,7 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
   async function counted<Result>(
     sweepId: number,
     read: (tally: Tally) => Promise<Result>,
-  ): Promise<{ answer?: Result; retryAfterMs?: number }> {
+  ): Promise<Unread & { answer?: Result }> {
     const counts = { requests: 0, notModified: 0 };
     try {
       return { answer: await read(counts) };
@@ -67,11 +76,11 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
     }
   }
 
-  async function prepare(sweepId: number, lost: FailedWebhook): Promise<Recoverable | 'later' | null> {
+  async function prepare(sweepId: number, lost: FailedWebhook): Promise<Recoverable | Unread | null> {
     // The host may have given up waiting for an answer to one that did come.
     if (await findRun(temporal, lost.deliveryId)) return null;
-    const { answer: webhook } = await counted(sweepId, async (tally) => webhookLog?.read(lost.id, tally));
-    if (!webhook) return 'later';
+    const { answer: webhook, ...unread } = await counted(sweepId, async (tally) => webhookLog?.read(lost.id, tally));
+    if (!webhook) return unread;
     if ('drop' in webhook || !(webhook.prompt || (await areWatched(db, [webhook.change]))[0])) return null;
     return { deliveryId: lost.deliveryId, kind: webhook.change.name, start: await hostDelivery(db, webhook) };
   }
@@ -90,18 +99,19 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
 
     async prepareReplays(sweepId, list, from) {
       const batch = (await claim(db, list)).slice(from, from + batchSize);
-      const read: (Recoverable | 'later' | null)[] = [];
+      const read: (Recoverable | Unread | null)[] = [];
       while (
         read.length < batch.length &&
-        !read.includes('later') &&
+        !read.some(isUnread) &&
         Buffer.byteLength(JSON.stringify(read)) < batchBytes
       ) {
         const next = batch.slice(read.length, read.length + readsAtOnce);
         read.push(...(await Promise.all(next.map((lost) => prepare(sweepId, lost)))));
       }
-      const isCutShort = read.includes('later');
-      const given = isCutShort ? read.slice(0, read.indexOf('later')) : read;
-      return { found: given.filter((one) => one !== null && one !== 'later'), count: given.length, isCutShort };
+      const unread = read.find(isUnread);
+      const given = unread ? read.slice(0, read.indexOf(unread)) : read;
+      const found = given.filter((one): one is Recoverable => one !== null);
+      return { found, count: given.length, isCutShort: unread !== undefined, ...unread };
     },
 
     async endReplay(sweepId, runId, { list, checkedAt }, reached, recovered) {

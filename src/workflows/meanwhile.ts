@@ -30,13 +30,12 @@ export async function recoveringMeanwhile<Result>(
   let [isRestOver, areReplaysOver] = [false, false];
 
   async function watchSchedule(): Promise<void> {
-    while (!(await condition(() => areReplaysOver, pauseBetweenPolls())))
-      putOff = (await oneAttempt.sweepsPutOff().catch(() => null)) ?? putOff;
+    while (!(await condition(() => areReplaysOver, pauseBetweenPolls()))) putOff = (await sweepsPutOff()) ?? putOff;
   }
 
   async function lookForEachPutOff(kind: Kind, firstLook: Look, isOver: () => boolean): Promise<void> {
     for (let look = firstLook; ; look = await looks[kind](sweepId)) {
-      await retryIfFailed(sweepId, kind, look);
+      await retryIfFailed(sweepId, kind, look, isOver);
       await condition(() => isOver() || (putOff !== undefined && putOff !== served[kind]));
       if (isOver()) return;
       served[kind] = putOff;
@@ -56,13 +55,18 @@ export async function recoveringMeanwhile<Result>(
 }
 
 /** Otherwise one 503 would cost a person's lost prompt the whole time between two sweeps. */
-async function retryIfFailed(sweepId: number, kind: Kind, { retryAfterMs }: Look): Promise<void> {
+async function retryIfFailed(sweepId: number, kind: Kind, look: Look, isOver: () => boolean): Promise<void> {
+  let { retryAfterMs } = look;
   for (const pauseMs of retryPausesMs) {
     if (retryAfterMs === undefined || retryAfterMs > longestAskedMs) return;
     await sleep(Math.max(pauseMs, retryAfterMs));
+    // A look at a provider that hangs takes minutes, and must not be all that the next sweep waits for.
+    if (isOver() && (await sweepsPutOff()) !== null) return;
     ({ retryAfterMs } = await looks[kind](sweepId));
   }
 }
+
+const sweepsPutOff = (): Promise<number | null> => oneAttempt.sweepsPutOff().catch(() => null);
 
 /** It grows with the history, so that a sweep that is held up for weeks stays within Temporal's limit. */
 function pauseBetweenPolls(): number {

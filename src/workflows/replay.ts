@@ -32,29 +32,32 @@ export async function replayLostWebhooks(sweepId: number): Promise<Look> {
     await endReplay(sweepId, workflowInfo().runId, found, 0, noneRecovered());
     return { retryAfterMs: found.retryAfterMs };
   }
-  const left = await executeChild(replay, {
+  const look = await executeChild(replay, {
     ...partOfSweep(`replay/${sweepId}`, 'Take in webhooks that were not delivered'),
     args: [sweepId, found, 0, noneRecovered()],
   });
-  return left > 0 ? { retryAfterMs: 0 } : {};
+  // One that ended before an upgrade may have returned nothing.
+  return { ...look };
 }
 
-/** Takes in each from the place `from`, under its own ID, and a subject's in order. Returns how many the host did not give. */
-export async function replay(sweepId: number, lost: LostWebhooks, from: number, before: Recovered): Promise<number> {
+/** Takes in each from the place `from`, under its own ID, and a subject's in order. */
+export async function replay(sweepId: number, lost: LostWebhooks, from: number, before: Recovered): Promise<Look> {
   let [reached, all] = [from, before];
+  const look: Look = {};
   while (reached < lost.count) {
     if (!hasShortHistory()) return continueAsNew<typeof replay>(sweepId, lost, reached, all);
     const began = Date.now();
-    const { found, count, isCutShort } = await prepareReplays(sweepId, lost.list, reached);
+    const { found, count, isCutShort, retryAfterMs } = await prepareReplays(sweepId, lost.list, reached);
     all = withRecovered(all, await deliverBySubject(found));
     reached += count;
+    look.retryAfterMs = retryAfterMs;
     if (isCutShort) break;
     const pauseMs = count * pauseMsPerWebhook - (Date.now() - began);
     if (reached < lost.count && pauseMs > 0) await sleep(pauseMs);
   }
   await endReplay(sweepId, workflowInfo().runId, lost, reached, all);
   show({ stage: 'done' });
-  return lost.count - reached;
+  return look;
 }
 
 /** Returns those that proved to be lost, or were too late to tell. */

@@ -133,7 +133,7 @@ test('a first thought that reaches a finished session, and seems to fail, does n
 
   const replay = { ...created, deliveryId: randomUUID() };
   await holding(doorsill.db, 'LOCK linear_agent_sessions', async () => {
-    linear.fail({ kind: 'fail-after-write', times: 1 });
+    linear.fail({ kind: 'fail-after-write', operation: 'agentActivityCreate', times: 1 });
     await linear.deliver(replay);
     await expect.poll(() => linear.session(created.sessionId).status).toBe('active');
   });

@@ -293,3 +293,14 @@ describe('lost access', () => {
     );
   });
 });
+
+test('a sweep that has nothing else to do does not use up its tries while the next one waits', async () => {
+  linear.fail({ kind: 'unavailable', operation: 'comments' });
+  const { id } = await admin.beginSweep();
+  const next = await admin.beginSweep();
+  linear.heal();
+  const failedLooks = () =>
+    doorsill.programs[0]!.log.filter(({ sweepId, msg }) => sweepId === id && /lost mentions/.test(msg));
+  await expect.poll(async () => (await admin.listSweeps()).find((one) => one.id === next.id)?.endedAt).toBeTruthy();
+  expect(failedLooks().length).toBeOneOf([1, 2]);
+});

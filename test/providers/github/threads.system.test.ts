@@ -264,13 +264,16 @@ test("promise 4: a sweep takes lost webhooks from the App's log, once, and they 
 });
 
 test.each([
-  ['the list of deliveries', /hook\/deliveries$/],
-  ['one of them', /hook\/deliveries\/\d+$/],
-])('a sweep that fails once to read %s still brings a lost mention', async (_, route) => {
+  ['an outage of the list of deliveries', { kind: 'unavailable', route: /hook\/deliveries$/ }, 1],
+  ['an outage of one delivery', { kind: 'unavailable', route: '/hook/deliveries/' }, 1],
+  ['a long limit on the list', { kind: 'secondary-limit', seconds: 60, route: /hook\/deliveries$/ }, 0],
+  ['a long limit on one delivery', { kind: 'secondary-limit', seconds: 60, route: '/hook/deliveries/' }, 0],
+] as const)('a sweep that meets %s looks again only if that may have passed', async (_, fault, recovered) => {
   const { agent, repo } = await routed();
   github.lose(github.comment(newIssue(repo), '@doorsill look'));
-  github.fail({ kind: 'unavailable', route, times: 1 });
-  expect(await admin.reconcile()).toMatchObject({ recovered: 1, failures: 1 });
+  github.fail({ ...fault, times: 1 });
+  expect(await admin.reconcile()).toMatchObject({ recovered, failures: 1 });
+  expect(await admin.reconcile()).toMatchObject({ recovered: 1 - recovered, failures: 0 });
   expect(texts(await complete(agent, await nextTurn(agent)))).toEqual([expect.stringMatching(/look$/)]);
 });
 
