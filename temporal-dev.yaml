@@ -23,6 +23,8 @@ env:
     matching.enableFairness: true
     # Tasks that were waiting before that was on are still handed out, on servers where this is opt-in.
     matching.enableMigration: true
+    # How often each party's place in line is saved. After a crash, new tasks pass those that came since then.
+    matching.updateAckInterval: 5s
     # Tasks are ordered only within a partition, and one is ample here.
     matching.numTaskqueueWritePartitions: 1
     # Pause and reset of an activity, from the UI and the CLI, on servers where they are still opt-in.

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client, type Connection } from '@temporalio/client';
@@ -69,6 +70,22 @@ test('a killed Temporal comes back at the same address with its workflows', asyn
   process.kill(pidOf(serverIdentity(options.dataDir, 'Temporal')), 'SIGKILL');
   await expect.poll(() => options.reported.at(-1)).toBe('Temporal is running again.');
   expect(await workflowStatus(address, 'kept')).toBe('RUNNING');
+});
+
+test("a party's place in line is saved well within Temporal's minute, so that a crash lets few tasks pass its backlog", async () => {
+  const options = scratch();
+  const { address } = await running(startLocalTemporal(options));
+  const fairnessKey = 'a-team';
+  // No API shows it. In the file it is the key as a message's first field, before its count; a task has it second.
+  const saved = `\x0a${String.fromCharCode(fairnessKey.length)}${fairnessKey}\x10`;
+  await withTemporal(address, async ({ workflow }) => {
+    // Temporal saves it only along with a task.
+    async function isSavedWithAnotherTask() {
+      await workflow.start('waiting', { workflowId: randomUUID(), taskQueue: 'nobody', priority: { fairnessKey } });
+      return (await readFile(join(options.dataDir, 'temporal/temporal.db-wal'))).includes(saved);
+    }
+    await expect.poll(isSavedWithAnotherTask, { timeout: 50_000 }).toBe(true);
+  });
 });
 
 test('a first start that was cut short before the schema was written does not spoil the next', async () => {
