@@ -26,8 +26,11 @@ export async function wakeGraphs(temporal: Client, graphs: GraphLabel[]): Promis
   for (const { id, name, isBlocked } of graphs) {
     const [type, summary] = isBlocked ? ['blockers', `Blockers of ${name}`] : ['epic', `Epic ${name}`];
     const labels = { provider: trackerProvider, artifact: name, stage: 'watching' } as const;
-    // A held delegation is a person's prompt, and may be held only because the tracker was slow to answer.
-    const options = laneOptions(isBlocked ? 'prompts' : 'forge', `${type}/${id}`, summary, labels);
+    // A held delegation is a person's prompt, and may be held only because the tracker was slow to answer. It has been
+    // through its team's line, and would join the end of that again at each step.
+    const options = isBlocked
+      ? laneOptions('prompts', `${type}/${id}`, summary, labels, 'held')
+      : laneOptions('forge', `${type}/${id}`, summary, labels);
     await wakeWorkflow(temporal, type, options, id);
   }
 }

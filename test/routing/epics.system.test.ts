@@ -87,7 +87,10 @@ describe('a blocked issue', () => {
     expect(await nextPrompt()).toMatchObject({ issue: { title: 'c' }, attempt: 1 });
     const holder = temporal.workflow.getHandle(`blockers/${issues.c.id}`);
     await holder.result();
-    expect(await holder.describe()).toMatchObject({ taskQueue: 'doorsill-sessions', priority: { priorityKey: 2 } });
+    expect(await holder.describe()).toMatchObject({
+      taskQueue: 'doorsill-sessions',
+      priority: { priorityKey: 2, fairnessKey: 'held' },
+    });
   });
 
   test("starts anyway on a person's reply, also after a hand-off, and even if the reply comes first", async () => {
