@@ -16,7 +16,7 @@ import {
 } from '../providers/origin-event.js';
 import type { Provider } from '../providers/provider.js';
 import { creatorsAskedPermission } from '../routing/answer-from-origin.js';
-import { sessionWantedSince } from '../routing/delegations.js';
+import { sessionsWantedSince } from '../routing/delegations.js';
 import { deliverPrompt, turnAway } from '../routing/deliver-prompt.js';
 import { deliverStop, deliverUndelegation } from '../routing/deliver-stop.js';
 import { findLinks, selectEpicRole } from '../routing/epics/place-delegation.js';
@@ -147,8 +147,8 @@ export function createDeliveryActivities({
     async openSession(delegation) {
       if (!(await tracker.isApp(delegation.delegateId))) return null;
       const event = await namedTransaction(db, `delegation/${delegation.issue.id}`, async (tx) => {
-        const since = await sessionWantedSince(tx, delegation);
-        return since && tracker.openSession(delegation, since, openingBudgetMs);
+        const [since] = await sessionsWantedSince(tx, [delegation]);
+        return since ? tracker.openSession(delegation, since, openingBudgetMs) : null;
       });
       return event && { sessionId: event.sessionId, event: await checkIn(db, event) };
     },

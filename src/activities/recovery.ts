@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
-import { recordName } from '../conversations/issues.js';
+import { recordNames } from '../conversations/issues.js';
 import { delegationDelivery, type DeliveryStart, promptDelivery, undelegationDelivery } from '../ingress/delivery.js';
 import { sweepsPutOff } from '../operations/schedules.js';
-import { messageOf, Refusal, retryAfterMsOf, Unavailable } from '../platform/failures.js';
+import { type MayRetry, messageOf, Refusal, retryAfterMsOf, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { searchAttributes } from '../platform/temporal/search-attributes.js';
@@ -14,6 +14,7 @@ import {
   type Lost,
   mustWait,
   placesByIssue,
+  sessionsInDoubt,
   webhooksMissed,
 } from '../routing/lost-work.js';
 import { issuesInPlay, markSessionsChecked, recoveryWindow, stillLost } from '../routing/unheard.js';
@@ -31,7 +32,7 @@ export interface LostWork {
   checkedAt: string | null;
 }
 
-type Found = Omit<LostWork, 'byIssue'> & { count: number; graceMs: number; retryAfterMs?: number };
+type Found = Omit<LostWork, 'byIssue'> & MayRetry & { count: number; graceMs: number };
 
 export interface Recoverable {
   deliveryId: string;
@@ -71,7 +72,7 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
           log.warn({ sweepId }, `Could not look for lost ${what}. ${cause}`);
           await addFailure(db, sweepId, `${trackerName}'s recent ${what}`, cause);
         }
-        for (const { issue, updatedAt } of found.issues) await recordName(db, issue, Date.parse(updatedAt));
+        await recordNames(db, found.issues);
         const lost = await stillLost(db, inDeliveryOrder(found, window));
         const checkedAt = found.isWhole ? window.now.toISOString() : null;
         const list = await checkIn(db, lost);
@@ -92,8 +93,7 @@ export function createRecoveryActivities({ db, temporal, forges, log, metrics }:
       // In this order, a delivery that ends in between is seen by one or the other.
       const underWay = await issuesWithDeliveriesUnderWay(temporal);
       const lost = await stillLost(db, await claim(db, list));
-      const active = lost.flatMap((one) => ('prompt' in one && one.prompt.mayBeHeld ? one.prompt.sessionId : []));
-      const closing = await originsAboutToClose(db, active);
+      const closing = await originsAboutToClose(db, sessionsInDoubt(lost, underWay));
       const ready = lost.filter((one) => !mustWait(one, underWay, closing));
       return {
         list: await checkIn(db, ready),

@@ -1,6 +1,6 @@
 import { hostDelivery } from '../ingress/start-delivery.js';
 import { findRun } from '../operations/runs.js';
-import { messageOf, Refusal, retryAfterMsOf, Unavailable } from '../platform/failures.js';
+import { type MayRetry, messageOf, Refusal, retryAfterMsOf, Unavailable } from '../platform/failures.js';
 import type { Checked } from '../platform/postgres/claim-check.js';
 import { checkIn, claim } from '../platform/postgres/claim-checks.js';
 import { codeProvider, providers } from '../providers/provider.js';
@@ -14,32 +14,26 @@ import { countRecovered, type Recovered } from './count-recovered.js';
 import type { Dependencies } from './dependencies.js';
 import type { Recoverable } from './recovery.js';
 
-export interface LostWebhooks {
+export interface LostWebhooks extends MayRetry {
   list: Checked<FailedWebhook[]>;
   count: number;
   /** Once all of the list is delivered, the next sweep need not look further back than this. */
   checkedAt: string;
-  /** Set if the log could not be read, but may be later. */
-  retryAfterMs?: number;
 }
 
-export interface ReplayBatch {
+export interface ReplayBatch extends MayRetry {
   /** Those that are of use, and have not come after all. */
   found: Recoverable[];
   /** How many of the list it covers. */
   count: number;
   /** The code host does not give the next one now. */
   isCutShort: boolean;
-  /** Set with that, if it may give it later. */
-  retryAfterMs?: number;
 }
 
-/** The code host did not give it. */
-interface Unread {
-  retryAfterMs?: number;
-}
+/** Null if it is of no use, or has come after all. */
+type Prepared = Recoverable | MayRetry | null;
 
-const isUnread = (one: Recoverable | Unread | null): one is Unread => one !== null && !('start' in one);
+const isUnread = (one: Prepared): one is MayRetry => one !== null && !('start' in one);
 
 /** On a busy machine each step of a workflow takes seconds, so a batch is large. */
 const [batchSize, readsAtOnce] = [50, 10];
@@ -62,7 +56,7 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
   async function counted<Result>(
     sweepId: number,
     read: (tally: Tally) => Promise<Result>,
-  ): Promise<Unread & { answer?: Result }> {
+  ): Promise<MayRetry & { answer?: Result }> {
     const counts = { requests: 0, notModified: 0 };
     try {
       return { answer: await read(counts) };
@@ -76,7 +70,7 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
     }
   }
 
-  async function prepare(sweepId: number, lost: FailedWebhook): Promise<Recoverable | Unread | null> {
+  async function prepare(sweepId: number, lost: FailedWebhook): Promise<Prepared> {
     // The host may have given up waiting for an answer to one that did come.
     if (await findRun(temporal, lost.deliveryId)) return null;
     const { answer: webhook, ...unread } = await counted(sweepId, async (tally) => webhookLog?.read(lost.id, tally));
@@ -99,7 +93,7 @@ export function createReplayActivities({ db, temporal, forges, log, metrics }: D
 
     async prepareReplays(sweepId, list, from) {
       const batch = (await claim(db, list)).slice(from, from + batchSize);
-      const read: (Recoverable | Unread | null)[] = [];
+      const read: Prepared[] = [];
       while (
         read.length < batch.length &&
         !read.some(isUnread) &&

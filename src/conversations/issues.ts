@@ -32,14 +32,25 @@ function identifierIn({ provider, subject, artifact }: Naming): string | undefin
 }
 
 /** For each event, whether it gives a known issue another title or identifier than the one on record. */
-export async function areRenames(db: Queryable, events: readonly Naming[]): Promise<boolean[]> {
-  const titles = events.map(({ artifact }) => artifact?.observation.fields.title);
-  if (titles.every((title) => title === undefined)) return events.map(() => false);
+export function areRenames(db: Queryable, events: readonly Naming[]): Promise<boolean[]> {
+  return areNewNames(
+    db,
+    events.map((event) => ({
+      id: event.artifact?.id,
+      title: event.artifact?.observation.fields.title,
+      identifier: identifierIn(event),
+    })),
+  );
+}
+
+async function areNewNames(db: Queryable, names: Partial<Issue>[]): Promise<boolean[]> {
+  const titles = names.map(({ title }) => title);
+  if (titles.every((title) => title === undefined)) return names.map(() => false);
   const { rows } = await db.query<{ isRename: boolean }>(
     prepared(`SELECT EXISTS (SELECT FROM issues WHERE id = given.id
        AND (title NOT IN (given.title, $3) OR identifier <> given.identifier)) AS "isRename"
      FROM unnest($1::text[], $2::text[], $4::text[]) WITH ORDINALITY given (id, title, identifier, place) ORDER BY place`),
-    [events.map(({ artifact }) => artifact?.id), titles, withheldText, events.map(identifierIn)],
+    [names.map(({ id }) => id), titles, withheldText, names.map(({ identifier }) => identifier)],
   );
   return rows.map(({ isRename }) => isRename);
 }
@@ -55,8 +66,18 @@ export async function renameIssue(db: Queryable, event: Naming, { fields, at }: 
   );
 }
 
+/** Few of them are new, so they are compared together. */
+export async function recordNames(db: Queryable, listed: { issue: Issue; updatedAt: string }[]): Promise<void> {
+  const areNew = await areNewNames(
+    db,
+    listed.map(({ issue }) => issue),
+  );
+  for (const { issue, updatedAt } of listed.filter((_one, index) => areNew[index]))
+    await recordName(db, issue, Date.parse(updatedAt));
+}
+
 /** `atMs` is by the provider's clock. An older name, or one whose title is withheld, changes nothing. */
-export async function recordName(db: Queryable, { id, title, identifier, url }: Issue, atMs: number): Promise<void> {
+async function recordName(db: Queryable, { id, title, identifier, url }: Issue, atMs: number): Promise<void> {
   if (title === null || title === withheldText) return;
   await db.query(
     `UPDATE issues SET title = $2, identifier = coalesce($4, identifier), described_at = at,

@@ -35,6 +35,12 @@ export function ifRefused<Fallback>(fallback: Fallback): (error: unknown) => Fal
   };
 }
 
+/** Part of a result that a provider may have failed to give. */
+export interface MayRetry {
+  /** Set if it failed in a way that may pass. It is how long it asked to be left alone. */
+  retryAfterMs?: number;
+}
+
 /** How long the other side wants to be left alone. Undefined if asking again would not help. */
 export function retryAfterMsOf(error: unknown): number | undefined {
   return error instanceof Unavailable ? (error.retryAfterMs ?? 0) : undefined;

@@ -78,6 +78,15 @@ export function mustWait(lost: Lost, issuesUnderWay: Set<string | undefined>, cl
   return !hasEntered || issuesUnderWay.has(originName(lost.prompt));
 }
 
+/** Those for which it matters whether they are closing. Under a backlog, most prompts are only waiting their turn. */
+export function sessionsInDoubt(lost: Lost[], issuesUnderWay: Set<string | undefined>): string[] {
+  return lost.flatMap((one) => {
+    if (!('prompt' in one) || !one.prompt.mayBeHeld) return [];
+    const { sessionId } = one.prompt;
+    return mustWait(one, issuesUnderWay, new Set([sessionId])) ? [] : sessionId;
+  });
+}
+
 /** The ID that its delivery runs under, and the kind that it is counted as. */
 export function identify(lost: Lost): { deliveryId: string; kind: string } {
   if ('prompt' in lost) return { deliveryId: `recovered/${lost.prompt.prompt.key}`, kind: lost.prompt.prompt.role };

@@ -1,8 +1,8 @@
 import { speaksForPersonSql } from '../accounts/account.js';
 import { type Queryable, theRow } from '../platform/postgres/database.js';
-import type { OriginEvent, Undelegation } from '../providers/origin-event.js';
+import type { Delegation, OriginEvent, Undelegation } from '../providers/origin-event.js';
 import { trackerProvider } from '../providers/provider.js';
-import { sessionWantedSince } from './delegations.js';
+import { sessionsWantedSince } from './delegations.js';
 import type { Lost, RecoveryWindow } from './lost-work.js';
 
 export async function recoveryWindow(db: Queryable): Promise<RecoveryWindow> {
@@ -78,27 +78,24 @@ async function undelegationsNeverHeard(db: Queryable, events: Undelegation[]): P
   return events.filter(({ key }) => unheard.has(key));
 }
 
+async function delegationsNeverHeard(db: Queryable, delegations: Delegation[]): Promise<Delegation[]> {
+  const wanted = await sessionsWantedSince(db, delegations);
+  return delegations.filter((_delegation, index) => wanted[index]);
+}
+
 /** Those that no webhook or sweep has brought by now, in the same order. */
 export async function stillLost(db: Queryable, candidates: Lost[]): Promise<Lost[]> {
+  const stops = candidates.flatMap((one) => ('stop' in one ? one.stop : []));
+  const prompts = candidates.flatMap((one) => ('prompt' in one ? one.prompt : []));
+  const delegations = candidates.flatMap((one) => ('delegation' in one ? one.delegation : []));
   const unheard = new Set<unknown>([
-    ...(await undelegationsNeverHeard(
-      db,
-      candidates.flatMap((one) => ('stop' in one ? one.stop : [])),
-    )),
-    ...(await neverHeard(
-      db,
-      candidates.flatMap((one) => ('prompt' in one ? one.prompt : [])),
-    )),
+    ...(await undelegationsNeverHeard(db, stops)),
+    ...(await neverHeard(db, prompts)),
+    ...(await delegationsNeverHeard(db, delegations)),
   ]);
-  const lost = [];
-  for (const one of candidates) {
-    const isLost =
-      'delegation' in one
-        ? await sessionWantedSince(db, one.delegation)
-        : unheard.has('stop' in one ? one.stop : one.prompt);
-    if (isLost) lost.push(one);
-  }
-  return lost;
+  return candidates.filter((one) =>
+    unheard.has('stop' in one ? one.stop : 'prompt' in one ? one.prompt : one.delegation),
+  );
 }
 
 /** The code host keeps its log for three days, and can list a delivery some minutes late. */

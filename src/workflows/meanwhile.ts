@@ -1,6 +1,6 @@
 import { condition, sleep, workflowInfo } from '@temporalio/workflow';
+import type { MayRetry } from '../platform/failures.js';
 import { oneAttempt } from './activities.js';
-import type { Look } from './recovered.js';
 import { recoverLostWork } from './recovery.js';
 import { replayLostWebhooks } from './replay.js';
 
@@ -23,7 +23,7 @@ export type Served = Partial<Record<Kind, number>>;
 export async function recoveringMeanwhile<Result>(
   sweepId: number,
   served: Served,
-  first: { recovery: Look; replay: Promise<Look> },
+  first: { recovery: MayRetry; replay: Promise<MayRetry> },
   rest: Promise<Result>,
 ): Promise<Result> {
   let putOff: number | undefined;
@@ -33,7 +33,7 @@ export async function recoveringMeanwhile<Result>(
     while (!(await condition(() => areReplaysOver, pauseBetweenPolls()))) putOff = (await sweepsPutOff()) ?? putOff;
   }
 
-  async function lookForEachPutOff(kind: Kind, firstLook: Look, isOver: () => boolean): Promise<void> {
+  async function lookForEachPutOff(kind: Kind, firstLook: MayRetry, isOver: () => boolean): Promise<void> {
     for (let look = firstLook; ; look = await looks[kind](sweepId)) {
       await retryIfFailed(sweepId, kind, look, isOver);
       await condition(() => isOver() || (putOff !== undefined && putOff !== served[kind]));
@@ -55,7 +55,7 @@ export async function recoveringMeanwhile<Result>(
 }
 
 /** Otherwise one 503 would cost a person's lost prompt the whole time between two sweeps. */
-async function retryIfFailed(sweepId: number, kind: Kind, look: Look, isOver: () => boolean): Promise<void> {
+async function retryIfFailed(sweepId: number, kind: Kind, look: MayRetry, isOver: () => boolean): Promise<void> {
   let { retryAfterMs } = look;
   for (const pauseMs of retryPausesMs) {
     if (retryAfterMs === undefined || retryAfterMs > longestAskedMs) return;

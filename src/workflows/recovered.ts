@@ -8,12 +8,6 @@ import { laneOptions } from '../platform/temporal/lanes.js';
 import { taskTimeouts } from '../platform/temporal/task-timeout.js';
 import { findingsKept } from '../subscriptions/sweep.js';
 
-/** How a look for lost work ended. */
-export interface Look {
-  /** Set if the provider failed it in a way that may pass. */
-  retryAfterMs?: number;
-}
-
 export const noneRecovered = (): Recovered => ({ kinds: [], summaries: [] });
 
 export function withRecovered({ kinds, summaries }: Recovered, more: Recoverable[]): Recovered {

@@ -1,8 +1,9 @@
 import { continueAsNew, executeChild, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Recovered } from '../activities/count-recovered.js';
 import type { LostWork, Recoverable } from '../activities/recovery.js';
+import type { MayRetry } from '../platform/failures.js';
 import { quickActivities, slowActivities } from './activities.js';
-import { deliver, hasShortHistory, type Look, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
+import { deliver, hasShortHistory, noneRecovered, partOfSweep, withRecovered } from './recovered.js';
 import { show } from './show.js';
 
 const { endRecovery, prepareRecovery } = quickActivities;
@@ -12,7 +13,7 @@ const { confirmLostWork, findLostWork } = slowActivities;
 const issuesAtOnce = 10;
 
 /** Asks the tracker for the sessions, prompts and stops that no webhook brought, and has them delivered. */
-export async function recoverLostWork(sweepId: number): Promise<Look> {
+export async function recoverLostWork(sweepId: number): Promise<MayRetry> {
   const found = await findLostWork(sweepId);
   if (!found) return {};
   if (found.graceMs > 0) await sleep(found.graceMs);

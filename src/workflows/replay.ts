@@ -2,16 +2,9 @@ import { continueAsNew, executeChild, sleep, startChild, uuid4, workflowInfo } f
 import type { Recovered } from '../activities/count-recovered.js';
 import type { Recoverable } from '../activities/recovery.js';
 import type { LostWebhooks } from '../activities/replay.js';
+import type { MayRetry } from '../platform/failures.js';
 import { quickActivities, slowActivities } from './activities.js';
-import {
-  deliver,
-  hasShortHistory,
-  type Look,
-  noneRecovered,
-  orderWaitMs,
-  partOfSweep,
-  withRecovered,
-} from './recovered.js';
+import { deliver, hasShortHistory, noneRecovered, orderWaitMs, partOfSweep, withRecovered } from './recovered.js';
 import { show } from './show.js';
 
 const { endReplay } = quickActivities;
@@ -25,7 +18,7 @@ const newsPatienceMs = 20_000;
 const subjectsAtOnce = 4;
 
 /** Asks the code host for the webhooks that it failed to deliver, and has them taken in. */
-export async function replayLostWebhooks(sweepId: number): Promise<Look> {
+export async function replayLostWebhooks(sweepId: number): Promise<MayRetry> {
   const found = await findLostWebhooks(sweepId);
   if (!found) return {};
   if (found.count === 0) {
@@ -41,9 +34,9 @@ export async function replayLostWebhooks(sweepId: number): Promise<Look> {
 }
 
 /** Takes in each from the place `from`, under its own ID, and a subject's in order. */
-export async function replay(sweepId: number, lost: LostWebhooks, from: number, before: Recovered): Promise<Look> {
+export async function replay(sweepId: number, lost: LostWebhooks, from: number, before: Recovered): Promise<MayRetry> {
   let [reached, all] = [from, before];
-  const look: Look = {};
+  const look: MayRetry = {};
   while (reached < lost.count) {
     if (!hasShortHistory()) return continueAsNew<typeof replay>(sweepId, lost, reached, all);
     const began = Date.now();

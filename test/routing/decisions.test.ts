@@ -1,5 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { graceMs, identify, inDeliveryOrder, mustWait, placesByIssue } from '../../src/routing/lost-work.js';
+import {
+  graceMs,
+  identify,
+  inDeliveryOrder,
+  mustWait,
+  placesByIssue,
+  sessionsInDoubt,
+} from '../../src/routing/lost-work.js';
 import { readReply } from '../../src/routing/reply.js';
 import { chooseResponder } from '../../src/routing/responder.js';
 import { decideStop } from '../../src/routing/stop.js';
@@ -128,5 +135,16 @@ describe('lost work', () => {
     [{ delegation: { issue } }, ['ENG-1'], true],
   ])('%j, with deliveries running for %j, waits: %s', (lost, underWay, waits) => {
     expect(mustWait(lost, new Set(underWay), new Set(['closing']))).toBe(waits);
+  });
+
+  test("a session's state is read only if a prompt's recovery turns on it", () => {
+    const lost = [
+      { stop: stop('a', 1) },
+      { prompt: prompt('a', 1) },
+      mayBeHeld('held'),
+      mayBeHeld('active', 'comment'),
+    ];
+    expect(sessionsInDoubt(lost, new Set(['ENG-2']))).toEqual(['active']);
+    expect(sessionsInDoubt(lost, new Set(['ENG-1']))).toEqual([]);
   });
 });

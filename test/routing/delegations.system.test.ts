@@ -1,6 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { getAsk } from '../../src/conversations/asks.js';
+import { recordNames } from '../../src/conversations/issues.js';
 import { Unavailable } from '../../src/platform/failures.js';
+import { stillLost } from '../../src/routing/unheard.js';
 import { listTurns } from '../../src/turns/turn-log.js';
 import { sessionLane } from '../support/session-lane.js';
 import { said, seenIn, sessionScenes, stopped } from '../support/session-scenes.js';
@@ -163,4 +165,22 @@ describe('a permission', () => {
     expect(await answer('Bea')).toEqual(['open', 'awaitingInput']);
     expect(await answer('Ada')).toEqual(['answered', 'active']);
   });
+});
+
+test('a sweep compares any number of issues with what is known in the same few queries', async () => {
+  const { issue: heard } = await working();
+  const at = new Date().toISOString();
+  const named = ({ id, identifier, title, url }) => ({ id, identifier, title, url });
+  const unknown = Array.from({ length: 50 }, () => named(linear.createIssue()));
+  const issues = unknown.toSpliced(20, 0, { ...named(heard), title: 'Renamed' });
+  const asLost = (issue) => ({ delegation: { issue, delegateId: 'app', by: null, at } });
+
+  using query = vi.spyOn(db, 'query');
+  expect(await stillLost(db, issues.map(asLost))).toEqual(unknown.map(asLost));
+  await recordNames(
+    db,
+    issues.map((issue) => ({ issue, updatedAt: at })),
+  );
+  expect(query.mock.calls.length).toBeLessThan(10);
+  expect((await db.query('SELECT title FROM issues WHERE id = $1', [heard.id])).rows).toEqual([{ title: 'Renamed' }]);
 });
