@@ -30,7 +30,7 @@ export interface ReplayBatch extends MayRetry {
   isCutShort: boolean;
 }
 
-/** Null if it is of no use, or has come after all. */
+/** `MayRetry` if the code host did not give the webhook. Null if it is of no use, or has come after all. */
 type Prepared = Recoverable | MayRetry | null;
 
 const isUnread = (one: Prepared): one is MayRetry => one !== null && !('start' in one);

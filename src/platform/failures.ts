@@ -37,7 +37,7 @@ export function ifRefused<Fallback>(fallback: Fallback): (error: unknown) => Fal
 
 /** Part of a result that a provider may have failed to give. */
 export interface MayRetry {
-  /** Set if it failed in a way that may pass. It is how long it asked to be left alone. */
+  /** Set if the failure may pass: how long the provider asked to be left alone. */
   retryAfterMs?: number;
 }
 

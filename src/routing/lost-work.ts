@@ -78,7 +78,7 @@ export function mustWait(lost: Lost, issuesUnderWay: Set<string | undefined>, cl
   return !hasEntered || issuesUnderWay.has(originName(lost.prompt));
 }
 
-/** Those for which it matters whether they are closing. Under a backlog, most prompts are only waiting their turn. */
+/** The sessions whose state decides whether a prompt must wait. Under a backlog they are few, as most wait anyway. */
 export function sessionsInDoubt(lost: Lost[], issuesUnderWay: Set<string | undefined>): string[] {
   return lost.flatMap((one) => {
     if (!('prompt' in one) || !one.prompt.mayBeHeld) return [];

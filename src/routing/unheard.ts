@@ -79,6 +79,7 @@ async function undelegationsNeverHeard(db: Queryable, events: Undelegation[]): P
 }
 
 async function delegationsNeverHeard(db: Queryable, delegations: Delegation[]): Promise<Delegation[]> {
+  if (delegations.length === 0) return [];
   const wanted = await sessionsWantedSince(db, delegations);
   return delegations.filter((_delegation, index) => wanted[index]);
 }
