@@ -1,14 +1,14 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import type { TestAgent } from '../support/deployment.js';
 import { forgeScenes, gists } from '../support/forge-scenes.js';
-import { answeredSlowly, linearStory } from '../support/linear-story.js';
+import { answeredOnce, answeredSlowly, linearStory } from '../support/linear-story.js';
 import { withMortalWorker } from '../support/mortal-worker.js';
-import { texts } from '../support/turn-scenes.js';
+import { nextTurn, texts } from '../support/turn-scenes.js';
 import { idleDeployment } from '../support/use-deployment.js';
 
 const doorsill = await idleDeployment();
 const worker = await withMortalWorker(doorsill, { holdSweeps: true });
-const { delegation, deliver, answerSlowly, seenInFull, posted } = linearStory(doorsill);
+const { delegation, deliver, ended, answer, answerSlowly, seen, seenInFull, posted } = linearStory(doorsill);
 
 describe('promise 2: however often it is retried, an event makes one message and repeats no activity', () => {
   // First, since no agent may exist yet.
@@ -49,7 +49,7 @@ describe('promise 2: however often it is retried, an event makes one message and
       ...['acknowledgeSession', 'deliverPrompt', 'wake'].map((name) => `after sessionDelivery.${name} #1`),
       // The link, the action, the issue's state and the response.
       ...[1, 2, 3, 4].map((call) => `after agentSession.sendNextUpdate #${call}`),
-      ...['reportTurnStart', 'readTurn', 'settleTurn', 'wake'].map((name) => `after turn.${name} #1`),
+      ...['readTurn', 'wake'].map((name) => `after turn.${name} #1`),
     ];
 
     test('with no kill, by no steps but those below', async () => {
@@ -61,6 +61,22 @@ describe('promise 2: however often it is retried, an event makes one message and
 
     test.each(steps)('with the worker killed %s', async (step) => {
       expect(await worker.killedAt(step, delegateAndAnswer)).toEqual(once);
+    });
+
+    // A completed turn is settled by its own request, so only one that fails comes to this step.
+    test('and is offered once more after a failed turn, with the worker killed after turn.settleTurn #1', async () => {
+      const created = delegation('Please fix it.');
+      await deliver(created);
+      const failed = await nextTurn(supervisor);
+      await worker.killedAt('after turn.settleTurn #1', async () => {
+        await supervisor.failTurn(failed.id, 'No disk.');
+        await ended(`turn/${failed.id}`);
+      });
+
+      const again = await answer(supervisor);
+      expect([texts(again), again.attempt]).toEqual([['Please fix it.'], 2]);
+      expect(await seen(created.sessionId)).toEqual(answeredOnce);
+      expect(await supervisor.takeTurn()).toBeUndefined();
     });
   });
 });
