@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import express, { Router } from 'express';
 import { noSuchPage, pagesRouter } from './api/browser/pages.js';
 import { securityHeaders } from './api/browser/security-headers.js';
@@ -34,6 +35,8 @@ export async function startServer(
   ownChecks: ReadinessChecks = {},
 ): Promise<string> {
   const { db, temporal, forges, log, metrics } = connections;
+  // After a quiet spell V8 leaves the heap so little room that streamed buffers set off one full collection after another.
+  setFlagsFromString('--heap-growing-percent=100');
   const warn = (message: string): void => log.warn(message);
   const callers = await openCallers(config, connections);
 
