@@ -9,7 +9,8 @@ import { limitEach } from '../platform/limit-each.js';
  * provider, Temporal or its own client, so it goes on without its place.
  */
 const lanes = {
-  requests: { atOnce: 4, inFlight: 1000, placeMs: 1000 },
+  /** Each step of another caller's work waits behind all that run, so these are few. */
+  requests: { atOnce: 2, inFlight: 1000, placeMs: 1000 },
   heartbeats: { atOnce: 4, inFlight: 1000, placeMs: 1000 },
   /** Their bodies are large and come often. */
   appends: { atOnce: 2, inFlight: 200, placeMs: 30_000 },

@@ -29,24 +29,24 @@ function lane(name: RequestLane = 'requests') {
   return { call, crowd, admitted };
 }
 
-test("four of a caller's requests run at once, the rest follow in order, and another caller does not wait", async () => {
+test("two of a caller's requests run at once, the rest follow in order, and another caller does not wait", async () => {
   const { call, crowd, admitted } = lane();
   const calls = await crowd(20);
   call('b');
   await settle();
-  expect(admitted).toEqual(['a0', 'a1', 'a2', 'a3', 'b0']);
+  expect(admitted).toEqual(['a0', 'a1', 'b0']);
 
   // The next in line has hung up, and is not run.
-  for (const index of [4, 2]) calls[index]!.close();
+  for (const index of [2, 1]) calls[index]!.close();
   await settle();
-  expect(admitted.slice(5)).toEqual(['a5']);
+  expect(admitted.slice(3)).toEqual(['a3']);
 });
 
 test('requests that wait for something else give up their places after a second', async () => {
   const { crowd, admitted } = lane();
   await crowd(20);
   await vi.advanceTimersByTimeAsync(1000);
-  expect(admitted).toHaveLength(8);
+  expect(admitted).toHaveLength(4);
 });
 
 test('long polls have places only while they look', async () => {
@@ -61,10 +61,10 @@ test('long polls have places only while they look', async () => {
   const looking: (() => void)[] = [];
   for (const { request } of polls) void placeOf(request).during(() => new Promise<void>((end) => looking.push(end)));
   await settle();
-  expect(looking).toHaveLength(4);
+  expect(looking).toHaveLength(2);
   looking[0]!();
   await settle();
-  expect(looking).toHaveLength(5);
+  expect(looking).toHaveLength(3);
 });
 
 test('a request past the cap is told when to come back, until one ends', async () => {
