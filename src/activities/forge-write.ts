@@ -8,7 +8,14 @@ import { isOwnPullRequest } from '../subscriptions/pull-requests.js';
 import { isRateLimit } from '../subscriptions/refresh.js';
 import { subscribeUnlessWatching } from '../subscriptions/subscribe.js';
 import { countWriteAs } from '../writes/counted-writes.js';
-import { findListener, getWrite, markAttempted, recordWritten, type StoredWrite } from '../writes/writes.js';
+import {
+  claimAttempt,
+  findListener,
+  getWrite,
+  markAttempted,
+  recordWritten,
+  type StoredWrite,
+} from '../writes/writes.js';
 import type { Dependencies } from './dependencies.js';
 
 export interface ForgeWriteActivities {
@@ -46,7 +53,7 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
 
   async function create(writer: ForgeWriter, write: StoredWrite): Promise<Written> {
     await refuseOwnApproval(write);
-    await markAttempted(db, write.id, true);
+    if (!(await claimAttempt(db, write))) throw new Unavailable('Another attempt is making this write.');
     return writer.create(write).catch(async (error: unknown) => {
       await markAttempted(db, write.id, !(error instanceof Refusal || isRateLimit(error)));
       throw error;

@@ -11,10 +11,10 @@ import { type OriginRow, readOriginState } from '../status/origin-state.js';
 import { kindAsSent } from '../status/stored-update.js';
 import { isAside, refusedAnswerError, type StatusUpdate } from '../status/update.js';
 import {
+  claimTry,
   markFailed,
   markRefused,
   markTried,
-  markUnsettled,
   markUpdate,
   pinUrl,
   queueUpdate,
@@ -24,12 +24,16 @@ import type { Dependencies } from './dependencies.js';
 import { notingHangs, refuseLocallyIfHanging } from './hang-guard.js';
 import { timeBudgetMs } from './time-budget.js';
 
+interface Sent {
+  refusal?: string;
+}
+
 export interface StatusActivities {
   /**
    * Sends one update, and says how long it is until the next: null if none is to come.
    * Safe to repeat: each attempt reads the rows afresh, and an adapter's `send` is safe to repeat.
    */
-  sendNextUpdate(originId: string): Promise<{ nextInMs: number | null; refusal?: string }>;
+  sendNextUpdate(originId: string): Promise<{ nextInMs: number | null } & Sent>;
 }
 
 export function createStatusActivities({
@@ -61,17 +65,21 @@ export function createStatusActivities({
     return waitMs > 0 && !holdsUpMore ? { waitMs } : { body: withFileUrls(body, urls, publicUrl) };
   }
 
-  /** Returns the provider's reason, if it refuses for good. */
-  async function send(id: string, row: OriginRow, update: StatusUpdate, body: string): Promise<string | undefined> {
+  /** Undefined if another attempt has taken the update. `refusal` is the provider's reason, if it refuses for good. */
+  async function send(id: string, row: OriginRow, update: StatusUpdate, body: string): Promise<Sent | undefined> {
     const { provider, issueId, thread, topic } = row;
     const origin = { id, issueId, thread, topicUrl: topic ? topicUrl(publicUrl, topic) : publicUrl };
     const adapter = adapterFor(origins, row);
     refuseLocallyIfHanging(adapter);
+    const claimedAt = performance.now();
+    const claim = adapter.settleMs && { readAt: row.now, forMs: timeBudgetMs() + adapter.settleMs };
+    if (claim && !(await claimTry(db, id, update.cause, claim))) return undefined;
     if (!isAside(update) || update.kind === 'plan') await markTried(db, id, update.cause, row.now);
     if (update.kind === 'link' && !update.detail?.url) await pinUrl(db, id, update.cause, origin.topicUrl);
-    if (adapter.settleMs) await markUnsettled(db, id, update.cause, timeBudgetMs() + adapter.settleMs);
+    // The claim runs out however long Postgres took, and the call must not outlast it.
+    const timeoutMs = timeBudgetMs() - (claim ? performance.now() - claimedAt : 0);
     try {
-      await notingHangs(adapter, () => adapter.send(origin, { ...update, body }, timeBudgetMs()));
+      await notingHangs(adapter, () => adapter.send(origin, { ...update, body }, timeoutMs));
     } catch (error) {
       if (!(error instanceof Refusal)) {
         if (isAside(update)) await markFailed(db, id, update.cause);
@@ -81,16 +89,16 @@ export function createStatusActivities({
         await queueUpdate(db, [id], refusedAnswerError(update, providers[provider].name));
       await markRefused(db, id, update, error.message);
       count(id, update, 'refused');
-      return error.message;
+      return { refusal: error.message };
     }
     await markUpdate(db, id, update, 'sent');
     count(id, update, 'sent');
-    return undefined;
+    return {};
   }
 
   return {
     async sendNextUpdate(originId) {
-      let sent: { refusal?: string } | undefined;
+      let sent: Sent | undefined;
       for (;;) {
         const row = await readOriginState(db, originId);
         const move = nextMove(row, adapterFor(origins, row).policy());
@@ -107,8 +115,8 @@ export function createStatusActivities({
           if (unsettledMs) return { nextInMs: Math.ceil(unsettledMs) };
           const ready = await withFiles(row, move.send);
           if ('waitMs' in ready) return { nextInMs: ready.waitMs };
-          sent = { refusal: await send(originId, row, move.send, ready.body) };
-          if (row.due.length > 1) return { nextInMs: 0, ...sent };
+          sent = await send(originId, row, move.send, ready.body);
+          if (!sent || row.due.length > 1) return { nextInMs: 0, ...sent };
         }
       }
     },

@@ -83,13 +83,19 @@ export async function pinUrl(db: Queryable, originId: string, cause: string, url
   );
 }
 
-/** No other try is made for this long, unless this one is known to have ended. */
-export async function markUnsettled(db: Queryable, originId: string, cause: string, forMs: number): Promise<void> {
-  await db.query(
-    `UPDATE origin_updates SET unsettled_until = clock_timestamp() + $3 * interval '1 millisecond'
-     WHERE session_id = $1 AND cause = $2`,
-    [originId, cause, forMs],
+/** No other try is made for `forMs`. False if another attempt has had the update since this one read it, at `readAt`. */
+export async function claimTry(
+  db: Queryable,
+  originId: string,
+  cause: string,
+  { readAt, forMs }: { readAt: string; forMs: number },
+): Promise<boolean> {
+  const { rowCount } = await db.query(
+    `UPDATE origin_updates SET unsettled_until = clock_timestamp() + $4 * interval '1 millisecond'
+     WHERE session_id = $1 AND cause = $2 AND state = 'due' AND (unsettled_until IS NULL OR unsettled_until <= $3)`,
+    [originId, cause, readAt, forMs],
   );
+  return rowCount === 1;
 }
 
 /** A plan that was replaced meanwhile stays due. */

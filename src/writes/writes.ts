@@ -15,6 +15,8 @@ export interface StoredWrite extends Write {
   createdAt: Date;
   /** Since a call may last have been on its way. Null if none has been. */
   sinceAttemptMs: number | null;
+  /** The same moment, exactly as it is stored. */
+  attemptedAt: string | null;
   result: Written | null;
 }
 
@@ -46,7 +48,7 @@ export async function getWrite(db: Queryable, id: string): Promise<StoredWrite> 
   return theRow(
     await db.query<StoredWrite>(
       `SELECT forge_writes.id, handle AS agent, agent_id AS "agentId", topic_id AS "topicId", request, result,
-         as_topic_agent AS "asTopicAgent",
+         as_topic_agent AS "asTopicAgent", attempted_at::text AS "attemptedAt",
          forge_writes.created_at AS "createdAt", (extract(epoch FROM now() - attempted_at) * 1000)::float8 AS "sinceAttemptMs"
        FROM forge_writes JOIN accounts ON accounts.id = agent_id WHERE forge_writes.id = $1`,
       [id],
@@ -54,7 +56,16 @@ export async function getWrite(db: Queryable, id: string): Promise<StoredWrite> 
   );
 }
 
-/** With `false`, the provider has said that it took nothing. */
+/** Comes before a call. False if another attempt has had the write since this one read it. */
+export async function claimAttempt(db: Queryable, { id, attemptedAt }: StoredWrite): Promise<boolean> {
+  const { rowCount } = await db.query(
+    'UPDATE forge_writes SET attempted_at = now() WHERE id = $1 AND result IS NULL AND attempted_at IS NOT DISTINCT FROM $2',
+    [id, attemptedAt],
+  );
+  return rowCount === 1;
+}
+
+/** Comes after a call that failed. With `false`, the provider has said that it took nothing. */
 export async function markAttempted(db: Queryable, id: string, mayHaveWritten: boolean): Promise<void> {
   await db.query('UPDATE forge_writes SET attempted_at = CASE WHEN $2 THEN now() END WHERE id = $1', [
     id,

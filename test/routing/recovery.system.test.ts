@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { transaction } from '../../src/platform/postgres/database.js';
 import { turnAnswer, workStopped } from '../../src/status/update.js';
-import { markUnsettled, queueUpdate } from '../../src/status/updates.js';
+import { claimTry, queueUpdate } from '../../src/status/updates.js';
 import { recordOwner } from '../../src/subscriptions/ownership.js';
 import { linearWatch } from '../support/linear-watch.js';
 import { runLengths } from '../support/run-lengths.js';
@@ -124,7 +124,7 @@ test.each([
   // It stays due, as it does behind a backlog.
   await transaction(db, async (tx) => {
     await queueUpdate(tx, [sessionId], closing);
-    await markUnsettled(tx, sessionId, closing.cause, 3_600_000);
+    await claimTry(tx, sessionId, closing.cause, { readAt: 'now', forMs: 3_600_000 });
   });
 
   expect(await admin.reconcile()).toMatchObject({ recovered: 1 });

@@ -12,6 +12,7 @@ import { stamp } from '../../src/providers/stamp.js';
 import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
 import { recordWrite } from '../../src/writes/writes.js';
 import { githubSubjects } from '../support/forge-subjects.js';
+import { holding } from '../support/held-locks.js';
 import { copyTemplate } from '../support/scratch-database.js';
 
 // The write's activity alone, so that a test chooses when each attempt comes.
@@ -30,13 +31,11 @@ const dependencies = { db, forges, log: pino({ enabled: false }), metrics: creat
 const activities = createForgeWriteActivities(dependencies as Dependencies);
 const agent = await addAgent(db, { handle: 'writer', role: 'manager' });
 
-async function afterOneAttempt(kind: 'unavailable' | 'secondary-limit' | 'cut') {
+async function newWrite() {
   const issue = githubSubjects(github).newIssue();
   const on = { artifactId: issue.id, kind: issue.kind, number: issue.number };
   const request = { provider: 'github', make: 'comment', repo: issue.repo, on, body: 'Once.' } as const;
   const id = await recordWrite(db, agent.id, randomUUID(), undefined, request);
-  github.fail({ kind, route: 'POST /repos', times: 1 });
-  await expect(activities.performWrite(id)).rejects.toThrow(/GitHub/);
   return {
     id,
     issue,
@@ -45,6 +44,29 @@ async function afterOneAttempt(kind: 'unavailable' | 'secondary-limit' | 'cut') 
       db.query('UPDATE forge_writes SET attempted_at = now() + $2::interval WHERE id = $1', [id, offset]),
   };
 }
+
+async function afterOneAttempt(kind: 'unavailable' | 'secondary-limit' | 'cut') {
+  const write = await newWrite();
+  github.fail({ kind, route: 'POST /repos', times: 1 });
+  await expect(activities.performWrite(write.id)).rejects.toThrow(/GitHub/);
+  return write;
+}
+
+test.each([
+  ['first attempts', null],
+  ['attempts after one of unknown outcome', '-12 seconds'],
+])('of two %s that overlap, one writes', async (_, offset) => {
+  const { id, authors, setAttempt } = await newWrite();
+  if (offset) await setAttempt(offset);
+  const [ended] = await holding(db, `SELECT FROM forge_writes WHERE id = '${id}' FOR UPDATE`, async (blocked) => {
+    const both = Promise.allSettled([activities.performWrite(id), activities.performWrite(id)]);
+    await blocked(2);
+    return [both];
+  });
+  await ended;
+  await activities.performWrite(id);
+  expect(authors()).toEqual([github.logins.pat]);
+});
 
 test('a call of unknown outcome is not made again until GitHub has had time to show it', async () => {
   const { id, authors, setAttempt } = await afterOneAttempt('unavailable');
