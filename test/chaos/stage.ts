@@ -61,6 +61,13 @@ export async function setStage(cluster: Cluster, courier: Courier) {
     });
   traffic.events.on('doubt', readTurns);
 
+  /** A 500 says only that the server's log has the cause, and CI keeps no logs. */
+  function withCause(error: string): string {
+    const failures = deployment.programs.flatMap(({ log }) => log).filter(({ msg }) => msg === 'Request failed');
+    const causes = failures.filter(({ path }) => error.includes(String(path))).map(({ err }) => (err as Error).message);
+    return [error, ...new Set(causes)].join(' Logged: ');
+  }
+
   async function evidence(): Promise<Partial<Evidence>> {
     const lists = agents.filter(({ isRemoved }) => !isRemoved).map(({ client }) => client.listSubscriptions());
     return {
@@ -69,7 +76,7 @@ export async function setStage(cluster: Cluster, courier: Courier) {
       rivalsTopics: (await rival.listTopics()).map(({ name }) => name),
       said,
       exchanges: traffic.exchanges,
-      errors: traffic.errors,
+      errors: traffic.errors.map(withCause),
       turns: [...turns.values()],
       confirmedWrites: mind.confirmedWrites,
       awaited: errands.open,

@@ -30,6 +30,9 @@ export function openDatabase(url: string, onError: (error: Error) => void): Data
 
 const rosterLock = 7420;
 
+/** Waits for each `transaction` that is open, and holds up new ones until its own ends. */
+export const lockRosterSql = `SELECT pg_advisory_xact_lock(${rosterLock})`;
+
 /**
  * The agent tree holds still for the whole of `work`. Row locks are then taken in one order, so that nothing
  * deadlocks: issue, origin, topic, turn, wait, cursor, subscription.
@@ -49,7 +52,7 @@ export function transactionAfter<Result>(
 
 /** Runs alone: no other transaction sees the agent tree half changed, or gives work to an agent that is leaving. */
 export function rosterTransaction<Result>(db: Database, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-  return run(db, `SELECT pg_advisory_xact_lock(${rosterLock})`, work);
+  return run(db, lockRosterSql, work);
 }
 
 /** Runs alone among those with the same name. It holds nothing else up, so `work` may wait for a provider. */

@@ -3,32 +3,34 @@ import { basename } from 'node:path';
 import pg from 'pg';
 import { OperatorError } from '../operator-error.js';
 import type { Queryable } from './database.js';
+import { beginWithSchemaLocked } from './lock-schema.js';
 
 /** Safe to run twice, and from several processes at once. Returns the names of the migrations it applied. */
-export async function migrate(databaseUrl: string, directory: string): Promise<string[]> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await applyPending(databaseUrl, directory);
-    } catch (error) {
-      // The last release still serves, and one of its reads can deadlock with a migration's table locks.
-      if (attempt === 5 || !(error instanceof pg.DatabaseError && error.code === '40P01')) throw error;
-    }
+export async function migrate(databaseUrl: string, directory: string, patienceMs = 60_000): Promise<string[]> {
+  const { runner, PG_MIGRATE_LOCK_ID } = await import('node-pg-migrate');
+  // A connection of its own, which no query timeout cuts short. Ending it frees every lock.
+  const client = new pg.Client({ connectionString: databaseUrl, application_name: 'doorsill migrate' });
+  // Unheard, this would end the process. The query that was using the connection fails by itself.
+  client.on('error', () => undefined);
+  await client.connect();
+  try {
+    await client.query(`SELECT pg_advisory_lock(${PG_MIGRATE_LOCK_ID})`);
+    if ((await pendingMigrations(client, directory)).length === 0) return [];
+    await beginWithSchemaLocked(client, patienceMs);
+    // The runner's BEGIN changes nothing in a transaction that has begun, and its COMMIT ends that.
+    const applied = await runner({
+      dbClient: client,
+      dir: directory,
+      direction: 'up',
+      migrationsTable: 'migrations',
+      singleTransaction: true,
+      noLock: true,
+      log: () => undefined,
+    });
+    return applied.map(({ name }) => name);
+  } finally {
+    await client.end();
   }
-}
-
-async function applyPending(databaseUrl: string, directory: string): Promise<string[]> {
-  const { runner } = await import('node-pg-migrate');
-  // On a connection of its own, which no query timeout cuts short.
-  const applied = await runner({
-    databaseUrl,
-    dir: directory,
-    direction: 'up',
-    migrationsTable: 'migrations',
-    singleTransaction: true,
-    advisoryLockMode: 'wait',
-    log: () => undefined,
-  });
-  return applied.map(({ name }) => name);
 }
 
 /** Refuses a database that a later release has migrated, since this one would misread it. */
