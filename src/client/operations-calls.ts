@@ -1,4 +1,5 @@
 import type { Delivery, Outcome, OverdueSubscription, ParkedItem, Retry, Work } from '../operations/work.js';
+import type { PageRequest } from '../platform/shared/lists.js';
 import type { Provider } from '../providers/provider.js';
 import { NoticeCalls } from './notice-calls.js';
 
@@ -33,8 +34,23 @@ export class OperationsCalls extends NoticeCalls {
   }
 
   /** Workflows of any kind that are stuck or have failed, and origins whose updates were refused. */
-  listTrouble(): Promise<{ work: Work[]; more: boolean }> {
-    return this.call('GET', ['trouble']);
+  listTrouble({ limit, page }: PageRequest = {}): Promise<{ work: Work[]; more: boolean; nextPage: string | null }> {
+    return this.call('GET', ['trouble'], { query: { limit, page } });
+  }
+
+  /** Reads up to so many `pages` of trouble, or all of them. What is on two pages comes once. */
+  async findTrouble({ pages = Infinity, limit }: { pages?: number; limit?: number } = {}): Promise<{
+    work: Work[];
+    nextPage: string | null;
+  }> {
+    const found = new Map<string, Work>();
+    let page: string | undefined;
+    do {
+      const { work, nextPage } = await this.listTrouble({ limit, page });
+      for (const one of work) found.set(one.id, one);
+      page = nextPage ?? undefined;
+    } while (page && --pages > 0);
+    return { work: [...found.values()], nextPage: page ?? null };
   }
 
   /** Up to 100 deliveries or other workflows. */
@@ -44,19 +60,17 @@ export class OperationsCalls extends NoticeCalls {
 
   /** Every failed delivery, and every origin whose updates were refused. Each is tried once. */
   async retryFailed(onProgress?: (done: number, total: number) => void): Promise<Retry[]> {
+    // All are listed first, since a retry moves its work between pages.
+    const deliveries = await this.findDeliveries({ outcome: 'failed', limit: Infinity });
+    const { work } = await this.findTrouble();
+    const failures = [...deliveries, ...work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable)];
+    const ids = [...new Set(failures.map(({ id }) => id))];
     const retries: Retry[] = [];
-    // The deliveries are all listed first, since a retry moves its delivery between pages.
-    const ids = new Set((await this.findDeliveries({ outcome: 'failed', limit: Infinity })).map(({ id }) => id));
-    for (let done = 0; ;) {
-      // Trouble shows only so many at a time, so it is read again until it has nothing new.
-      for (const { id, outcome, retryable } of (await this.listTrouble()).work)
-        if (outcome === 'failed' && retryable) ids.add(id);
-      if (done === ids.size) return retries;
-      for (; done < ids.size; done = Math.min(done + 25, ids.size)) {
-        onProgress?.(done, ids.size);
-        retries.push(...(await this.retry([...ids].slice(done, done + 25))));
-      }
+    for (let done = 0; done < ids.length; done += 25) {
+      onProgress?.(done, ids.length);
+      retries.push(...(await this.retry(ids.slice(done, done + 25))));
     }
+    return retries;
   }
 
   async listParked(limit?: number): Promise<ParkedItem[]> {

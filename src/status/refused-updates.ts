@@ -1,5 +1,7 @@
 // What providers have refused to take. Health, Retry and `doctor` read these rows, and never a workflow's outcome.
 import { type Database, type Queryable, theRow, transaction } from '../platform/postgres/database.js';
+import { readPage } from '../platform/postgres/pages.js';
+import type { Page, PageRequest } from '../platform/shared/lists.js';
 import { derivedCauses } from './next-move.js';
 import { type OriginLabel, selectLabels } from './origins.js';
 import { setsStateSql } from './stored-update.js';
@@ -27,23 +29,25 @@ const isOutdated = `(
         AND state = 'sent' AND ${setsStateSql})))`;
 
 /** The origins that lack something which was refused and is still true, the latest first. */
-export async function listRefusedOrigins(db: Queryable, limit: number): Promise<RefusedOrigin[]> {
-  const { rows } = await db.query<RefusedOrigin>(
-    `WITH refused AS (
+export function listRefusedOrigins(db: Queryable, request: PageRequest): Promise<Page<RefusedOrigin>> {
+  return readPage(
+    db,
+    { by: ['latest', 'origin.id'], descending: true },
+    request,
+    [listedDays],
+    ({ key, rest }) => `WITH refused AS (
        SELECT session_id, min(created_at) AS since, max(coalesce(refused_at, created_at)) AS latest,
          (array_agg(refusal ORDER BY kind = 'response' AND NOT detail ? 'formality' DESC, position))[1] AS refusal
        FROM origin_updates lost
-       WHERE state = 'refused' AND coalesce(refused_at, created_at) > now() - make_interval(days => $2)
+       WHERE state = 'refused' AND coalesce(refused_at, created_at) > now() - make_interval(days => $1)
          AND NOT ${isOutdated}
        GROUP BY session_id)
      ${selectLabels(
        'refused JOIN LATERAL (SELECT * FROM origins WHERE id = session_id LIMIT 1) origin ON true',
-       `, since, latest AS "refusedAt", coalesce(refusal, 'It was refused.') AS refusal`,
+       `, since, latest AS "refusedAt", coalesce(refusal, 'It was refused.') AS refusal, ${key}`,
      )}
-     ORDER BY latest DESC LIMIT $1`,
-    [limit, listedDays],
+     WHERE true ${rest}`,
   );
-  return rows;
 }
 
 /** Makes what was refused due again. Returns the origin, if anything was. */

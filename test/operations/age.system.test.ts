@@ -84,9 +84,9 @@ describe('paging', () => {
       return on.startsWith('GET') && Object.values(shape).some(({ type }) => type === 'array');
     });
     const others = listing.map(({ on }) => on.replace('GET ', '')).filter((path) => !(path in lists));
-    const pagedTheirOwnWay = ['/deliveries', '/insights/topics', '/turns/:id/log'];
+    const pagedTheirOwnWay = ['/deliveries', '/insights/topics', '/trouble', '/turns/:id/log'];
     const aboutOneThing = ['/asks/:id', '/deliveries/:id', '/epics/:issue', '/routes/why', '/topics/:id'];
-    const reports = ['/insights', '/topics/:id/context', '/trouble', '/turns/:id/history'];
+    const reports = ['/insights', '/topics/:id/context', '/turns/:id/history'];
     expect(new Set(others)).toEqual(new Set([...pagedTheirOwnWay, ...aboutOneThing, ...reports]));
   });
 

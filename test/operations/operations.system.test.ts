@@ -39,6 +39,10 @@ test('failed deliveries show their cause, and run again singly or all at once', 
     temporalUrl: expect.stringMatching(`^https://temporal.example.com/namespaces/.+/workflows/${ids[0]}/`),
   });
   expect((await storyOf(ids[0])).at(-1)).toBe('failed: Given up');
+  expect((await admin.findTrouble({ limit: 1, pages: 2 })).work).toHaveLength(2);
+  expect((await admin.findTrouble({ limit: 1 })).work.map(({ id }) => id).sort()).toEqual(ids);
+  for (const page of ['x', (await admin.listDeliveries({ limit: 1 })).nextPage!])
+    await expect(admin.listTrouble({ page })).rejects.toThrow('This is not a nextPage');
 
   expect(await admin.retry([ids[0]!])).toEqual([{ id: ids[0], retried: true }]);
   expect(await ended(ids[0]!)).toBe('COMPLETED');

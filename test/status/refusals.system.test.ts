@@ -36,6 +36,9 @@ test('each of ten refused replies is listed, and "retry all" sends each and noth
     agent: 'supervisor',
     cause: expect.stringMatching(/Linear refused/),
   });
+  const first = await admin.listTrouble({ limit: 4 });
+  expect(first).toMatchObject({ work: work.slice(0, 4), more: true });
+  expect(await admin.findTrouble({ limit: 4 })).toEqual({ work, nextPage: null });
   expect((await command('doctor')).output).toMatch(/Status updates.*Some were refused/);
 
   expect((await admin.retryFailed()).filter(({ retried }) => retried)).toHaveLength(10);

@@ -135,6 +135,22 @@ test('Retry all failed does not claim what the server refused', async () => {
   await page.unrouteAll();
 });
 
+test('failed and stuck work goes on past its first page', async () => {
+  const { work } = await admin.listTrouble();
+  await page.route('**/api/v1/trouble*', (route) => {
+    const id = new URL(route.request().url()).searchParams.get('page') ?? 'first';
+    return route.fulfill({
+      json: { work: [{ ...work[0], id, summary: id }], nextPage: id === 'first' ? 'second' : null },
+    });
+  });
+  await visit(pages.health);
+  const trouble = page.getByRole('region', { name: 'Failed and stuck' });
+  await press('Show more failed and stuck work');
+  await expect.poll(() => trouble.locator('.row-title').allInnerTexts()).toEqual(['first', 'second']);
+  expect(await trouble.getByRole('button', { name: 'Show more' }).count()).toBe(0);
+  await page.unrouteAll();
+});
+
 test('a notification that Doorsill has lost sight of a pull request says so', async () => {
   const [latest] = await admin.listNotifications(pages.topic.split('/').at(-1)!, { limit: 1 });
   const notification = { ...latest!.notification, change: 'update', update: { unreadable: true } };

@@ -1,7 +1,8 @@
 import { isGrpcServiceError, ServiceError } from '@temporalio/client';
 import { TimeoutError } from 'p-timeout';
 import { z } from 'zod';
-import { findDeliveries, findTrouble } from '../../operations/find-work.js';
+import { findTrouble } from '../../operations/find-trouble.js';
+import { findDeliveries } from '../../operations/find-work.js';
 import { retryWork } from '../../operations/retry-work.js';
 import { relatedSubjects } from '../../operations/trace.js';
 import { traceDelivery } from '../../operations/trace-delivery.js';
@@ -59,10 +60,14 @@ export const deliveryRoutes: Route[] = [
   route({
     on: 'GET /trouble',
     summary:
-      'List the workflows, of any kind, that are stuck or have failed, and the origins whose updates were refused, each with its cause.',
+      'List the workflows, of any kind, that are stuck or have failed, and the origins whose updates were refused, each with its cause. A page has up to `limit` of each of the three.',
     access: 'admin',
-    answer: z.object({ work: z.array(operations.work), more: z.boolean() }),
-    handle: ({ api }) => askTemporal(api, () => findTrouble(api, 100)),
+    query: z.object({ limit: pageSize(100, 100), page: z.string().max(2000).optional() }),
+    answer: z.object({ work: z.array(operations.work), more: z.boolean(), nextPage: z.string().nullable() }),
+    async handle({ api, query }) {
+      const found = await askTemporal(api, () => findTrouble(api, query));
+      return { ...found, more: found.nextPage !== null };
+    },
   }),
 
   route({

@@ -64,7 +64,7 @@ export async function* examineWork(
   yield examineWrites(db, writesPerHour);
 
   yield examine('Status updates', checkPostgres, async () => {
-    const refused = await listRefusedOrigins(db, 5);
+    const { items: refused } = await listRefusedOrigins(db, { limit: 5 });
     if (!refused[0]) return ok('None was refused.');
     return warning(
       `Some were refused, for ${refused.map(({ name }) => name).join(', ')}. ${refused[0].refusal}`,

@@ -21,10 +21,10 @@ import { allRetried, deliveryPath, outcomeLooks, WorkActions } from './work.js';
 const step = 200;
 
 export function Health(): ReactNode {
-  const trouble = useQuery({ queryKey: ['operations', 'trouble'], queryFn: () => api.listTrouble(), ...polled });
+  const trouble = useList(['operations', 'trouble'], 1, (pages) => api.findTrouble({ pages }), polled);
   const overdue = useList(['operations', 'overdue'], step, (limit) => api.list('/overdue', { limit }), polled);
   const parked = useList(['lists', 'parked'], step, (limit) => api.list('/parked', { limit }));
-  const failures = trouble.data?.work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable) ?? [];
+  const failures = trouble.query.data?.work.filter(({ outcome, retryable }) => outcome === 'failed' && retryable) ?? [];
   const retryAll = failures.length > 1 && (
     <ActionButton
       act={() => allRetried(api.retryFailed())}
@@ -41,16 +41,14 @@ export function Health(): ReactNode {
         hint="Work that was given up or refused, or that keeps failing."
         action={retryAll}
       >
-        <Loaded query={trouble}>
-          {({ work, more }) => (
-            <>
-              <Rows of={work} none="Nothing has failed, and nothing is stuck.">
-                {(one) => <Trouble {...one} />}
-              </Rows>
-              {more && <p className="no-rows">There is more. It shows as these are mended.</p>}
-            </>
+        <Loaded query={trouble.query}>
+          {({ work }) => (
+            <Rows of={work} none="Nothing has failed, and nothing is stuck.">
+              {(one) => <Trouble {...one} />}
+            </Rows>
           )}
         </Loaded>
+        <ShowMore of="failed and stuck work" showMore={trouble.showMore} />
       </Section>
       <Loaded query={parked.query}>{({ items }) => <Parked items={items} />}</Loaded>
       <ShowMore of="parked work" showMore={parked.showMore} />
