@@ -31,6 +31,9 @@ export interface ForgeWriteActivities {
 /** For so many attempts, a refusal is put down to the provider's lag, or to a hand-off that came in between. */
 const lagAttempts = 4;
 
+/** A call begins this soon after its claim or not at all, so the next attempt knows how long to wait for it. */
+const claimMs = 5000;
+
 export function createForgeWriteActivities({ db, forges, log, metrics }: Dependencies): ForgeWriteActivities {
   async function recover(writer: ForgeWriter, write: StoredWrite): Promise<Written | undefined> {
     if (write.sinceAttemptMs === null) return undefined;
@@ -53,9 +56,15 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
 
   async function create(writer: ForgeWriter, write: StoredWrite): Promise<Written> {
     await refuseOwnApproval(write);
-    if (!(await claimAttempt(db, write))) throw new Unavailable('Another attempt is making this write.');
-    return writer.create(write).catch(async (error: unknown) => {
-      await markAttempted(db, write.id, !(error instanceof Refusal || isRateLimit(error)));
+    let isClaimed = false;
+    async function claim(): Promise<number> {
+      const notAfter = performance.now() + claimMs;
+      isClaimed = await claimAttempt(db, write, writer.settleMs && claimMs);
+      if (!isClaimed) throw new Unavailable('Another attempt is making this write.');
+      return notAfter;
+    }
+    return writer.create(write, claim).catch(async (error: unknown) => {
+      if (isClaimed) await markAttempted(db, write.id, !(error instanceof Refusal || isRateLimit(error)));
       throw error;
     });
   }

@@ -46,7 +46,11 @@ export interface ForgeWriter {
   locatePlace(repo: string): Promise<Place>;
   /** What an earlier call for this write made, if it made anything. `since` is when the write was asked for. */
   find(write: Write, since: Date): Promise<Written | undefined>;
-  create(write: Write): Promise<Written>;
+  /**
+   * Calls `claim` after its reads, and just before the call that writes. That call must begin by the time which `claim`
+   * returns, on the clock of `performance`, unless the provider knows a repeat itself.
+   */
+  create(write: Write, claim: () => Promise<number>): Promise<Written>;
   /** How long after a call of unknown outcome `find` can be believed. Zero where the provider knows a repeat itself. */
   settleMs: number;
 }

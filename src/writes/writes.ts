@@ -13,7 +13,7 @@ export interface StoredWrite extends Write {
   topicId: string | null;
   asTopicAgent: boolean;
   createdAt: Date;
-  /** Since a call may last have been on its way. Null if none has been. */
+  /** Since a call may last have been on its way. Null if none has been, and negative while one may yet begin. */
   sinceAttemptMs: number | null;
   /** The same moment, exactly as it is stored. */
   attemptedAt: string | null;
@@ -56,11 +56,16 @@ export async function getWrite(db: Queryable, id: string): Promise<StoredWrite> 
   );
 }
 
-/** Comes before a call. False if another attempt has had the write since this one read it. */
-export async function claimAttempt(db: Queryable, { id, attemptedAt }: StoredWrite): Promise<boolean> {
+/** Comes before a call, which has `withinMs` to begin. False if another attempt has had the write since this one read it. */
+export async function claimAttempt(
+  db: Queryable,
+  { id, attemptedAt }: StoredWrite,
+  withinMs: number,
+): Promise<boolean> {
   const { rowCount } = await db.query(
-    'UPDATE forge_writes SET attempted_at = now() WHERE id = $1 AND result IS NULL AND attempted_at IS NOT DISTINCT FROM $2',
-    [id, attemptedAt],
+    `UPDATE forge_writes SET attempted_at = clock_timestamp() + $3 * interval '1 ms'
+     WHERE id = $1 AND result IS NULL AND attempted_at IS NOT DISTINCT FROM $2`,
+    [id, attemptedAt, withinMs],
   );
   return rowCount === 1;
 }

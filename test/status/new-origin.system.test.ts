@@ -1,19 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { sessionLane } from '../support/session-lane.js';
 import { said, sessionScenes } from '../support/session-scenes.js';
+import { toyLane } from '../support/toy-lane.js';
 
 const told: string[] = [];
-const account = { id: randomUUID(), handle: 'toy', kind: 'system' };
-const adapter = {
-  provider: 'github',
-  form: 'thread',
-  account,
-  policy: () => ({ isMinimal: false, keepAlive: null, spareMs: 0, whoMayAnswer: '' }),
-  send: async ({ id }, { kind }) => void told.push(`${id} ${kind}`),
-};
-const lane = await sessionLane({}, [adapter]);
-await lane.db.query(`INSERT INTO accounts (id, handle, kind) VALUES ($1, 'toy', 'system')`, [account.id]);
+const lane = await toyLane({ send: async ({ id }, { kind }) => void told.push(`${id} ${kind}`) });
 
 async function write(text: string, role = 'mention') {
   const writtenAt = new Date().toISOString();

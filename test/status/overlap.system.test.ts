@@ -4,21 +4,14 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { turnAnswer } from '../../src/status/update.js';
 import { queueUpdate } from '../../src/status/updates.js';
 import { holding } from '../support/held-locks.js';
-import { sessionLane } from '../support/session-lane.js';
 import { sessionScenes } from '../support/session-scenes.js';
+import { toyLane } from '../support/toy-lane.js';
 
 const tries: { originId: string; kind: string; timeoutMs: number }[] = [];
-const account = { id: randomUUID(), handle: 'toy', kind: 'system' };
-const knowsNoRepeat = {
-  provider: 'github',
-  form: 'thread',
-  account,
+const lane = await toyLane({
   settleMs: 12_000,
-  policy: () => ({ isMinimal: false, keepAlive: null, spareMs: 0, whoMayAnswer: '' }),
   send: async ({ id }, { kind }, timeoutMs) => void tries.push({ originId: id, kind, timeoutMs }),
-};
-const lane = await sessionLane({}, [knowsNoRepeat]);
-await lane.db.query(`INSERT INTO accounts (id, handle, kind) VALUES ($1, 'toy', 'system')`, [account.id]);
+});
 await sessionScenes(lane).newAgent();
 afterEach(() => void vi.useRealTimers());
 

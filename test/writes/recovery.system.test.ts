@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
-import { afterAll, expect, inject, test } from 'vitest';
+import { afterAll, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { addAgent } from '../../src/accounts/add-agent.js';
 import type { Dependencies } from '../../src/activities/dependencies.js';
 import { createForgeWriteActivities } from '../../src/activities/forge-write.js';
@@ -66,6 +66,33 @@ test.each([
   await ended;
   await activities.performWrite(id);
   expect(authors()).toEqual([github.logins.pat]);
+});
+
+test('an attempt that Postgres held up past its claim makes no call, since the next may have begun', async () => {
+  const { id, authors, setAttempt } = await newWrite();
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [ended] = await holding(db, `SELECT FROM forge_writes WHERE id = '${id}' FOR UPDATE`, async (blocked) => {
+    const attempt = activities.performWrite(id).catch((error: Error) => error.message);
+    await blocked(1);
+    vi.advanceTimersByTime(5001);
+    return [attempt];
+  });
+  expect(await ended).toMatch(/too slow/);
+  expect(authors()).toEqual([]);
+  await setAttempt('-12 seconds');
+  await activities.performWrite(id);
+  expect(authors()).toEqual([github.logins.pat]);
+});
+
+test('a read that fails before the call claims nothing, so the next attempt does not wait', async () => {
+  const pull = githubSubjects(github).newPull();
+  const on = { artifactId: pull.id, kind: pull.kind, number: pull.number };
+  const request = { provider: 'github', make: 'comment', repo: pull.repo, on, body: 'Once.', replyTo: '1' } as const;
+  const id = await recordWrite(db, agent.id, randomUUID(), undefined, request);
+  github.fail({ kind: 'unavailable', route: 'GET /repos', times: 1 });
+  await expect(activities.performWrite(id)).rejects.toThrow(/GitHub/);
+  await expect(activities.performWrite(id)).rejects.toThrow(/^replyTo: It is no inline comment/);
 });
 
 test('a call of unknown outcome is not made again until GitHub has had time to show it', async () => {

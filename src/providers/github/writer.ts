@@ -71,18 +71,20 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
       return undefined;
     },
 
-    async create(write) {
+    async create(write, claim) {
       const { request } = write;
       const { repo } = request;
       const open = await alreadyOpen(request);
       if (open) return open;
       const [path, body] = creation({ ...write, request: await underFirstComment(request) });
+      const notAfter = await claim();
       try {
         const { data } = await actorFor(request).as.request({
           repo,
           method: 'POST',
           path: `/repos/${repo}${path}`,
           body,
+          notAfter,
         });
         return written(request, parseAnswer(made, data));
       } catch (error) {

@@ -24,8 +24,9 @@ export function createLinearWriter(linear: CallLinear, ask: AskLinear): ForgeWri
       return { provider: 'linear', id: team.id, repo: team.key };
     },
 
-    async create(write) {
+    async create(write, claim) {
       linear.spare();
+      await claim();
       return linear(linearTimeoutMs, (api) => create(api, write));
     },
   };

@@ -28,7 +28,10 @@ async function setUp() {
   const [reader, writer] = [createGitHubReader(client), createGitHubWriter(client, client)];
   const shared = { provider: 'github', repo, placeId: '1', title: 'Fix', body: 'Text' } as const;
   const write = (fields: object) =>
-    writer.create({ id: randomUUID(), agent: 'builder', request: { ...shared, make: 'issue', ...fields } });
+    writer.create(
+      { id: randomUUID(), agent: 'builder', request: { ...shared, make: 'issue', ...fields } },
+      async () => Infinity,
+    );
   return {
     ...subjects,
     github,
