@@ -1,6 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import type { Duration } from '@temporalio/common';
-import { Worker, type WorkerOptions } from '@temporalio/worker';
+import type { WorkerOptions } from '@temporalio/worker';
 import { failureInterceptor } from './activities/failure-interceptor.js';
 import { heartbeatInterceptor } from './activities/heartbeat-interceptor.js';
 import { createActivities } from './activities/index.js';
@@ -12,6 +11,7 @@ import { packageFile } from './platform/package-file.js';
 import type { Config } from './platform/settings/config.js';
 import type { Teardown } from './platform/teardown.js';
 import { taskQueues } from './platform/temporal/start-options.js';
+import { UntimedWorker } from './platform/temporal/untimed-worker.js';
 import type { Connections } from './wiring/connections.js';
 
 /**
@@ -73,14 +73,11 @@ export async function startWorker(
     // How long a workflow waits for the worker that had it cached, which may be dead.
     stickyQueueScheduleToStartTimeout: '1s',
     shutdownGraceTime: '10s',
-    // The SDK reads this but does not advertise it. It runs on the wall clock, so its default of 5 s also passes in
-    // a process that was only paused. Node then aborts, with "async hook stack has become corrupted".
-    isolateExecutionTimeout: '10m',
-  } satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: Duration };
+  } satisfies Partial<WorkerOptions>;
 
   const running: Promise<void>[] = [];
   for (const own of queues) {
-    const worker = await Worker.create({ ...shared, ...own });
+    const worker = await UntimedWorker.create({ ...shared, ...own });
     const ended = worker.run();
     running.push(ended);
     teardown.add(async () => {

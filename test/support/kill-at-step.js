@@ -28,6 +28,10 @@ const killer = ({ info: { workflowType, workflowExecution, activityType } }) => 
   },
 });
 
-const create = Worker.create.bind(Worker);
-Worker.create = ({ interceptors, ...options }) =>
-  create({ ...options, interceptors: { ...interceptors, activity: [killer, ...interceptors.activity] } });
+const create = Reflect.get(Worker, 'create');
+Worker.create = function ({ interceptors, ...options }) {
+  return create.call(this, {
+    ...options,
+    interceptors: { ...interceptors, activity: [killer, ...interceptors.activity] },
+  });
+};
