@@ -71,8 +71,8 @@ export async function leaseFor(
   const onWait = (): void => void (hasNewWait = true);
   try {
     const turn = await lease({ agent, leaseSeconds, automaticTurnCap, turnsPerHour, watch, beforeCommit, onWait });
-    // The agent does not wait while the origins are told.
-    if (turn && hasUpdates) void wake(api, { topicIds: [turn.topic.id] });
+    // The agent has its answer before the origins are told.
+    if (turn && hasUpdates) setImmediate(() => void wake(api, { topicIds: [turn.topic.id] }));
     return turn;
   } catch (error) {
     if (error instanceof CallerLeft) return undefined;
