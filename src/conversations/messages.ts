@@ -4,7 +4,7 @@ import { addMember } from '../accounts/channels.js';
 import { Refusal } from '../platform/failures.js';
 import { firstRow, known, type Statement, together, write } from '../platform/postgres/statement.js';
 import { fileLimits, linkedFileIds } from '../platform/shared/files.js';
-import { type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { arraySql, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import type { FoundIn } from '../providers/file-host.js';
 import { providerIds, providers } from '../providers/provider.js';
 import { attachOwnFiles, attachProviderFiles } from './files/attachments.js';
@@ -49,7 +49,7 @@ export async function postMessage(
     ),
     received: write(
       `INSERT INTO inbox_items (agent_id, topic_id, message_id, source_at, size_bytes, linear_session_ids, caused_by, state)
-       SELECT unnest($1::uuid[]), topic_id, id, source_at, size_bytes, $2, $3, $4 FROM "_inserted"`,
+       SELECT unnest(${arraySql(1, 'uuid')}), topic_id, id, source_at, size_bytes, $2, $3, $4 FROM "_inserted"`,
       [reception.agentIds, originIds, reception.causedBy, reception.itemState],
     ),
   });

@@ -1,4 +1,4 @@
-import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { arraySql, prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import { allRows, known, type Statement, write } from '../platform/postgres/statement.js';
 import { type OriginEvent, providerOf } from '../providers/origin-event.js';
 import type { Provider } from '../providers/provider.js';
@@ -63,7 +63,8 @@ export function selectUnsettledOrigins({
 }): Statement<OriginLabel[]> {
   if (originIds.length + topicIds.length === 0) return known([]);
   return allRows<OriginLabel>(
-    `${selectLabels('origins origin')} WHERE (origin.id = ANY ($1) OR origin.topic_id = ANY ($2)) AND ${isUnsettled}`,
+    `${selectLabels('origins origin')}
+     WHERE (origin.id = ANY (${arraySql(1, 'text')}) OR origin.topic_id = ANY (${arraySql(2, 'uuid')})) AND ${isUnsettled}`,
     [originIds, topicIds],
   );
 }

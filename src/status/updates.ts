@@ -1,4 +1,4 @@
-import { prepared, type Queryable } from '../platform/postgres/database.js';
+import { arraySql, prepared, type Queryable } from '../platform/postgres/database.js';
 import { allRows, known, mapResult, run, type Statement, write } from '../platform/postgres/statement.js';
 import { storable } from '../platform/text.js';
 import { kindAsSent, setsStateSql, toStored } from './stored-update.js';
@@ -30,7 +30,8 @@ export function queueUpdates(originIds: string[], updates: NewUpdate[]): Stateme
   const queued = allRows(
     `INSERT INTO origin_updates (session_id, cause, kind, body, detail, state, sent_at)
      SELECT origin_id, cause, kind, body, detail, state, CASE WHEN state = 'sent' THEN clock_timestamp() END
-     FROM unnest($1::text[]) origin_id, unnest($2::text[], $3::text[], $4::text[], $5::jsonb[], $6::text[], $7::boolean[])
+     FROM unnest(${arraySql(1, 'text')}) origin_id,
+       unnest(${['text', 'text', 'text', 'jsonb', 'text', 'boolean'].map((of, at) => arraySql(at + 2, of)).join(', ')})
        WITH ORDINALITY given (cause, kind, body, detail, state, is_for_delegations, place)
      WHERE NOT is_for_delegations OR (SELECT is_delegation FROM origins WHERE id = origin_id)
      ORDER BY place ON CONFLICT DO NOTHING RETURNING session_id`,

@@ -1,4 +1,4 @@
-import { prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { arraySql, prepared, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import { type Statement, write } from '../platform/postgres/statement.js';
 import type { ArtifactKind } from '../providers/artifact.js';
 import { containerRevision, type Member } from '../providers/container.js';
@@ -97,10 +97,10 @@ export async function areWatched(
     repoId ? [repoId] : [artifact?.id, arrival?.containerId],
   );
   const { rows } = await db.query<{ key?: string }>(
-    prepared(`SELECT key FROM unnest($1::text[]) key
+    prepared(`SELECT key FROM unnest(${arraySql(1, 'text')}) key
      WHERE (SELECT true FROM forge_artifact_cursors WHERE repo_id = key UNION ALL
        SELECT true FROM registered_branches WHERE repo_id = key UNION ALL
-       SELECT true FROM forge_artifact_cursors WHERE provider = ANY ($2) AND artifact_id = key LIMIT 1)`),
+       SELECT true FROM forge_artifact_cursors WHERE provider = ANY (${arraySql(2, 'text')}) AND artifact_id = key LIMIT 1)`),
     [[...new Set(keys.flat())], providerIds],
   );
   const watched = new Set(rows.map(({ key }) => key));

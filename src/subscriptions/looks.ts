@@ -1,6 +1,6 @@
 // When the code host is asked whether topics' own pull requests can be merged. It sends no webhook for that.
 
-import { type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
+import { arraySql, type Queryable, theRow, type Transaction } from '../platform/postgres/database.js';
 import { allRows, known, type Statement } from '../platform/postgres/statement.js';
 import type { ArtifactCursor } from '../providers/reader.js';
 import { cursorColumns } from './cursors.js';
@@ -104,7 +104,7 @@ export function selectRepositoriesToLookAt(topicIds: string[]): Statement<{ id: 
   if (topicIds.length === 0) return known([]);
   return allRows(
     `SELECT repo_id AS id, min(repo) AS name FROM ${withOwnCursors}
-     WHERE topic_id = ANY ($1) AND look_at IS NOT NULL GROUP BY repo_id`,
+     WHERE topic_id = ANY (${arraySql(1, 'uuid')}) AND look_at IS NOT NULL GROUP BY repo_id`,
     [topicIds],
   );
 }

@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import { arraySql } from '../platform/postgres/database.js';
 import { allRows, known, type Statement } from '../platform/postgres/statement.js';
 import { laneOptions } from '../platform/temporal/lanes.js';
 import { wakeWorkflow } from '../platform/temporal/wake-workflow.js';
@@ -17,7 +18,7 @@ export function selectGraphsOf(topicIds: string[]): Statement<GraphLabel[]> {
     `SELECT id, coalesce(identifier, id) AS name, state = 'blocked' AS "isBlocked"
      FROM issue_graphs JOIN issues ON id = issue_id
      WHERE state <> 'ended' AND id IN (
-       SELECT graph_id FROM graph_issues JOIN issues ON id = issue_id WHERE topic_id = ANY ($1))`,
+       SELECT graph_id FROM graph_issues JOIN issues ON id = issue_id WHERE topic_id = ANY (${arraySql(1, 'uuid')}))`,
     [topicIds],
   );
 }

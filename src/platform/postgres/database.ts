@@ -94,6 +94,12 @@ export function prepared(text: string): pg.QueryConfig {
   return { name: hash('sha256', text, 'base64url'), text };
 }
 
+/**
+ * SQL: a parameter that is an array, for a prepared query. If Postgres can see that an array is short, it expects a plan
+ * for just that array to be cheaper than the one it has kept, and so plans every call anew.
+ */
+export const arraySql = (parameter: number, of: string): string => `(SELECT $${parameter}::${of}[])::${of}[]`;
+
 /** SQL: how many milliseconds ago a time was, by the database's clock. */
 export const msAgoSql = (time: string): string => `(extract(epoch FROM clock_timestamp() - ${time}) * 1000)::float8`;
 

@@ -16,7 +16,10 @@ export async function beginWithSchemaLocked(client: pg.Client, patienceMs: numbe
     `SELECT oid::regclass::text AS name FROM (${ownRelations}) own ORDER BY oid`,
   );
   const relations = rows.map(({ name }) => name).join(', ');
-  if (!relations) return void (await client.query('BEGIN'));
+  if (!relations) {
+    await client.query('BEGIN');
+    return;
+  }
   const deadline = Date.now() + patienceMs;
   while (!(await tryLocks(client, relations))) {
     if (Date.now() >= deadline) throw await stillInUse(client);
