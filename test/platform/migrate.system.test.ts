@@ -43,16 +43,19 @@ test.each([
   expect(await migrating).toEqual(['0002_next']);
 });
 
-test('a migration that cannot get its locks names who has them, and changes nothing', async () => {
-  const { address, folder, serving } = await upgrade('ALTER TABLE turns ADD note text;');
-  const { rows } = await serving.query('SELECT pg_backend_pid() AS pid');
-  await serving.query('BEGIN; SELECT FROM turns');
+test.each(['SELECT FROM turns', 'ANALYZE turns'])(
+  'a migration that is kept out by %s names who ran it, and changes nothing',
+  async (statement) => {
+    const { address, folder, serving } = await upgrade('ALTER TABLE turns ADD note text;');
+    const { rows } = await serving.query('SELECT pg_backend_pid() AS pid');
+    await serving.query(`BEGIN; ${statement}`);
 
-  await expect(migrate(address, folder, 0)).rejects.toThrow(`process ${rows[0].pid} (the last release)`);
+    await expect(migrate(address, folder, 0)).rejects.toThrow(`process ${rows[0].pid} (the last release)`);
 
-  await serving.query('COMMIT');
-  expect(await migrate(address, folder)).toEqual(['0002_next']);
-});
+    await serving.query('COMMIT');
+    expect(await migrate(address, folder)).toEqual(['0002_next']);
+  },
+);
 
 test('with nothing to apply, it waits for nobody', async () => {
   const { address, folder, serving } = await upgrade('SELECT 1;');

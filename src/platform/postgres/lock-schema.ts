@@ -29,26 +29,31 @@ export async function beginWithSchemaLocked(client: pg.Client, patienceMs: numbe
 
 async function tryLocks(client: pg.Client, relations: string): Promise<boolean> {
   try {
-    // The first lock holds up no query, and may wait long enough for autovacuum to give way. The others give up before
-    // any query that they hold up looks for a deadlock. The roster's lock lets open transactions end first.
-    await client.query(`BEGIN;
-      LOCK ${relations} IN SHARE UPDATE EXCLUSIVE MODE;
-      SELECT set_config('statement_timeout', (setting::int / 2)::text, true) FROM pg_settings WHERE name = 'deadlock_timeout';
-      ${lockRosterSql};
-      LOCK ${relations} IN ACCESS EXCLUSIVE MODE;
-      SET LOCAL statement_timeout TO DEFAULT`);
+    // Autovacuum gives way only to a lock that has waited long enough to look for a deadlock. This one lets reads and
+    // writes go on meanwhile.
+    await client.query(`BEGIN; ${setTimeoutSql('lock_timeout', 2)};
+      LOCK ${relations} IN SHARE UPDATE EXCLUSIVE MODE; COMMIT`);
+    // These give up before any query that they hold up looks for one. The roster's lock lets open transactions end first.
+    await client.query(`BEGIN; ${setTimeoutSql('statement_timeout', 0.5)};
+      ${lockRosterSql}; LOCK ${relations} IN ACCESS EXCLUSIVE MODE; SET LOCAL statement_timeout TO DEFAULT`);
     return true;
   } catch (error) {
-    if (!(error instanceof pg.DatabaseError && error.code === '57014')) throw error;
+    if (!(error instanceof pg.DatabaseError && ['55P03', '57014'].includes(error.code ?? ''))) throw error;
     await client.query('ROLLBACK');
     return false;
   }
 }
 
+/** SQL: sets a timeout, until the transaction ends, to a multiple of how long a query waits before it looks for a deadlock. */
+const setTimeoutSql = (name: string, times: number): string =>
+  `SELECT set_config('${name}', ceil(setting::int * ${times})::text, true) FROM pg_settings WHERE name = 'deadlock_timeout'`;
+
 async function stillInUse(client: pg.Client): Promise<OperatorError> {
   const { rows } = await client.query<{ pid: number; name: string }>(
     `SELECT pid, application_name AS name FROM pg_locks JOIN pg_stat_activity USING (pid)
-     WHERE datname = current_database() AND granted AND relation IN (${ownRelations}) ORDER BY xact_start LIMIT 1`,
+     WHERE datname = current_database() AND granted AND relation IN (${ownRelations})
+     -- Postgres hides when another role's transaction began, and a backup's is often such.
+     ORDER BY xact_start NULLS FIRST LIMIT 1`,
   );
   const [oldest] = rows;
   const who = oldest ? `, longest by Postgres's process ${oldest.pid} (${oldest.name || 'unnamed'})` : '';
