@@ -38,7 +38,7 @@ export class OperationsCalls extends NoticeCalls {
     return this.call('GET', ['trouble'], { query: { limit, page } });
   }
 
-  /** Reads up to so many `pages` of trouble, or all of them. What is on two pages comes once. */
+  /** Reads up to so many `pages` of trouble, or all of them. What is on two pages comes once, as failed if it is on either. */
   async findTrouble({ pages = Infinity, limit }: { pages?: number; limit?: number } = {}): Promise<{
     work: Work[];
     nextPage: string | null;
@@ -47,7 +47,7 @@ export class OperationsCalls extends NoticeCalls {
     let page: string | undefined;
     do {
       const { work, nextPage } = await this.listTrouble({ limit, page });
-      for (const one of work) found.set(one.id, one);
+      for (const one of work) if (found.get(one.id)?.outcome !== 'failed') found.set(one.id, one);
       page = nextPage ?? undefined;
     } while (page && --pages > 0);
     return { work: [...found.values()], nextPage: page ?? null };
