@@ -4,8 +4,8 @@ type Create = (typeof Worker)['createWorkflowCreator'];
 
 /**
  * A worker that puts no time limit on a call into workflow code. Node starts a thread to watch each such call, which is
- * two fifths of what our workflows cost. The limit also passes in a process that was only paused, and Node then aborts.
- * A workflow task that never ends still times out in Temporal.
+ * a third of the workflow threads' time. The limit also passes in a process that was only paused, and Node then aborts.
+ * In return, workflow code that loops without end holds its thread until the process is killed.
  */
 export class UntimedWorker extends Worker {
   protected static override createWorkflowCreator(
