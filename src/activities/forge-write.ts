@@ -56,15 +56,15 @@ export function createForgeWriteActivities({ db, forges, log, metrics }: Depende
 
   async function create(writer: ForgeWriter, write: StoredWrite): Promise<Written> {
     await refuseOwnApproval(write);
-    let isClaimed = false;
+    let claimed: string | undefined;
     async function claim(): Promise<number> {
       const notAfter = performance.now() + claimMs;
-      isClaimed = await claimAttempt(db, write, writer.settleMs && claimMs);
-      if (!isClaimed) throw new Unavailable('Another attempt is making this write.');
+      claimed = await claimAttempt(db, write, writer.settleMs && claimMs);
+      if (!claimed) throw new Unavailable('Another attempt is making this write.');
       return notAfter;
     }
     return writer.create(write, claim).catch(async (error: unknown) => {
-      if (isClaimed) await markAttempted(db, write.id, !(error instanceof Refusal || isRateLimit(error)));
+      if (claimed) await markAttempted(db, write.id, claimed, !(error instanceof Refusal || isRateLimit(error)));
       throw error;
     });
   }

@@ -56,26 +56,29 @@ export async function getWrite(db: Queryable, id: string): Promise<StoredWrite> 
   );
 }
 
-/** Comes before a call, which has `withinMs` to begin. False if another attempt has had the write since this one read it. */
+/**
+ * Comes before a call, which has `withinMs` to begin. Returns the claim, or nothing if another attempt has had the
+ * write since this one read it.
+ */
 export async function claimAttempt(
   db: Queryable,
   { id, attemptedAt }: StoredWrite,
   withinMs: number,
-): Promise<boolean> {
-  const { rowCount } = await db.query(
+): Promise<string | undefined> {
+  const { rows } = await db.query<{ claim: string }>(
     `UPDATE forge_writes SET attempted_at = clock_timestamp() + $3 * interval '1 ms'
-     WHERE id = $1 AND result IS NULL AND attempted_at IS NOT DISTINCT FROM $2`,
+     WHERE id = $1 AND result IS NULL AND attempted_at IS NOT DISTINCT FROM $2 RETURNING attempted_at::text AS claim`,
     [id, attemptedAt, withinMs],
   );
-  return rowCount === 1;
+  return rows[0]?.claim;
 }
 
-/** Comes after a call that failed. With `false`, the provider has said that it took nothing. */
-export async function markAttempted(db: Queryable, id: string, mayHaveWritten: boolean): Promise<void> {
-  await db.query('UPDATE forge_writes SET attempted_at = CASE WHEN $2 THEN now() END WHERE id = $1', [
-    id,
-    mayHaveWritten,
-  ]);
+/** Comes after a call that failed, and leaves a later claim alone. With `false`, the provider has said that it took nothing. */
+export async function markAttempted(db: Queryable, id: string, claim: string, mayHaveWritten: boolean): Promise<void> {
+  await db.query(
+    'UPDATE forge_writes SET attempted_at = CASE WHEN $3 THEN now() END WHERE id = $1 AND attempted_at = $2',
+    [id, claim, mayHaveWritten],
+  );
 }
 
 export function recordWritten(db: Database, { id, agentId, request }: StoredWrite, written: Written): Promise<void> {

@@ -10,7 +10,7 @@ import { loadConfig } from '../../src/platform/settings/config.js';
 import { openAdapters } from '../../src/wiring/adapters.js';
 import { stamp } from '../../src/providers/stamp.js';
 import { startGitHubStandIn } from '../../src/stand-ins/github/stand-in.js';
-import { recordWrite } from '../../src/writes/writes.js';
+import { claimAttempt, getWrite, markAttempted, recordWrite } from '../../src/writes/writes.js';
 import { githubSubjects } from '../support/forge-subjects.js';
 import { holding } from '../support/held-locks.js';
 import { copyTemplate } from '../support/scratch-database.js';
@@ -83,6 +83,26 @@ test('an attempt that Postgres held up past its claim makes no call, since the n
   await setAttempt('-12 seconds');
   await activities.performWrite(id);
   expect(authors()).toEqual([github.logins.pat]);
+});
+
+test('an attempt that fails late leaves the claim of a later one alone', async () => {
+  const { id, setAttempt } = await newWrite();
+  const late = await claimAttempt(db, await getWrite(db, id), 5000);
+  await setAttempt('1 minute');
+  await markAttempted(db, id, late!, false);
+  await expect(activities.performWrite(id)).rejects.toThrow(/too soon/);
+});
+
+test('a pull request that an overlapping attempt has just opened is not said to have existed', async () => {
+  const { repo } = githubSubjects(github).newPull();
+  github.pushBranch(repo, 'overlap');
+  const { id: placeId } = await forges.open.github!.writer.locatePlace(repo);
+  const where = { repo, placeId, head: 'overlap', base: 'main', draft: false };
+  const request = { provider: 'github', make: 'pull_request', title: 'Once', body: '', ...where } as const;
+  const id = await recordWrite(db, agent.id, randomUUID(), undefined, request);
+  const first = await activities.performWrite(id);
+  await db.query('UPDATE forge_writes SET attempted_at = NULL, result = NULL WHERE id = $1', [id]);
+  expect(await activities.performWrite(id)).toEqual(first);
 });
 
 test('a read that fails before the call claims nothing, so the next attempt does not wait', async () => {

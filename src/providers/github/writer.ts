@@ -37,9 +37,10 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
   const list = (request: WriteRequest, path: string): Promise<Made[]> =>
     new ConditionalReads(actorFor(request).as, request.repo, {}).all(path, z.array(made));
 
-  async function alreadyOpen(request: WriteRequest): Promise<Written | undefined> {
+  async function alreadyOpen({ id, request }: Write): Promise<Written | undefined> {
     const [open] = request.make === 'pull_request' ? await list(request, pullsPath(request, 'open')) : [];
-    return open && { ...written(request, open), existed: true };
+    // An attempt that overlaps this one may have opened it.
+    return open && { ...written(request, open), ...(writerOf(open).marker !== id && { existed: true }) };
   }
 
   /** GitHub takes no reply to a reply, which is often the comment that an agent has just heard. */
@@ -74,7 +75,7 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
     async create(write, claim) {
       const { request } = write;
       const { repo } = request;
-      const open = await alreadyOpen(request);
+      const open = await alreadyOpen(write);
       if (open) return open;
       const [path, body] = creation({ ...write, request: await underFirstComment(request) });
       const notAfter = await claim();
@@ -90,7 +91,7 @@ export function createGitHubWriter(github: GitHub, reviewer: GitHub): ForgeWrite
       } catch (error) {
         if (!(error instanceof Refusal) || error.kind === 'forbidden') throw error;
         // Another write can have opened it since we looked.
-        const opened = await alreadyOpen(request);
+        const opened = await alreadyOpen(write);
         if (opened) return opened;
         const fitting = advice.filter(([make, cause]) => make === request.make && cause.test(error.message));
         throw new Refusal('invalid', [error.message, ...fitting.map(([, , what]) => what)].join(' '));
